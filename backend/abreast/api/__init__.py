@@ -1,0 +1,1 @@
+"""The HTTP routes. They validate, call the app and serialise; they hold no logic."""

@@ -1,0 +1,1 @@
+"""Chats: their history, and the way from a question to its answer."""

@@ -1,0 +1,1 @@
+"""From documents and aspects to rows of cited cells and computed differences."""

@@ -1,0 +1,96 @@
+"""A comparison as data. These classes are also its JSON: add fields, never rename or remove."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from abreast.documents.passage import Citation
+from abreast.values.value import Number
+
+Status = Literal["found", "unsure", "not_stated"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """What one document says about one aspect."""
+
+    document_id: str
+    status: Status
+    text: str
+    value: Number | date | None = None
+    unit: str | None = None
+    per: str | None = None
+    qualifier: str | None = None
+    range: tuple[Number, Number] | None = None
+    label: str | None = None
+    period: str | None = None
+    origin: Literal["text", "ocr", "model", "edited"] = "text"
+    citation: Citation | None = None
+    candidates: tuple["Cell", ...] = ()
+    """Other readings, best first."""
+    searched_pages: tuple[int, ...] = ()
+    """Where it looked, when the status is `not_stated`."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first of two cells minus the second."""
+
+    kind: Literal["same", "number", "date", "text", "incomparable"]
+    text: str
+    value: Number | None = None
+    unit: str | None = None
+    percent: Number | None = None
+    approximate: bool = False
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How three or more cells lie. `lowest`, `highest` and `outliers` are document ids."""
+
+    text: str
+    lowest: str | None = None
+    highest: str | None = None
+    outliers: tuple[str, ...] = ()
+    median: Number | date | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    aspect: str
+    cells: tuple[Cell, ...]
+    difference: Difference | None = None
+    spread: Spread | None = None
+    notes: tuple[str, ...] = ()
+    """What to know before trusting the difference: other periods, converted units."""
+    related: bool = False
+    """True for a row that was not asked for, but explains one that was."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """Passages on one topic, at most one from each document."""
+
+    topic: str
+    similarity: float
+    passages: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class Column:
+    """How a document is named in an answer."""
+
+    document_id: str
+    name: str
+    """For people: "Property A"."""
+    tag: str
+    """For citations: "DocA"."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    document_ids: tuple[str, ...]
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+    matches: tuple[Match, ...] = ()
+    unpaired: tuple[Citation, ...] = ()

@@ -1,0 +1,155 @@
+"""Settings, from `ABREAST_*` variables, then `.env`, then a TOML file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+    TomlConfigSettingsSource,
+)
+
+from abreast.errors import InvalidError
+
+FILE_VARIABLE = "ABREAST_CONFIG"
+DEFAULT_FILE = "abreast.toml"
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[int, Field(gt=0)]
+Seconds = Annotated[float, Field(gt=0)]
+
+
+class Settings(BaseSettings):
+    """Each field is also a variable: `port` is `ABREAST_PORT`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="ABREAST_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        use_attribute_docstrings=True,
+    )
+
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: Annotated[int, Field(ge=1, le=65535)] = 8000
+    """The port to listen on."""
+    allowed_hosts: list[str] = []
+    """Host names to answer to, besides loopback."""
+    data_dir: Path = Field(default_factory=lambda: user_data_path("abreast"))
+    """The folder for documents, chats and vectors."""
+    glossary_file: Path | None = None
+    """A TOML file that adds to the built-in glossary."""
+
+    max_upload_mb: Positive = 200
+    """The largest file that is accepted."""
+    max_message_length: Positive = 20_000
+    """The most characters in a question, a search or a paragraph to check."""
+    max_aspects: Positive = 50
+    """The most aspects in one comparison."""
+    parse_timeout: Seconds = 300
+    """Seconds after which reading a file is given up."""
+
+    models_dir: Path = Field(default_factory=lambda: user_cache_path("abreast") / "models")
+    """The folder for prepared models."""
+    embedder_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """Turns text into vectors. A hub name or a folder, as are the next three."""
+    reranker_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """Orders passages by how well they answer a query."""
+    reader_model: str = "deepset/tinyroberta-squad2"
+    """Points at the answer inside a passage."""
+    entailment_model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    """Says whether one sentence follows from another."""
+
+    llm_base_url: str | None = None
+    """An OpenAI-compatible server that writes the prose, such as `http://localhost:11434/v1`."""
+    llm_model: str | None = None
+    """The model to ask that server for."""
+    llm_api_key: SecretStr | None = None
+    """The key for that server, if it wants one."""
+    llm_timeout: Seconds = 60
+    """Seconds of silence after which the language model is given up."""
+    llm_max_tokens: Positive = 1024
+    """The longest answer that the language model may write."""
+
+    comparison_enabled: bool = True
+    """When false, the chat answers every question as a standard one."""
+    comparison_similarity_threshold: Share = 0.6
+    """The score from which two passages are about the same topic."""
+    comparison_chunks_per_doc: Positive = 10
+    """Passages kept for each document and aspect after reranking."""
+    comparison_max_pairs: Positive = 8
+    """The most pairs or clusters of passages in a comparison."""
+    comparison_max_documents: Annotated[int, Field(ge=2)] = 3
+    """The most documents that a chat answer compares. `/v1/compare` is not held to it."""
+
+    repetition_high_threshold: Share = 0.90
+    """Similarity from which a paragraph is a repeat, if the judge agrees."""
+    repetition_other_depth_threshold: Share = 0.95
+    """The same for a paragraph at another depth than the earlier one."""
+    repetition_medium_threshold: Share = 0.75
+    """Similarity from which a paragraph needs new concepts or another perspective."""
+    repetition_low_threshold: Share = 0.60
+    """Similarity under which a paragraph is always accepted."""
+    repetition_novelty_threshold: Share = 0.40
+    """The share of a paragraph's concepts that must be new."""
+    repetition_check_paragraphs: bool = True
+    """Filter paragraphs."""
+    repetition_check_tables: bool = True
+    """Filter tables."""
+    repetition_check_equations: bool = False
+    """Filter equations."""
+    repetition_never_skip: bool = False
+    """Flag repeats instead of holding them back."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        tiers = [
+            self.repetition_low_threshold,
+            self.repetition_medium_threshold,
+            self.repetition_high_threshold,
+        ]
+        if tiers != sorted(tiers):
+            raise ValueError("the repetition thresholds must rise from low to medium to high")
+        if bool(self.llm_base_url) != bool(self.llm_model):
+            raise ValueError("set both llm_base_url and llm_model, or neither")
+        return self
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        named = os.environ.get(FILE_VARIABLE)
+        path = Path(named or DEFAULT_FILE)
+        if named and not path.is_file():
+            raise SettingsError(f"{FILE_VARIABLE} names {path}, which is not a file")
+        try:
+            from_file = TomlConfigSettingsSource(settings_cls, path)
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise SettingsError(f"{path} is not valid TOML: {error}") from error
+        if unknown := sorted(from_file.toml_data.keys() - cls.model_fields.keys()):
+            raise SettingsError(f"{path} has unknown settings: {', '.join(unknown)}")
+        return init_settings, env_settings, dotenv_settings, from_file
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Read the settings. An override of None is no override, which suits command-line options."""
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        faults = (": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors())
+        raise InvalidError(f"Check the settings. {'; '.join(faults)}.", "bad_settings") from error
+    except SettingsError as error:
+        raise InvalidError(f"Check the settings: {error}.", "bad_settings") from error

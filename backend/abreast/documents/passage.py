@@ -1,0 +1,97 @@
+"""What reading a file gives: passages that remember where their words are on the page."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+Box = tuple[float, float, float, float]
+
+BOX_SCALE = 65_535
+"""Word boxes are stored as 16-bit fractions of the page."""
+
+
+@dataclass(frozen=True)
+class Citation:
+    document_id: str
+    page: int
+    quote: str
+    boxes: tuple[Box, ...]
+    """Fractions of the page as displayed, one box a line."""
+    locator: str | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One cell of a printed table, as characters of the passage's text."""
+
+    start: int
+    end: int
+    header: str = ""
+
+
+@dataclass(frozen=True)
+class TableRow:
+    start: int
+    end: int
+    label: str
+    entries: tuple[Entry, ...]
+    section: str = ""
+    """The row without figures that this one stands under, such as "Current assets"."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows of a printed table that fall in one passage."""
+
+    rows: tuple[TableRow, ...]
+    caption: str = ""
+    """The text just above it, and its column headers: where scale and currency are stated."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A few paragraphs or table rows from one page, one to a line of `text`."""
+
+    page: int
+    heading: str
+    text: str
+    word_boxes: bytes
+    """Six little-endian 16-bit numbers a word: its start and end in `text`, then its box."""
+    table: Table | None = None
+    lead_in: str = ""
+    """The start of its first sentence, when that began in the passage before."""
+
+    @property
+    def with_context(self) -> str:
+        """The text to index: a row means little without its heading and column headers."""
+        context = (self.heading, self.table.caption if self.table else "")
+        return "\n".join([*(part for part in context if part not in self.text), self.text])
+
+    def cite(self, document_id: str, start: int = 0, end: int | None = None) -> Citation:
+        """A citation of `text[start:end]`."""
+        end = len(self.text) if end is None else end
+        words = np.frombuffer(self.word_boxes, dtype="<u2").reshape(-1, 6)
+        chosen = words[(words[:, 0] < end) & (words[:, 1] > start), 2:] / BOX_SCALE
+        quote = " ".join(self.text[start:end].split())
+        return Citation(document_id, self.page, quote, _by_line(chosen.round(4).tolist()))
+
+
+@dataclass(frozen=True)
+class Contents:
+    """All that was read from one file."""
+
+    title: str
+    pages: int
+    passages: tuple[Passage, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def _by_line(words: list[list[float]]) -> tuple[Box, ...]:
+    lines: list[Box] = []
+    for x0, y0, x1, y1 in words:
+        if lines and lines[-1][1] <= (y0 + y1) / 2 <= lines[-1][3]:
+            left, top, right, bottom = lines.pop()
+            lines.append((min(left, x0), min(top, y0), max(right, x1), max(bottom, y1)))
+        else:
+            lines.append((x0, y0, x1, y1))
+    return tuple(lines)

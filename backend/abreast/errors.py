@@ -1,0 +1,50 @@
+"""Everything that can go wrong in a way the user can act on.
+
+The message names the cause and the remedy; `code` is stable, for programs.
+"""
+
+from dataclasses import dataclass
+
+
+class AbreastError(Exception):
+    """The root of the tree."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message, code)
+        self.message = message
+        self.code = code
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class InvalidError(AbreastError):
+    """The request or a setting makes no sense."""
+
+
+class NotFoundError(AbreastError):
+    """The owner has no such document, page or chat."""
+
+
+class ConflictError(AbreastError):
+    """The thing exists, but its state does not allow this."""
+
+
+class TooLargeError(AbreastError):
+    """A limit was passed."""
+
+
+class UnreadableError(AbreastError):
+    """A file is empty, locked, damaged or of an unknown kind."""
+
+
+class UnavailableError(AbreastError):
+    """A model, a store or the data folder cannot be used right now."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning that goes with an answer: something went less well than the user may assume."""
+
+    code: str
+    text: str

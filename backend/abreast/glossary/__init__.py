@@ -1,0 +1,1 @@
+"""Domain vocabulary, kept in data files that users can extend."""

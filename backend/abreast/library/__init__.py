@@ -1,0 +1,1 @@
+"""Adding, indexing, opening and deleting documents."""

@@ -1,0 +1,1 @@
+"""The embedder, reranker, reader, entailment model and language models."""

@@ -1,0 +1,1 @@
+"""The overlap judge and the repetition filter."""

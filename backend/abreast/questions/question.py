@@ -1,0 +1,31 @@
+"""What the analyzer makes of a message."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from abreast.errors import Notice
+
+Mode = Literal["comparison", "standard"]
+Goal = Literal["differences", "similarities", "highest", "lowest", "better"]
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where a question goes. Stored with the chat, so that a follow-up can carry it on."""
+
+    mode: Mode
+    document_ids: tuple[str, ...]
+    """The documents really used, in column order."""
+    aspects: tuple[str, ...] = ()
+    """In the user's words and order. Empty when none was named."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    route: Route
+    query: str
+    """What to search for: the text without document names, with a follow-up filled in."""
+    goal: Goal = "differences"
+    """What the conclusion should answer. "highest" and "lowest" are of the first aspect."""
+    notices: tuple[Notice, ...] = ()

@@ -1,0 +1,23 @@
+"""One document, ready to be searched."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abreast.documents.passage import Passage
+from abreast.retrieval.keywords import KeywordIndex
+from abreast.text import terms
+
+
+class DocumentIndex:
+    """A document's passages in reading order, with their keywords and, later, their vectors."""
+
+    def __init__(self, id: str, name: str, title: str, passages: Sequence[Passage]) -> None:
+        self.id = id
+        self.name = name
+        self.title = title
+        self.passages = passages
+        self.keywords = KeywordIndex([terms(passage.with_context) for passage in passages])
+        self.vectors: NDArray[np.float32] | None = None
+        """One unit vector for each passage. None until all are in: a part would skew results."""

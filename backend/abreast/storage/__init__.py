@@ -1,0 +1,1 @@
+"""SQL, stored files and Chroma."""

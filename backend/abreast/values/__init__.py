@@ -1,0 +1,1 @@
+"""Amounts, percentages, counts, dates and durations, read and written by pure functions."""

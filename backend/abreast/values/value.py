@@ -1,0 +1,53 @@
+"""What a value is."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import PlainSerializer
+
+
+def _as_json_number(number: Decimal) -> int | float:
+    return int(number) if number == number.to_integral_value() else float(number)
+
+
+Number = Annotated[Decimal, PlainSerializer(_as_json_number, when_used="json")]
+
+
+class Kind(StrEnum):
+    """The type of answer that an aspect has. The last four are text, and have no `Value`."""
+
+    AMOUNT = "amount"
+    PERCENT = "percent"
+    COUNT = "count"
+    DATE = "date"
+    DURATION = "duration"
+    PLACE = "place"
+    ORGANISATION = "organisation"
+    NAME = "name"
+    CLAUSE = "clause"
+
+
+@dataclass(frozen=True)
+class Value:
+    kind: Kind
+    magnitude: Decimal | date
+    """In base units: 1200000 for "$1.2M". The lower end of a range."""
+    unit: str | None = None
+    """A currency code, "%", "hour", "day", "week", "month", "year", "date", a measure, or None."""
+    per: str | None = None
+    """What it is per: "month", "year", "share", "sq ft"."""
+    qualifier: str | None = None
+    """Words that change its meaning: "more than", "up to", "about"."""
+    range: tuple[Decimal, Decimal] | None = None
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A value and the characters that state it."""
+
+    value: Value
+    start: int
+    end: int
