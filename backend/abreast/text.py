@@ -50,6 +50,15 @@ def stem(word: str) -> str:
     return str(_stemmers.english.stemWord(word))
 
 
+def singular(word: str) -> str:
+    """One of `words` without its plural ending. For matching only: it need not be a word."""
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("xes", "sses", "ches", "shes")) else word[:-1]
+
+
 def terms(text: str) -> list[str]:
     """The stems that carry meaning, in order."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]

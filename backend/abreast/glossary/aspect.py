@@ -1,0 +1,32 @@
+"""An aspect, as the reader needs it."""
+
+from dataclasses import dataclass
+
+from abreast.values.value import Kind
+
+
+@dataclass(frozen=True)
+class Aspect:
+    text: str
+    """As it was asked."""
+    title: str
+    """As the row is headed."""
+    labels: tuple[str, ...]
+    """How documents print it, best first."""
+    question: str
+    """What the reader model is asked."""
+    kinds: tuple[Kind, ...] = ()
+    """The types of answer that make sense. Empty when that is not known."""
+    cues: tuple[str, ...] = ()
+    """Wording of a sentence that states it without naming it."""
+    avoid: tuple[str, ...] = ()
+    """Wording that marks a look-alike."""
+    sections: tuple[str, ...] = ()
+    """Headings under which it is usually stated."""
+    related: tuple[str, ...] = ()
+    year: int | None = None
+    """The year that the user asked for."""
+    unsigned: bool = False
+    """Statements print it with either sign."""
+    opening: bool = False
+    """It is usually stated in the first lines of a document."""

@@ -1,0 +1,49 @@
+"""The shape of a glossary file. docs/glossary.md describes it for users."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from abreast.values.value import Kind
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Entry(_Strict):
+    """What is known about one aspect."""
+
+    kinds: tuple[Kind, ...] = ()
+    names: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+    found_in: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    question: str = ""
+    unsigned: bool = False
+    opening: bool = False
+
+
+class Group(_Strict):
+    """A broad aspect that opens into rows."""
+
+    names: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+
+
+class Comparative(_Strict):
+    """What "cheaper" asks for."""
+
+    aspect: str
+    goal: Literal["highest", "lowest"]
+
+
+class GlossaryFile(_Strict):
+    aspects: dict[str, Entry] = {}
+    groups: dict[str, Group] = {}
+    sections: dict[str, tuple[str, ...]] = {}
+    comparatives: dict[str, Comparative] = {}
+    kind_words: dict[Kind, tuple[str, ...]] = {}
+    lists: dict[str, tuple[str, ...]] = {}
