@@ -1,0 +1,1 @@
+"""Turns original models into prepared ones. It imports PyTorch, so it runs as a child process."""

@@ -1,0 +1,111 @@
+"""Loads a model as its makers published it, as a module with one output."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from sentence_transformers import SentenceTransformer
+from tokenizers import Tokenizer
+from transformers import (
+    AutoModelForQuestionAnswering,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+)
+
+from abreast.models.prepared import Manifest, Role, Source
+
+INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+LABELS = {"entailment", "neutral", "contradiction"}
+
+# Plain attention in full precision is what the exporter can trace, whatever the checkpoint asks.
+TRACEABLE = {"attn_implementation": "eager", "dtype": torch.float32}
+
+
+class Head(torch.nn.Module):
+    """Gives unit vectors, class logits, or each token's start and end logit."""
+
+    def __init__(self, role: Role, model: torch.nn.Module) -> None:
+        super().__init__()
+        self.role = role
+        self.model = model
+
+    def forward(self, *tensors: torch.Tensor) -> torch.Tensor:
+        inputs = dict(zip(INPUTS, tensors, strict=False))
+        if self.role is Role.EMBEDDER:
+            return torch.nn.functional.normalize(self.model(inputs)["sentence_embedding"], dim=1)
+        output = self.model(**inputs)
+        if self.role is Role.READER:
+            return torch.stack([output.start_logits, output.end_logits], dim=2)
+        logits: torch.Tensor = output.logits
+        return logits
+
+
+@dataclass(frozen=True)
+class Original:
+    head: Head
+    inputs: tuple[str, ...]
+    tokenizer: Tokenizer
+    manifest: Manifest
+
+
+def load_original(source: Source) -> Original:
+    """Raises ValueError if the model cannot fill the role, and OSError if it cannot be had."""
+    load = _embedder if source.role is Role.EMBEDDER else _classifier
+    model, tokenizer, manifest = load(source)
+    inputs = INPUTS if INPUTS[2] in tokenizer.model_input_names else INPUTS[:2]
+    return Original(Head(source.role, model).eval(), inputs, tokenizer.backend_tokenizer, manifest)
+
+
+def _embedder(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
+    model = SentenceTransformer(source.location, device="cpu", model_kwargs=dict(TRACEABLE))
+    default = model.prompts.get(model.default_prompt_name or "") or ""
+    query = model.prompts.get("query") or default
+    passage = next(filter(None, map(model.prompts.get, ("document", "passage", "corpus"))), default)
+    if (query or passage) and not all(getattr(part, "include_prompt", True) for part in model):
+        raise ValueError("it leaves its prompt out of the pooling, which is not supported")
+    manifest = Manifest(
+        id=_identify(source, model, query, passage),
+        max_tokens=model.max_seq_length,
+        pad_id=model.tokenizer.pad_token_id or 0,
+        query_prompt=query,
+        passage_prompt=passage,
+    )
+    return model, model.tokenizer, manifest
+
+
+def _classifier(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
+    reads = source.role is Role.READER
+    kind = AutoModelForQuestionAnswering if reads else AutoModelForSequenceClassification
+    model, report = kind.from_pretrained(source.location, output_loading_info=True, **TRACEABLE)
+    if report["missing_keys"]:
+        # The library fills the gap with random weights, which would answer at random.
+        raise ValueError(f"it was not trained for this role: it lacks {min(report['missing_keys'])}")
+    labels = tuple(label.lower() for _, label in sorted(model.config.id2label.items()))
+    if source.role is Role.RERANKER and len(labels) != 1:
+        raise ValueError(f"it gives {len(labels)} scores for a pair, not one")
+    if source.role is Role.ENTAILMENT and sorted(labels) != sorted(LABELS):
+        raise ValueError(f"its labels are {', '.join(labels)}, not {', '.join(sorted(LABELS))}")
+    tokenizer = AutoTokenizer.from_pretrained(source.location)
+    manifest = Manifest(
+        id=_identify(source, model),
+        max_tokens=min(tokenizer.model_max_length, _positions(model)),
+        pad_id=tokenizer.pad_token_id or 0,
+        labels=labels if source.role is Role.ENTAILMENT else (),
+    )
+    return model, tokenizer, manifest
+
+
+def _positions(model: Any) -> int:
+    """RoBERTa and its kin count positions from after their padding index."""
+    embeddings = getattr(model.base_model, "embeddings", None)
+    padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
+    return int(model.config.max_position_embeddings) - (0 if padding is None else padding + 1)
+
+
+def _identify(source: Source, model: torch.nn.Module, *prompts: str) -> str:
+    digest = hashlib.sha256(repr(prompts).encode())
+    for weights in model.parameters():
+        digest.update(weights.detach().numpy().tobytes())
+    return f"{Path(source.location).name}@{digest.hexdigest()[:12]}"

@@ -1,0 +1,68 @@
+"""Prepares the models once, and loads them at every start."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from abreast.config import Settings
+from abreast.errors import UnavailableError
+from abreast.models.embedder import Embedder
+from abreast.models.entailment import Entailment
+from abreast.models.network import Network
+from abreast.models.prepared import Role, Source
+from abreast.models.priority import Priority
+from abreast.models.reader import Reader
+from abreast.models.reranker import Reranker
+
+
+@dataclass(frozen=True)
+class Models:
+    embedder: Embedder
+    reranker: Reranker
+    reader: Reader
+    entailment: Entailment
+
+
+def sources(settings: Settings) -> list[Source]:
+    return [
+        Source(Role.EMBEDDER, settings.embedder_model),
+        Source(Role.RERANKER, settings.reranker_model),
+        Source(Role.READER, settings.reader_model),
+        Source(Role.ENTAILMENT, settings.entailment_model),
+    ]
+
+
+def prepare_models(settings: Settings) -> None:
+    """Fetch and export the models that are missing, with progress on standard error.
+
+    A child process does it, so that this one never pays for importing PyTorch.
+    """
+    models_dir = settings.models_dir.expanduser()
+    missing = [source for source in sources(settings) if not source.is_prepared(models_dir)]
+    if not missing:
+        return
+    command = [sys.executable, "-P", "-m", "abreast.models.export", str(models_dir)]
+    command += [f"{source.role}={source.name}" for source in missing]
+    child = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace")
+    if child.returncode:
+        raise UnavailableError(
+            child.stdout.strip()
+            or f"Preparing the models stopped with status {child.returncode}. "
+            "Check that there is free memory and disk space, then start again.",
+            "model_unavailable",
+        )
+
+
+def load_models(settings: Settings) -> Models:
+    prepare_models(settings)
+    models_dir, priority = settings.models_dir.expanduser(), Priority()
+    networks = {
+        source.role: Network(source.role, source.folder(models_dir), priority)
+        for source in sources(settings)
+    }
+    return Models(
+        Embedder(networks[Role.EMBEDDER]),
+        Reranker(networks[Role.RERANKER]),
+        Reader(networks[Role.READER]),
+        Entailment(networks[Role.ENTAILMENT]),
+    )
