@@ -1,7 +1,7 @@
 """Typeset the sample PDFs from source/: `.venv/bin/python sample_docs/make.py [FOLDER]`.
 
 Each <section> of a source file starts a page. Its class may be "cover", or "columns" for two
-columns under a <header>.
+columns under its opening lines.
 """
 
 import io
@@ -18,11 +18,10 @@ NOTICE = "Fictional sample. All names and figures are invented."
 
 PAPER = pymupdf.paper_rect("letter")
 BODY = pymupdf.Rect(60, 72, 552, 724)
-COVER_BODY = pymupdf.Rect(60, 470, 552, 724)
 GROUND = 430
+COVER_TEXT_TOP = 470
 GUTTER = 26
-# Text columns run on from this height, so that a short page fills both and not only the left.
-COLUMN_HEIGHTS = range(120, 600, 10)
+BLOCK_GAP = 10
 
 Colour = tuple[float, float, float]
 GREY: Colour = (0.36, 0.40, 0.43)
@@ -49,39 +48,52 @@ def inside(tag: str, html: str) -> str:
     return html.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
 
 
-def set_flowing(writer: pymupdf.DocumentWriter, story: pymupdf.Story, frame: pymupdf.Rect) -> None:
-    more = True
-    while more:
-        device = writer.begin_page(PAPER)
-        more, _ = story.place(frame)
+@dataclass(frozen=True)
+class Block:
+    """A subheading with its text. It is set whole, because a Story that breaks can lose lines."""
+
+    html: str
+    css: str
+
+    def height(self, width: float) -> float:
+        more, filled = pymupdf.Story(self.html, self.css).place((0, 0, width, BODY.height))
+        if more:
+            raise ValueError(f"Add a subheading: {self.html[:60]!r} is longer than a page.")
+        return float(filled[3])
+
+    def draw(self, device: object, x: float, y: float, width: float) -> float:
+        """Return the height on the page at which the next block starts."""
+        story = pymupdf.Story(self.html, self.css)
+        story.place((x, y, x + width, y + BODY.height))
         story.draw(device)
-        writer.end_page()
+        return y + self.height(width) + BLOCK_GAP
 
 
-def fits(story: pymupdf.Story, frames: list[pymupdf.Rect]) -> bool:
-    for frame in frames:
-        more, _ = story.place(frame)
-        story.draw(None)
-    return not more
+def blocks_of(html: str, css: str) -> list[Block]:
+    return [Block(part, css) for part in re.split("(?=<h3>)", html) if part.strip()]
 
 
-def set_columns(writer: pymupdf.DocumentWriter, html: str, css: str) -> None:
+def set_flowing(writer: pymupdf.DocumentWriter, blocks: list[Block], top: float) -> None:
+    device, y = writer.begin_page(PAPER), top
+    for block in blocks:
+        if y + block.height(BODY.width) > BODY.y1:
+            writer.end_page()
+            device, y = writer.begin_page(PAPER), BODY.y0
+        y = block.draw(device, BODY.x0, y, BODY.width)
+    writer.end_page()
+
+
+def set_columns(writer: pymupdf.DocumentWriter, blocks: list[Block]) -> None:
+    header, *text = blocks
     device = writer.begin_page(PAPER)
-    header = pymupdf.Story(inside("header", html), css)
-    _, filled = header.place(BODY)
-    header.draw(device)
-    text = html.partition("</header>")[2]
-    top, width = filled[3] + 14, (BODY.width - GUTTER) / 2
-    for height in COLUMN_HEIGHTS:
-        frames = [pymupdf.Rect(x, top, x + width, top + height) for x in (BODY.x0, BODY.x1 - width)]
-        if fits(pymupdf.Story(text, css), frames):
-            break
-    else:
-        raise ValueError(f"Shorten the section under {inside('h2', html)!r}: it overruns its page.")
-    story = pymupdf.Story(text, css)
-    for frame in frames:
-        story.place(frame)
-        story.draw(device)
+    top = header.draw(device, BODY.x0, BODY.y0, BODY.width) + BLOCK_GAP
+    width = (BODY.width - GUTTER) / 2
+    heights = [block.height(width) for block in text]
+    cut = min(range(len(text)), key=lambda at: abs(sum(heights[:at]) - sum(heights[at:])))
+    for x, column in ((BODY.x0, text[:cut]), (BODY.x1 - width, text[cut:])):
+        y = top
+        for block in column:
+            y = block.draw(device, x, y, width)
     writer.end_page()
 
 
@@ -119,11 +131,11 @@ def typeset(name: str) -> bytes:
     buffer = io.BytesIO()
     writer = pymupdf.DocumentWriter(buffer)
     for layout, section in re.findall(r'<section(?: class="(\w+)")?>(.*?)</section>', html, re.S):
+        blocks = blocks_of(section, css)
         if layout == "columns":
-            set_columns(writer, section, css)
+            set_columns(writer, blocks)
         else:
-            frame = COVER_BODY if layout == "cover" else BODY
-            set_flowing(writer, pymupdf.Story(section, css), frame)
+            set_flowing(writer, blocks, COVER_TEXT_TOP if layout == "cover" else BODY.y0)
     writer.close()
 
     look = LOOKS[name]
