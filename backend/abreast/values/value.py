@@ -15,6 +15,14 @@ def _as_json_number(number: Decimal) -> int | float:
 
 Number = Annotated[Decimal, PlainSerializer(_as_json_number, when_used="json")]
 
+YEAR_UNIT = "calendar year"
+"""The unit of a bare year such as 2018, which is a count but never an answer to "how many"."""
+BUSINESS_DAYS = "business days"
+MONTH_FIRST = "month first"
+DAY_FIRST = "day first"
+READINGS = (BUSINESS_DAYS, MONTH_FIRST, DAY_FIRST)
+"""Qualifiers that say how to read a value. All others bound it: "more than", "about"."""
+
 
 class Kind(StrEnum):
     """The type of answer that an aspect has. The last four are text, and have no `Value`."""
@@ -42,6 +50,17 @@ class Value:
     qualifier: str | None = None
     """Words that change its meaning: "more than", "up to", "about"."""
     range: tuple[Decimal, Decimal] | None = None
+
+    @property
+    def bound(self) -> str | None:
+        """The "at least" of the qualifier "at least, business days"."""
+        parts = (self.qualifier or "").split(", ")
+        return ", ".join(part for part in parts if part not in READINGS) or None
+
+    @property
+    def reading(self) -> str | None:
+        """The "business days" of the qualifier "at least, business days"."""
+        return next((part for part in (self.qualifier or "").split(", ") if part in READINGS), None)
 
 
 @dataclass(frozen=True)
