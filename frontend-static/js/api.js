@@ -1,0 +1,92 @@
+// Every call to the server. A failure is an ApiError whose message can be shown as it is.
+
+import { readEvents } from "./sse.js";
+
+export class ApiError extends Error {
+  constructor(message, status = 0) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const UNREACHABLE = "The server cannot be reached. Check that Abreast is running, then try again.";
+
+const documentPath = (id) => `/v1/documents/${encodeURIComponent(id)}`;
+const chatPath = (id) => `/v1/chats/${encodeURIComponent(id)}`;
+
+export const fileUrl = (id) => `${documentPath(id)}/file`;
+export const pageUrl = (id, page) => `${documentPath(id)}/pages/${page}.png`;
+
+export const listDocuments = () => list("/v1/documents");
+export const getDocument = (id) => json("GET", documentPath(id));
+export const retryDocument = (id, password) => send("POST", `${documentPath(id)}/retry`, { password });
+export const deleteDocument = (id) => send("DELETE", documentPath(id));
+
+export const listSamples = () => list("/v1/samples");
+export const addSample = (id) => json("POST", `/v1/samples/${encodeURIComponent(id)}`);
+
+export const listChats = (cursor) => json("GET", withCursor("/v1/chats", cursor));
+export const createChat = (ids) => json("POST", "/v1/chats", { document_ids: ids });
+export const getChat = (id) => json("GET", chatPath(id));
+export const changeChat = (id, changes) => send("PATCH", chatPath(id), changes);
+export const deleteChat = (id) => send("DELETE", chatPath(id));
+
+/** Yields the events of one answer. Aborting `signal` stops the server's work too. */
+export async function* ask(chatId, text, signal) {
+  const response = await send("POST", `${chatPath(chatId)}/messages`, { text }, signal);
+  yield* readEvents(response.body);
+}
+
+/** Uses XMLHttpRequest because fetch does not report the progress of an upload. */
+export function uploadDocument(file, onProgress) {
+  return new Promise((resolve, reject) => {
+    const form = new FormData();
+    form.append("file", file);
+    const request = new XMLHttpRequest();
+    request.open("POST", "/v1/documents");
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    request.onload = () =>
+      request.status < 300 ? resolve(request.response) : reject(refusal(request.status, request.response));
+    request.onerror = () =>
+      reject(new ApiError("The upload broke off. Check the file's size and that Abreast is running."));
+    request.send(form);
+  });
+}
+
+async function send(method, path, body, signal) {
+  let response;
+  try {
+    const content = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    response = await fetch(path, { method, signal, ...content });
+  } catch (error) {
+    throw signal?.aborted ? error : new ApiError(UNREACHABLE);
+  }
+  if (response.ok) return response;
+  // A proxy's error page is not JSON; then the status has to do.
+  throw refusal(response.status, await response.json().catch(() => null));
+}
+
+async function json(method, path, body) {
+  return (await send(method, path, body)).json();
+}
+
+async function list(path) {
+  const items = [];
+  let cursor = null;
+  do {
+    const page = await json("GET", withCursor(path, cursor));
+    items.push(...page.items);
+    cursor = page.next;
+  } while (cursor);
+  return items;
+}
+
+function withCursor(path, cursor) {
+  return cursor ? `${path}?cursor=${encodeURIComponent(cursor)}` : path;
+}
+
+function refusal(status, body) {
+  const fallback = `The server answered with error ${status}. Try again, or look at its log.`;
+  return new ApiError(typeof body?.detail === "string" ? body.detail : fallback, status);
+}

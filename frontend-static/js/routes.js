@@ -1,0 +1,8 @@
+export const NEW_CHAT = "#/";
+
+export const chatRoute = (id) => `#/chats/${encodeURIComponent(id)}`;
+
+/** The id of the chat that the address names, or null. */
+export function routedChatId() {
+  return location.hash.match(/^#\/chats\/([\w-]+)$/)?.[1] ?? null;
+}

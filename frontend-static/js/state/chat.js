@@ -1,0 +1,100 @@
+// One chat: its documents and its turns. It is saved on the server with its first question.
+
+import * as api from "../api.js";
+import { library } from "./library.js";
+import { report } from "./problems.js";
+import { Store } from "./store.js";
+
+const CUT_OFF = "The connection was lost before the answer was complete. Ask again.";
+
+export class Chat extends Store {
+  #chosen;
+  #saving = Promise.resolve();
+  #answering = null;
+
+  /** A turn is `{question, events, status}`; status is answering, done, stopped or failed. */
+  constructor({ id = null, title = "", document_ids = [], messages = [] } = {}) {
+    super();
+    this.id = id;
+    this.title = title;
+    this.#chosen = document_ids;
+    this.turns = [];
+    /** The question being typed, kept while the user looks at another chat. */
+    this.draft = "";
+    for (const { role, text, status, events } of messages) {
+      if (role === "user") this.turns.push({ question: text, events: [], status: "stopped" });
+      else Object.assign(this.turns.at(-1), { events, status });
+    }
+  }
+
+  /** The chosen documents that are still in the library. */
+  get documentIds() {
+    return this.#chosen.filter((id) => library.get(id));
+  }
+
+  get answering() {
+    return this.#answering !== null;
+  }
+
+  attach(id) {
+    if (!this.#chosen.includes(id)) this.choose([...this.documentIds, id]);
+  }
+
+  detach(id) {
+    this.choose(this.documentIds.filter((other) => other !== id));
+  }
+
+  choose(ids) {
+    const before = this.#chosen;
+    this.#chosen = ids;
+    this.notify();
+    this.#saving = this.#saving
+      .then(() => this.id && api.changeChat(this.id, { document_ids: ids }))
+      .catch((error) => {
+        if (this.#chosen === ids) this.#chosen = before;
+        this.notify();
+        report(error);
+      });
+  }
+
+  async ask(question) {
+    const turn = { question, events: [], status: "answering" };
+    this.turns.push(turn);
+    this.#answering = new AbortController();
+    const { signal } = this.#answering;
+    this.notify();
+    try {
+      await this.#prepare(signal);
+      for await (const event of api.ask(this.id, question, signal)) {
+        turn.events.push(event);
+        this.notify();
+      }
+      const last = turn.events.at(-1)?.event;
+      if (last !== "done" && last !== "error") throw new api.ApiError(CUT_OFF);
+      turn.status = last === "done" ? "done" : "failed";
+    } catch (error) {
+      turn.status = signal.aborted ? "stopped" : "failed";
+      const detail = error instanceof api.ApiError ? error.message : CUT_OFF;
+      if (!signal.aborted) turn.events.push({ event: "error", data: { detail } });
+    }
+    this.#answering = null;
+    this.notify();
+  }
+
+  stop() {
+    this.#answering?.abort();
+  }
+
+  /** Waits until the server knows the chat and every file that was dropped into it. */
+  async #prepare(signal) {
+    const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
+    await Promise.race([library.uploaded(), stopped]);
+    signal.throwIfAborted();
+    await this.#saving;
+    if (this.id) return;
+    const chosen = this.#chosen;
+    this.id = (await api.createChat(this.documentIds)).id;
+    if (chosen !== this.#chosen) this.choose(this.documentIds);
+    this.notify();
+  }
+}

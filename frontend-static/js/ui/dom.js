@@ -1,0 +1,47 @@
+/**
+ * Makes an element: `h("a.link", {href, onclick}, "text", node)`.
+ * Strings become text nodes, never markup. Null, undefined, false and "" children are left out.
+ */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (isPresent(value)) node.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(node, ...children);
+}
+
+/** Replaces the children of `node`, by the rules of `h`. */
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter(isPresent));
+  return node;
+}
+
+/**
+ * Gives a function that makes `parent` show a list of items. `makeRow(item)` returns
+ * `{node, update(item)}`, and a row lasts as long as its key, so focus and typing survive.
+ */
+export function keyedList(parent, keyOf, makeRow) {
+  let rows = new Map();
+  return (items) => {
+    const before = rows;
+    rows = new Map(items.map((item) => [keyOf(item), before.get(keyOf(item)) ?? makeRow(item)]));
+    for (const [key, row] of before) if (!rows.has(key)) row.node.remove();
+    items.forEach((item, index) => {
+      const row = rows.get(keyOf(item));
+      row.update(item);
+      if (parent.children[index] !== row.node) parent.insertBefore(row.node, parent.children[index] ?? null);
+    });
+  };
+}
+
+/** Sets text only if it differs, so that a selection in it is not lost. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function isPresent(value) {
+  return value !== null && value !== undefined && value !== false && value !== "";
+}

@@ -1,0 +1,39 @@
+import { h } from "./dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+// Strokes on a 20 by 20 grid.
+const PATHS = {
+  alert: "M10 3 2.5 16.5h15ZM10 8v4m0 2.2v.1",
+  arrow: "M4 10h12m-5-5 5 5-5 5",
+  check: "m4 10.5 4 4 8-9",
+  close: "m5 5 10 10M15 5 5 15",
+  columns: "M3 4h5.5v12H3Zm8.5 0H17v12h-5.5Z",
+  copy: "M7 7h10v10H7Zm6-3V3H3v10h1",
+  edit: "m3.5 16.5 1-4 9-9 3 3-9 9Zm8-11 3 3",
+  external: "M11 3.5h5.5V9m0-5.5L9 11M8 5H3.5v11.5H15V12",
+  file: "M5 2.5h6.5L15 6v11.5H5Zm6 0v4h4",
+  left: "m12 4.5-5.5 5.5 5.5 5.5",
+  menu: "M3 5.5h14M3 10h14M3 14.5h14",
+  plus: "M10 4v12M4 10h12",
+  retry: "M4 10a6 6 0 1 0 2-4.5L4 7.5m0-4v4h4",
+  right: "m8 4.5 5.5 5.5L8 15.5",
+  send: "M10 16V4M5 9l5-5 5 5",
+  stop: "M6 6h8v8H6Z",
+  trash: "M3.5 5.5h13M8 5.5V3h4v2.5M5 5.5 6 17h8l1-11.5",
+  upload: "M10 13V3M6 7l4-4 4 4M3.5 13v4h13v-4",
+  zoom: "M9 3.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11Zm4 9.5 4 4M9 7v4M7 9h4",
+};
+
+export function icon(name) {
+  const svg = document.createElementNS(SVG, "svg");
+  svg.setAttribute("viewBox", "0 0 20 20");
+  svg.setAttribute("aria-hidden", "true");
+  svg.classList.add("icon", `icon-${name}`);
+  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", PATHS[name]);
+  return svg;
+}
+
+export function iconButton(name, label, onclick) {
+  return h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+}

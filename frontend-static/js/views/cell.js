@@ -1,0 +1,59 @@
+// What one document says about one aspect, and how sure that is.
+
+import { h } from "../ui/dom.js";
+import { place } from "./citation.js";
+
+// Longer text is set as a sentence, not as a figure: about what fills one line of a column.
+const CLAUSE_LENGTH = 32;
+
+const ORIGINS = {
+  ocr: ["OCR", "Read from a scan. Check it against the page."],
+  model: ["Model", "Read by the language model."],
+  edited: ["Edited", "Changed by hand."],
+};
+
+export function isClause({ status, text }) {
+  return status !== "not_stated" && text.length > CLAUSE_LENGTH;
+}
+
+export function cellView(cell, { aspect, outlier }, sources) {
+  if (cell.status === "not_stated") return h("div.cell", {}, notStated(cell, sources));
+  const unsure = cell.status === "unsure";
+  const [origin, meaning] = ORIGINS[cell.origin] ?? [];
+  const marks = [
+    unsure && h("span.mark.caution", { title: "Check this against the page." }, "Unsure"),
+    outlier && h("span.mark.caution", { title: "Far from the median of this row." }, "Outlier"),
+    origin && h("span.mark", { title: meaning }, origin),
+  ].filter(Boolean);
+  return h(
+    unsure ? "div.cell.unsure" : "div.cell",
+    {},
+    reading(cell, aspect, sources),
+    marks.length > 0 && h("div.marks", {}, marks),
+    unsure && candidates(cell, aspect, sources),
+  );
+}
+
+function reading(cell, aspect, sources) {
+  const { text, citation, label, period } = cell;
+  const words = h(isClause(cell) ? "span.clause" : "span.figure", { dir: "auto" }, text);
+  const printedAs = label?.toLowerCase() === aspect.toLowerCase() ? null : label;
+  const note = [printedAs, period].filter(Boolean).join(" · ");
+  return [
+    citation ? sources.link("button.value", citation, {}, words, " ", h("span.cite", {}, place(citation))) : words,
+    note && h("span.cell-note", {}, note),
+  ];
+}
+
+function candidates(cell, aspect, sources) {
+  const isShown = ({ text, citation }) => text === cell.text && citation?.page === cell.citation?.page;
+  const others = (cell.candidates ?? []).filter((candidate) => !isShown(candidate));
+  if (!others.length) return null;
+  const items = others.map((candidate) => h("li", {}, reading(candidate, aspect, sources)));
+  return h("div.candidates", {}, h("span.cell-note", {}, cell.citation ? "Could also be" : "Could be"), h("ul", {}, items));
+}
+
+function notStated({ document_id, searched_pages = [] }, sources) {
+  const pages = searched_pages.map((page) => [" ", sources.chip({ document_id, page }, { lettered: false })]);
+  return [h("span.absent", {}, "Not stated"), pages.length > 0 && h("span.cell-note.searched", {}, "Looked at", pages)];
+}

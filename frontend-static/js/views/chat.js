@@ -1,0 +1,44 @@
+// One chat: its turns, or the welcome while there are none, above the question box.
+
+import { chats } from "../state/chats.js";
+import { h, setText } from "../ui/dom.js";
+import { composerView } from "./composer.js";
+import { drawerButton } from "./drawer.js";
+import { turnView } from "./turn.js";
+import { welcomeView } from "./welcome.js";
+
+export function chatView(chat, signal) {
+  const title = h("h1");
+  const composer = composerView(chat, signal);
+  const welcome = chat.turns.length ? null : welcomeView(chat, signal);
+  const thread = h("div.thread", {}, welcome);
+  const turns = [];
+
+  function update() {
+    setText(title, chat.title || "New chat");
+    document.title = chat.title ? `${chat.title} · Abreast` : "Abreast";
+    const added = chat.turns.slice(turns.length).map((turn) => turnView(turn, chat));
+    turns.push(...added);
+    for (const turn of turns) turn.update();
+    if (!added.length) return;
+    welcome?.remove();
+    thread.append(...added.map(({ node }) => node));
+    showLastTurn();
+  }
+
+  // The question goes to the top and the answer grows under it: the table never scrolls away.
+  function showLastTurn() {
+    turns.at(-1)?.node.scrollIntoView({ block: "start" });
+  }
+
+  chats.subscribe(() => chats.current === chat && update(), signal);
+  update();
+
+  return {
+    node: h("div.chat", {}, h("header.view-header", {}, drawerButton(), title), thread, composer.node),
+    shown() {
+      showLastTurn();
+      composer.shown();
+    },
+  };
+}

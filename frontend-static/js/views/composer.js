@@ -1,0 +1,91 @@
+// The question box, with the documents that the question will go to.
+
+import { library } from "../state/library.js";
+import { h, keyedList, setText } from "../ui/dom.js";
+import { icon, iconButton } from "../ui/icons.js";
+import { toast } from "../ui/notices.js";
+import { pickFiles } from "./files.js";
+
+// On a touch screen, focus would raise the keyboard over the page.
+const hasKeyboard = matchMedia("(hover: hover)");
+
+export function composerView(chat, signal) {
+  const input = h("textarea", { rows: 1, "aria-label": "Question", oninput: resize, onkeydown });
+  const send = h("button.send", { "aria-label": "Ask", title: "Ask" }, icon("send"));
+  const stop = h("button.button.stop", { type: "button", onclick: onstop }, icon("stop"), "Stop");
+  const attached = h("ul.attached", { "aria-label": "Documents in this chat" });
+  const showAttached = keyedList(attached, (item) => item.id ?? item, (item) => chip(item, chat));
+  const add = iconButton("plus", "Add files to this chat", pickFiles);
+  const form = h("form.composer", { onsubmit }, attached, h("div.composer-line", {}, add, input, send, stop));
+  const sending = () => library.uploads.filter(({ error }) => !error);
+
+  function onkeydown(event) {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
+  }
+
+  function onsubmit(event) {
+    event.preventDefault();
+    const question = input.value.trim();
+    if (!question || chat.answering) return;
+    if (!chat.documentIds.length && !sending().length) {
+      toast("This chat has no documents yet. Drop in a PDF, or tick one under Documents.");
+      return;
+    }
+    input.value = "";
+    resize();
+    chat.ask(question);
+    if (hasKeyboard.matches) input.focus();
+  }
+
+  function onstop() {
+    chat.stop();
+    if (hasKeyboard.matches) input.focus();
+  }
+
+  function resize() {
+    chat.draft = input.value;
+    input.style.height = "auto";
+    if (input.value) input.style.height = `${input.scrollHeight}px`;
+    send.disabled = !input.value.trim();
+  }
+
+  function update() {
+    showAttached([...chat.documentIds.map((id) => library.get(id)), ...sending().reverse()]);
+    send.hidden = chat.answering;
+    stop.hidden = !chat.answering;
+    input.placeholder = chat.turns.length ? "Ask a follow-up" : "Ask, or say what to compare";
+  }
+
+  chat.subscribe(update, signal);
+  library.subscribe((refused) => {
+    update();
+    // The library shows the reason too, but on a narrow screen it is out of sight.
+    if (refused && form.closest(".compact")) toast(`${refused.file.name}: ${refused.error}`);
+  }, signal);
+  input.value = chat.draft;
+  update();
+
+  return {
+    node: h("div.composer-dock", {}, form),
+    shown() {
+      resize();
+      if (hasKeyboard.matches) input.focus();
+    },
+  };
+}
+
+/** A document of the chat, or a file that is about to be one. */
+function chip({ id, name, file }, chat) {
+  const state = h("span.chip-state");
+  const label = h("span.chip-name", {}, name ?? file.name);
+  const remove = id && iconButton("close", `Remove ${name} from this chat`, () => chat.detach(id));
+  const node = h("li.chip", {}, icon("file"), label, state, remove);
+  return {
+    node,
+    update({ status = "uploading", error }) {
+      setText(state, { uploading: "uploading", queued: "reading", failed: "not readable" }[status] ?? "");
+      node.classList.toggle("failed", status === "failed");
+      node.title = error ?? label.textContent;
+    },
+  };
+}

@@ -1,0 +1,131 @@
+// A question and its answer. A live answer and a saved one are drawn from the same events.
+
+import { fill, h, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { announce, toast } from "../ui/notices.js";
+import { count } from "../ui/words.js";
+import { Sources } from "./citation.js";
+import { comparisonTable } from "./comparison.js";
+import { renderMarkdown } from "./markdown.js";
+import { evidenceView } from "./passages.js";
+
+const COPIED_MS = 2000;
+
+export function turnView(turn, chat) {
+  const heading = h("div.answer-heading");
+  const body = h("div.answer-body");
+  const progress = h("p.progress", {}, "Reading the documents…");
+  const appendix = h("div.appendix");
+  const footer = h("footer.answer-footer");
+  const answer = h("div.answer", {}, heading, body, progress, appendix, footer);
+  const repeats = repeatsView();
+  let sources = new Sources([]);
+  let compared = false;
+  let drawn = 0;
+  let status = null;
+
+  const draw = new Map(Object.entries({
+    route({ mode, columns = [] }) {
+      sources = new Sources(columns);
+      compared = mode === "comparison";
+      if (compared) heading.append(h("span.badge", {}, icon("columns"), "Document comparison"));
+    },
+    progress: ({ text }) => setText(progress, text),
+    warning: ({ text }) => body.append(callout("warning", text)),
+    comparison(comparison) {
+      sources = new Sources(comparison.columns);
+      if (comparison.rows.length) body.append(comparisonTable(comparison, sources));
+      appendix.prepend(...evidenceView(comparison, sources));
+      setText(progress, "Writing…");
+    },
+    paragraph(paragraph) {
+      body.append(paragraphView(paragraph, sources));
+      if (!compared) fill(heading, sources.legend());
+      setText(progress, "Writing…");
+    },
+    skipped(decision) {
+      repeats.add(decision, sources);
+      appendix.append(repeats.node);
+    },
+    error: ({ detail }) => body.append(callout("error", detail)),
+  }));
+
+  function update() {
+    for (const { event, data } of turn.events.slice(drawn)) draw.get(event)?.(data);
+    drawn = turn.events.length;
+    if (turn.status === status) return;
+    if (status === "answering") announce(outcome(turn));
+    status = turn.status;
+    answer.dataset.status = status;
+    answer.ariaBusy = String(status === "answering");
+    progress.hidden = status !== "answering";
+    if (status !== "answering") fill(footer, actions(turn, chat));
+  }
+
+  return { node: h("article.turn", {}, h("h2.question", { dir: "auto" }, turn.question), answer), update };
+}
+
+function outcome({ status, events }) {
+  if (status === "done") return "The answer is complete.";
+  return status === "stopped" ? "Stopped." : `The answer failed. ${events.at(-1)?.data.detail ?? ""}`;
+}
+
+function callout(kind, text) {
+  return h(`div.callout.${kind}`, { role: "note" }, icon("alert"), h("p", {}, text));
+}
+
+function paragraphView({ markdown, citations, flag, verified }, sources) {
+  const node = h("div.prose", {}, renderMarkdown(markdown, sources.forMarks(citations)));
+  if (verified === false) {
+    node.classList.add("unverified");
+    const why = "This could not be checked against the documents.";
+    node.append(h("p.prose-note", {}, h("span.mark.caution", {}, "Unverified"), why));
+  }
+  if (flag) {
+    const summary = h("summary", {}, "Overlaps with earlier text");
+    node.append(h("details.prose-note.flag", {}, summary, h("p", {}, flag.reason)));
+  }
+  return node;
+}
+
+function repeatsView() {
+  const summary = h("summary");
+  const list = h("ul");
+  return {
+    node: h("details.fold.repeats", {}, summary, list),
+    add({ text, reason }, sources) {
+      const prose = h("div.prose", {}, renderMarkdown(text, sources.forMarks([])));
+      list.append(h("li", {}, prose, h("p.prose-note", {}, reason)));
+      summary.textContent = `${count(list.children.length, "repeated paragraph")} hidden`;
+    },
+  };
+}
+
+function actions({ question, status, events }, chat) {
+  const markdownOf = (name) => events.filter(({ event }) => event === name).map(({ data }) => data.markdown);
+  const markdown = markdownOf("done")[0] ?? markdownOf("paragraph").join("\n\n");
+  const again = () => chat.answering || chat.ask(question);
+  return [
+    status === "stopped" && h("span.mark", {}, "Stopped"),
+    markdown && copyButton(markdown),
+    status !== "done" && h("button.text-button", { onclick: again }, icon("retry"), "Ask again"),
+  ];
+}
+
+function copyButton(markdown) {
+  const rest = () => fill(button, icon("copy"), "Copy answer");
+  const button = h("button.text-button", {
+    async onclick() {
+      try {
+        await navigator.clipboard.writeText(markdown);
+      } catch {
+        toast("The browser allows copying only on localhost or HTTPS, with permission. Select the text instead.");
+        return;
+      }
+      fill(button, icon("check"), "Copied");
+      announce("Copied.");
+      setTimeout(rest, COPIED_MS);
+    },
+  });
+  return rest();
+}

@@ -1,0 +1,134 @@
+// A page of a document beside the answer, with the cited words highlighted.
+
+import { fileUrl, pageUrl } from "../api.js";
+import { library } from "../state/library.js";
+import { Store } from "../state/store.js";
+import { fill, h, setText } from "../ui/dom.js";
+import { icon, iconButton } from "../ui/icons.js";
+
+class Viewer extends Store {
+  #citation = null;
+  #opener = null;
+  #page = 1;
+
+  #title = h("h2");
+  #position = h("span.position", { role: "status" });
+  #previous = iconButton("left", "Previous page", () => this.#turnTo(this.#page - 1));
+  #next = iconButton("right", "Next page", () => this.#turnTo(this.#page + 1));
+  #zoom = iconButton("zoom", "Zoom in", () => this.#toggleZoom());
+  #original = h("a.text-button", { target: "_blank", rel: "noopener" }, icon("external"), "Original");
+  #back = h("button.text-button", { onclick: () => this.#turnTo(this.#citation.page) });
+  #quote = h("div.viewer-quote");
+  #desk = h("div.desk", { tabindex: 0, role: "group", "aria-label": "Page" });
+
+  node = h(
+    "aside.viewer",
+    { hidden: true, tabindex: -1, "aria-label": "Source page", onkeydown: (event) => this.#onKey(event) },
+    h("header.view-header", {}, this.#title, iconButton("close", "Close the page", () => this.close())),
+    this.#quote,
+    h("div.viewer-tools", {}, this.#previous, this.#position, this.#next, this.#back, this.#zoom, this.#original),
+    this.#desk,
+  );
+
+  constructor() {
+    super();
+    this.#zoom.ariaPressed = "false";
+    library.subscribe(() => this.isOpen && !this.#document && this.#turnTo(this.#page));
+  }
+
+  get isOpen() {
+    return this.#citation !== null;
+  }
+
+  /** Shows a citation, or just `{document_id, page}`. Focus returns to `opener` on closing. */
+  open(citation, opener, tag = null) {
+    this.#opener?.classList.remove("viewing");
+    this.#citation = citation;
+    this.#opener = opener;
+    opener.classList.add("viewing");
+    fill(this.#title, tag, h("span", {}, this.#document?.name ?? "Deleted document"));
+    fill(this.#quote, citation.quote && h("blockquote", { dir: "auto" }, citation.quote));
+    this.node.hidden = false;
+    this.notify();
+    this.#turnTo(citation.page);
+    // The answer has just been reflowed to make room.
+    opener.scrollIntoView({ block: "nearest" });
+    this.node.focus();
+  }
+
+  close() {
+    if (!this.isOpen) return;
+    this.#citation = null;
+    this.node.hidden = true;
+    this.notify();
+    this.#opener.classList.remove("viewing");
+    this.#opener.focus();
+  }
+
+  get #document() {
+    return library.get(this.#citation.document_id);
+  }
+
+  #turnTo(page) {
+    const { document_id, page: cited, boxes = [] } = this.#citation;
+    const document = this.#document;
+    this.#position.parentElement.hidden = !document;
+    if (!document) return this.#explain("This document was deleted, so its pages cannot be shown.");
+    if (page < 1 || page > document.pages) return;
+    this.#page = page;
+    setText(this.#position, `Page ${page} of ${document.pages}`);
+    // Not `disabled`, which would throw the keyboard's focus out of the viewer.
+    this.#previous.ariaDisabled = String(page === 1);
+    this.#next.ariaDisabled = String(page === document.pages);
+    this.#original.href = `${fileUrl(document_id)}#page=${page}`;
+    this.#back.hidden = page === cited || !boxes.length;
+    setText(this.#back, `Back to p. ${cited}`);
+
+    const image = h("img", {
+      alt: `Page ${page} of ${document.name}`,
+      src: pageUrl(document_id, page),
+      onload: () => {
+        sheet.classList.remove("loading");
+        if (sheet.isConnected) this.#showHighlight();
+      },
+      onerror: () => sheet.isConnected && this.#explain("This page could not be drawn. Open the original instead."),
+    });
+    const sheet = h("div.sheet.loading", {}, image, page === cited && boxes.map(highlight));
+    fill(this.#desk, sheet);
+    this.#desk.scrollTo(0, 0);
+  }
+
+  #explain(problem) {
+    fill(this.#desk, h("p.viewer-problem", { role: "alert" }, problem));
+  }
+
+  #showHighlight() {
+    const first = this.#desk.querySelector(".highlight");
+    if (!first) return;
+    const box = first.getBoundingClientRect();
+    const desk = this.#desk.getBoundingClientRect();
+    // A third of the way down leaves room for the quote's other lines.
+    const left = box.left - desk.left - Math.max(0, desk.width - box.width) / 2;
+    this.#desk.scrollBy(left, box.top - desk.top - desk.height / 3);
+  }
+
+  #toggleZoom() {
+    this.#zoom.ariaPressed = String(this.#desk.classList.toggle("zoomed"));
+    this.#showHighlight();
+  }
+
+  #onKey({ key, altKey, metaKey, target }) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const pans = target === this.#desk && this.#desk.classList.contains("zoomed");
+    if (step && !altKey && !metaKey && !pans) this.#turnTo(this.#page + step);
+  }
+}
+
+function highlight([left, top, right, bottom]) {
+  const node = h("div.highlight");
+  const sides = { left, top, width: right - left, height: bottom - top };
+  for (const [side, fraction] of Object.entries(sides)) node.style[side] = `${fraction * 100}%`;
+  return node;
+}
+
+export const viewer = new Viewer();
