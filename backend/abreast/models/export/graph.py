@@ -33,7 +33,9 @@ def _fetch(source: Source) -> Original:
     try:
         return load_original(source)
     except Exception as error:
-        raise UnavailableError(f"Cannot load {source.name}: {error}", "model_unavailable") from error
+        raise UnavailableError(
+            f"Cannot load {source.name}: {error}", "model_unavailable"
+        ) from error
 
 
 def _trace(original: Original, path: Path) -> None:

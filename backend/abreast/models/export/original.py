@@ -81,7 +81,9 @@ def _classifier(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
     model, report = kind.from_pretrained(source.location, output_loading_info=True, **TRACEABLE)
     if report["missing_keys"]:
         # The library fills the gap with random weights, which would answer at random.
-        raise ValueError(f"it was not trained for this role: it lacks {min(report['missing_keys'])}")
+        raise ValueError(
+            f"it was not trained for this role: it lacks {min(report['missing_keys'])}"
+        )
     labels = tuple(label.lower() for _, label in sorted(model.config.id2label.items()))
     if source.role is Role.RERANKER and len(labels) != 1:
         raise ValueError(f"it gives {len(labels)} scores for a pair, not one")

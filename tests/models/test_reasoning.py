@@ -1,0 +1,23 @@
+import pytest
+
+from abreast.models.reasoning import ReasoningFilter
+
+
+@pytest.mark.parametrize(
+    ("stream", "answer"),
+    [
+        ("<think>One.\n\nTwo.</think>\n\nA is higher.", "A is higher."),
+        ("Perhaps B.\n</think>\n\nA is higher.", "A is higher."),
+        ("A is higher.\n\n<think>Is it?</think>B is lower.", "A is higher.\n\nB is lower."),
+        ("A is higher.<think>Is it", "A is higher."),
+        (
+            "5 < 6, <thin> and <b>bold</b>.\n\nAt last <",
+            "5 < 6, <thin> and <b>bold</b>.\n\nAt last <",
+        ),
+    ],
+)
+def test_reasoning_is_dropped_wherever_the_stream_is_split(stream, answer):
+    for size in range(1, len(stream) + 1):
+        reasoning = ReasoningFilter()
+        pieces = [reasoning.feed(stream[at : at + size]) for at in range(0, len(stream), size)]
+        assert "".join(pieces) + reasoning.flush() == answer
