@@ -45,7 +45,9 @@ class Table:
 
     rows: tuple[TableRow, ...]
     caption: str = ""
-    """The text just above it, and its column headers: where scale and currency are stated."""
+    """The text just above it, and its column headers."""
+    scale_note: str = ""
+    """The words that give its scale and currency: "(in thousands)"."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,81 @@
+"""Lines of prose into headings and paragraphs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from abreast.documents.lines import Line
+from abreast.documents.page import Word
+
+LONGEST_HEADING = 16
+LARGER = 1.12
+"""How much larger than the body a heading is, when size alone marks it."""
+
+_FINISHED = re.compile(r"""[.:;!?。]["'”’)]*$""")
+_NUMBERED = re.compile(
+    r"(?:(?:item|note|article|section|part|schedule|exhibit) )?[\dIVX]+[A-Z.\d]*\W", re.I
+)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    words: list[Word]
+    is_heading: bool
+    size: float
+
+
+def paragraphs(lines: Sequence[Line], right: float, body_size: float) -> Iterator[Paragraph]:
+    """`right` is where the column's full lines end."""
+    gaps = sorted(b.y0 - a.y1 for a, b in pairwise(lines))
+    usual_gap = min(gaps[len(gaps) // 4], 1.2 * body_size) if len(gaps) > 3 else 0.15 * body_size
+    run: list[Line] = []
+    for line in lines:
+        if run and _breaks(run[-1], line, right, usual_gap):
+            yield _paragraph(run, body_size)
+            run = []
+        run.append(line)
+    if run:
+        yield _paragraph(run, body_size)
+
+
+def _breaks(above: Line, line: Line, right: float, usual_gap: float) -> bool:
+    gap = line.y0 - above.y1
+    finished = bool(_FINISHED.search(above.text))
+    if gap > 3 * line.size or abs(above.size - line.size) > 0.15 * line.size:
+        return not (line.text[0].islower() and gap < line.size)
+    if not finished and line.text[0].islower() and not line.marked:
+        return False
+    if gap > usual_gap + 0.45 * line.size or (
+        above.bold != line.bold and _is_short(above, line, right)
+    ):
+        return True
+    if line.marked and (
+        finished or line.text[0] not in "(0123456789" or above.text.endswith((" and", " or"))
+    ):
+        return True
+    runs_on = above.words[-1].text.islower() and not finished and len(above.words) > 4
+    return _is_short(above, line, right) and not runs_on
+
+
+def _is_short(above: Line, line: Line, right: float) -> bool:
+    """The next word would have fitted with room to spare, so the break was meant."""
+    return right - above.x1 > line.words[0].x1 - line.x0 + 8 * line.size
+
+
+def _paragraph(lines: list[Line], body_size: float) -> Paragraph:
+    words = [word for line in lines for word in line.words]
+    size = lines[0].size
+    return Paragraph(words, len(words) <= LONGEST_HEADING and _is_heading(lines, body_size), size)
+
+
+def _is_heading(lines: list[Line], body_size: float) -> bool:
+    text = " ".join(line.text for line in lines)
+    if sum(map(str.isalpha, text)) < max(3, len(text) / 3) or text[0].islower() or text[-1] in ",;":
+        return False
+    numbered = bool(_NUMBERED.match(text))
+    titled = all(word[0].isupper() for word in text.split() if len(word) > 4 and word[0].isalpha())
+    if text.endswith(".") and not titled:
+        return False
+    marked = all(line.bold for line in lines) or lines[0].size > LARGER * body_size
+    return marked or text.isupper() or (titled and numbered and len(text.split()) <= 8)

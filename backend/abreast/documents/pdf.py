@@ -1,0 +1,158 @@
+"""Reading a PDF. PyMuPDF is not thread-safe and can hang, so call this in a child process."""
+
+import re
+import unicodedata
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import pymupdf
+
+from abreast.documents.page import Page, Word
+from abreast.documents.passage import Contents
+from abreast.documents.structure import read_pages
+from abreast.errors import UnreadableError
+
+READER_VERSION = 1
+"""Raise it when a change gives other passages: stored documents are then read again."""
+
+_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+_UPRIGHT = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
+_INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LEADER = re.compile(r"\.{4,}|_{2,}|…{2,}")
+
+pymupdf.TOOLS.mupdf_display_errors(False)
+
+
+def read_pdf(path: Path) -> Contents:
+    with _open(path) as document:
+        if document.needs_pass:
+            raise UnreadableError(
+                "The PDF is locked with a password. Enter the password, or upload an unlocked copy.",
+                "locked",
+            )
+        pages, broken = [], []
+        for number in range(1, len(document) + 1):
+            try:
+                pages.append(_read_page(document[number - 1]))
+            except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
+                broken.append(number)
+        blank = [page.number for page in pages if not page.words]
+        title, passages = read_pages(pages)
+        if not passages:
+            raise _nothing_to_read(bool(document.is_repaired or broken or not pages))
+        warnings = []
+        if document.is_repaired:
+            warnings.append("The PDF is damaged or cut short, so parts of it may be missing.")
+        if broken:
+            warnings.append(f"Damaged, and left out: {_page_list(broken)}.")
+        if unread := [n for n in blank if document.is_repaired or document[n - 1].get_images()]:
+            warnings.append(f"No text could be read on {_page_list(unread)}.")
+        return Contents(title, len(document), passages, tuple(warnings))
+
+
+def unlock_pdf(path: Path, password: str, target: Path) -> None:
+    """Write a copy that needs no password."""
+    with _open(path) as document:
+        if document.needs_pass and not document.authenticate(password):
+            raise UnreadableError("That password does not open the PDF. Try another.", "locked")
+        document.save(target, encryption=pymupdf.mupdf.PDF_ENCRYPT_NONE)
+
+
+def _open(path: Path) -> pymupdf.Document:
+    with path.open("rb") as file:
+        head = file.read(1024)
+    if not head:
+        raise UnreadableError("The file is empty. Save it again and upload it.", "empty")
+    if b"%PDF-" not in head:
+        raise UnreadableError("The file is not a PDF. Save it as one and upload that.", "not_pdf")
+    try:
+        return pymupdf.open(path, filetype="pdf")
+    except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
+        raise _nothing_to_read(damaged=True) from error
+
+
+def _nothing_to_read(damaged: bool) -> UnreadableError:
+    if damaged:
+        return UnreadableError("The PDF is damaged or cut short. Get a new copy of it.", "damaged")
+    return UnreadableError(
+        "The PDF has no text: it is blank or a scan. Run OCR on it and upload the result.",
+        "no_text",
+    )
+
+
+def _page_list(numbers: list[int]) -> str:
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1][1:] = [number]
+        else:
+            runs.append([number])
+    listing = ", ".join("–".join(map(str, run)) for run in runs)
+    return f"page{'s' * (len(numbers) > 1)} {listing}"
+
+
+def _read_page(page: pymupdf.Page) -> Page:
+    text = page.get_textpage(flags=_FLAGS)
+    lines = {
+        (block["number"], position): line
+        for block in text.extractDICT()["blocks"]
+        for position, line in enumerate(block.get("lines", ()))
+    }
+    found = text.extractWORDS()
+    directions = Counter(_direction(lines[word[5], word[6]]) for word in found)
+    main = directions.most_common(1)[0][0] if found else (1, 0)
+    turn = pymupdf.Matrix(_UPRIGHT.get(main, 0))
+    frame = page.rect * page.derotation_matrix * turn
+    turn *= pymupdf.Matrix(1, 0, 0, 1, -frame.x0, -frame.y0)
+
+    words, aside = [], []
+    for x0, y0, x1, y1, letters, block, position, _ in found:
+        line = lines[block, position]
+        span = _span_at(line["spans"], (x0 + x1) / 2)
+        if not (letters := _cleaned(_without_note_mark(letters, x1, line["spans"]))):
+            continue
+        box = (x0, y0, x1, y1) if main == (1, 0) else pymupdf.Rect(x0, y0, x1, y1) * turn
+        bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD)
+        word = Word(letters, box[0], box[1], box[2], box[3], span["size"], bold)
+        (words if len(directions) == 1 or _direction(line) == main else aside).append(word)
+    # A few words across the page are a watermark or a stamp, and would break the lines they cross.
+    if len(aside) > max(20, len(words) / 10):
+        words += aside
+
+    display = (
+        ~turn * page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
+    )
+    a, b, c, d, e, f = display
+    return Page((page.number or 0) + 1, frame.width, frame.height, words, (a, b, c, d, e, f))
+
+
+def _direction(line: dict[str, Any]) -> tuple[int, int]:
+    return round(line["dir"][0]), round(line["dir"][1])
+
+
+def _span_at(spans: list[dict[str, Any]], x: float) -> dict[str, Any]:
+    for span in spans:
+        if span["bbox"][2] >= x:
+            return span
+    return spans[-1]
+
+
+def _without_note_mark(letters: str, x1: float, spans: list[dict[str, Any]]) -> str:
+    """A raised footnote digit would otherwise turn 1,020¹ into 10,201."""
+    if len(spans) > 1 and letters[-1].isdigit():
+        span = _span_at(spans, x1 - 1)
+        mark = span["text"].strip()
+        raised = span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT
+        if raised and mark.isdigit() and letters != mark and letters.endswith(mark):
+            stem = letters.removesuffix(mark)
+            return stem + "²" if (stem[-1], mark) == ("m", "2") and len(stem) < 3 else stem
+    return letters
+
+
+def _cleaned(letters: str) -> str:
+    if letters.isalnum() and letters.isascii():
+        return letters
+    letters = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), letters)
+    return "".join(_LEADER.sub("", _INVISIBLE.sub("", letters)).split())

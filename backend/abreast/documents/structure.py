@@ -1,0 +1,70 @@
+"""From pages of words to passages that respect headings, paragraphs and table rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from abreast.documents.columns import flows
+from abreast.documents.draft import LONGEST_WORD, joined
+from abreast.documents.lines import Line, lines_of
+from abreast.documents.margins import without_margins
+from abreast.documents.mending import Mender
+from abreast.documents.packing import Packer
+from abreast.documents.page import Page
+from abreast.documents.paragraphs import Paragraph, paragraphs
+from abreast.documents.passage import Passage
+from abreast.documents.tables import PrintedTable, tables_and_lines
+
+_NOT_A_TITLE = re.compile(r"(?:ex-|exhibit\b|page\b|confidential$|table of contents)", re.I)
+
+
+def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
+    """The document's title and its passages."""
+    pages = [_with_short_words(page) for page in pages if page.words]
+    sizes = Counter(round(word.size, 1) for page in pages for word in page.words[::3])
+    body_size = sizes.most_common(1)[0][0] if sizes else 10
+    mender = Mender(pages)
+    packer = Packer(mender, body_size)
+    headings: list[Paragraph] = []
+    for page, lines in zip(pages, without_margins([lines_of(p.words) for p in pages]), strict=True):
+        packer.turn_to(page)
+        for block in _blocks(lines, page.width, body_size):
+            if isinstance(block, PrintedTable):
+                packer.table(block)
+            elif block.is_heading:
+                packer.heading(block)
+                headings += [block] * (page is pages[0])
+            else:
+                packer.paragraph(block)
+    titles = [h for h in headings if not _NOT_A_TITLE.match(joined(h.words))]
+    title = max(titles, key=lambda heading: round(heading.size), default=None)
+    return joined(mender.mended(title.words)) if title else "", packer.finish()
+
+
+def _blocks(
+    lines: list[Line], width: float, body_size: float
+) -> Iterator[Paragraph | PrintedTable]:
+    for flow in flows(lines, width):
+        right = max(line.x1 for line in flow)
+        for _, group in groupby(tables_and_lines(flow), key=type):
+            run = list(group)
+            yield from (item for item in run if isinstance(item, PrintedTable))
+            yield from paragraphs(
+                [item for item in run if isinstance(item, Line)], right, body_size
+            )
+
+
+def _with_short_words(page: Page) -> Page:
+    """Cut up endless runs of characters, so that no word is larger than a passage."""
+    if all(len(word.text) <= LONGEST_WORD for word in page.words):
+        return page
+    words = []
+    for word in page.words:
+        step = (word.x1 - word.x0) / len(word.text)
+        for start in range(0, len(word.text), LONGEST_WORD):
+            text = word.text[start : start + LONGEST_WORD]
+            x0 = word.x0 + start * step
+            words.append(word._replace(text=text, x0=x0, x1=x0 + len(text) * step, glued=start > 0))
+    return replace(page, words=words)

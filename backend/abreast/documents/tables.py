@@ -1,0 +1,290 @@
+"""Finding the tables among a column's lines, from where the words stand. Rules are not needed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from abreast.documents.lines import Line, Piece, is_figure
+
+# Section rows and wrapped labels between two rows of one table.
+MOST_LINES_BETWEEN = 4
+# In words, for a row with no figures. Longer, it is a line of prose.
+LONGEST_LABEL = 10
+
+_PERIOD = re.compile(
+    r"(?<![\d$.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d|\b(?:ended|ending|quarter|fiscal|as of)\b"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d",
+    re.I,
+)
+_YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d[A-Z]?(?:\s?\(\w\)|\*)*")
+_UNFINISHED = re.compile(
+    r"(?:[,(–—-]|\b(?:and|or|of|to|in|for|from|by|on|the|with|per|net))$", re.I
+)
+_NOTE_MARK = re.compile(r"\([a-z]\)|\*+|[$€£%)]")
+
+
+@dataclass
+class PrintedRow:
+    label: Piece | None
+    entries: list[Piece]
+    section: str = ""
+    headers: list[str] = field(default_factory=list)
+
+
+@dataclass
+class PrintedTable:
+    header: list[Line]
+    rows: list[PrintedRow]
+    """A row with no entries is a section row."""
+
+
+def tables_and_lines(lines: Sequence[Line]) -> Iterator[PrintedTable | Line]:
+    """The lines in order, with those of each table replaced by the table."""
+    loose: list[Line] = []
+    position = 0
+    while position < len(lines):
+        if len(lines[position].pieces) > 1 and (tiles := _tiles(lines, position)):
+            yield from loose
+            yield tiles[0]
+            loose, position = [], tiles[1]
+        elif not _starts_table(lines, position):
+            loose.append(lines[position])
+            position += 1
+        else:
+            header, start = _header(lines, position, loose)
+            stop = _end(lines, start)
+            yield from loose
+            yield PrintedTable(header, _rows(lines[start:stop], header))
+            loose, position = [], stop
+    yield from loose
+
+
+def _starts_table(lines: Sequence[Line], position: int) -> bool:
+    """A wide gap alone is not enough: justified prose and filled-in blanks have them too."""
+    line = lines[position]
+    if len(line.pieces) < 2:
+        return False
+    if _is_data(line) and is_figure(line.pieces[-1].text):
+        return True
+    first, second = line.pieces[:2]
+    if len(first.words) > LONGEST_LABEL or first.text[0].islower():
+        return False
+    below = [other for other in lines[position + 1 : position + 8] if len(other.pieces) > 1]
+    lined_up = any(_aligned(a, b) for o in below for a in line.pieces[1:] for b in o.pieces[1:])
+    is_pair = (
+        len(line.pieces) == 2 and second.x0 - first.x1 > 2 * line.size and len(second.words) < 8
+    )
+    return lined_up or any(map(_is_data, below[:3])) or (is_pair and ": " not in first.text)
+
+
+def _aligned(a: Piece, b: Piece) -> bool:
+    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x0 + a.x1 - b.x0 - b.x1) / 2) < 4
+
+
+def _has_digit(text: str) -> bool:
+    return any(character.isdigit() for character in text)
+
+
+def _is_value(piece: Piece) -> bool:
+    """A figure that does not name a period, with at most a word or two such as "million"."""
+    if is_figure(piece.text):
+        return not _YEAR.fullmatch(piece.text) and not re.fullmatch(r"\(\d\)", piece.text)
+    return len(piece.words) <= 4 and piece.text[0] in "$€£" and _has_digit(piece.text[:3])
+
+
+def _is_data(line: Line) -> bool:
+    return len(line.pieces) > 1 and any(map(_is_value, line.pieces[1:]))
+
+
+def _names_periods(line: Line) -> bool:
+    return not _is_data(line) and sum(bool(_PERIOD.search(p.text)) for p in line.pieces) > 1
+
+
+def _header(lines: Sequence[Line], position: int, loose: list[Line]) -> tuple[list[Line], int]:
+    """The header lines, some taken from the end of `loose`, and where the body starts."""
+    ahead = range(position, min(position + 9, len(lines)))
+    first = next((n for n in ahead if _is_data(lines[n])), None)
+    if first is None:
+        row = lines[position]
+        follows = position + 1 < len(lines) and len(lines[position + 1].pieces) > 1
+        titled = follows and (row.bold or _names_periods(row)) and not lines[position + 1].bold
+        return ([row], position + 1) if titled else ([], position)
+    edge = lines[first].pieces[1].x0
+    left = lines[first].x0
+    over = [
+        n for n in range(position, first) if len(lines[n].pieces) > 1 or lines[n].x0 > edge - 20
+    ]
+    if any(_crosses(line, left, edge) for line in lines[position:first]) or _are_pairs(
+        [lines[n] for n in over], lines[first]
+    ):
+        return [], position
+    start = max(over, default=position - 1) + 1
+    header = list(lines[position:start])
+    while loose and len(header) < 8:
+        above, below = loose[-1], (header or [lines[position]])[0]
+        stands_over_figures = above.x0 > (left + edge) / 2 and above.x1 > edge
+        is_title = above.bold and not _PERIOD.search(above.text) and len(above.words) > 3
+        if stands_over_figures and not is_title and below.y0 - above.y1 < 1.5 * above.size:
+            header.insert(0, loose.pop())
+        elif not header and start == position and _is_label_above(loose, lines[position]):
+            return _header_over_label(loose, edge), position
+        else:
+            break
+    return header, start
+
+
+def _is_label_above(loose: list[Line], row: Line) -> bool:
+    """A single column headed "2025" above a section row or two."""
+    return any(line.x0 > row.pieces[1].x0 - 20 and _PERIOD.search(line.text) for line in loose[-3:])
+
+
+def _header_over_label(loose: list[Line], edge: float) -> list[Line]:
+    header = [line for line in loose[-3:] if line.x0 > edge - 20]
+    loose[-3:] = [line for line in loose[-3:] if line not in header]
+    return header
+
+
+def _crosses(line: Line, left: float, edge: float) -> bool:
+    """Prose runs from the labels into the figures."""
+    return len(line.pieces) == 1 and line.x0 < left + 40 and line.x1 > edge + 30
+
+
+def _are_pairs(candidates: list[Line], first: Line) -> bool:
+    """ "Address | 5 Main Street" above "Price | $2M" is a row like it, not its header."""
+    if not candidates or len(first.pieces) > 2:
+        return False
+    top = candidates[0]
+    is_pair = len(top.pieces) == 2 and abs(top.x0 - first.x0) < 3
+    if is_pair and top.pieces[0].text.lower().split()[-1] in ("built", "renovated", "founded"):
+        return True
+    styled = top.words[-1].bold and not first.words[-1].bold
+    return is_pair and not styled and (len(candidates) > 1 or not _PERIOD.search(top.text))
+
+
+def _end(lines: Sequence[Line], start: int) -> int:
+    """One past the last line of the table whose body starts here."""
+    stop = start
+    row: Line | None = None
+    for position in range(start, len(lines)):
+        line = lines[position]
+        gap = line.y0 - lines[position - 1].y1 if position > start else 0
+        if row and (gap > 3.5 * line.size or position - stop >= MOST_LINES_BETWEEN):
+            break
+        if len(line.pieces) > 1:
+            if row and (_starts_another(line, row) if _is_data(row) else _strays(line, row)):
+                break
+            row, stop = line, position + 1
+        elif row and position == stop and gap < 0.6 * line.size and _runs_on(line, row):
+            stop = position + 1
+        elif row and (_crosses(line, row.x0, row.pieces[1].x0) or line.size > 1.15 * row.size):
+            break
+        elif row and not _is_data(row) and line.x0 > row.pieces[0].x1:
+            if not any(_aligned(line, piece) for piece in row.pieces[1:]):
+                break
+    return max(stop, start + (row is None and start < len(lines)))
+
+
+def _starts_another(line: Line, row: Line) -> bool:
+    worded = not any(_has_digit(piece.text) or is_figure(piece.text) for piece in line.pieces[1:])
+    return _names_periods(line) or (worded and len(line.pieces) > 2 and len(row.pieces) > 2)
+
+
+def _strays(line: Line, row: Line) -> bool:
+    return not _is_data(line) and not any(_aligned(a, b) for a in line.pieces for b in row.pieces)
+
+
+def _runs_on(line: Line, row: Line) -> bool:
+    """The line is the rest of the row's label, or of one of its entries."""
+    if line.x0 > row.pieces[0].x1:
+        under_entry = any(_aligned(line, piece) for piece in row.pieces[1:])
+        return under_entry and (not is_figure(row.pieces[-1].text) or not line.text[0].isupper())
+    return line.x1 < row.pieces[1].x0 and line.text[0].islower()
+
+
+def _rows(lines: Sequence[Line], header: list[Line]) -> list[PrintedRow]:
+    edge = min((line.pieces[1].x0 for line in lines if len(line.pieces) > 1), default=1e9)
+    left = min((line.x0 for line in lines), default=0)
+    rows: list[PrintedRow] = []
+    for line in lines:
+        pieces = [piece for piece in line.pieces if not _NOTE_MARK.fullmatch(piece.text)] or [line]
+        labelled = pieces[0].x0 < (left + edge) / 2 or pieces[0].x1 < edge - 60
+        row = PrintedRow(pieces[0], pieces[1:]) if labelled else PrintedRow(None, pieces)
+        if not (rows and _merged(rows[-1], row)):
+            rows.append(row)
+    section = ""
+    for row in rows:
+        label = row.label.text if row.label else ""
+        row.section = section = section if row.entries else label
+        row.headers = [_header_of(entry, header) for entry in row.entries]
+        if row.entries and label.lower().startswith("total"):
+            section = ""
+    return rows
+
+
+def _merged(above: PrintedRow, row: PrintedRow) -> bool:
+    """Add the row to the one above, if it only continues it."""
+    continues = row.label is None or row.label.text[0].islower()
+    if above.label and not above.entries:
+        text = above.label.text
+        noted = row.label is not None and re.match(r"\([a-z]{3}", row.label.text)
+        if not (continues or noted or _UNFINISHED.search(text)) or text.endswith(":"):
+            return False
+        above.entries = row.entries
+    elif continues and above.entries and not any(map(_is_value, row.entries)):
+        for piece in row.entries:
+            column = max(range(len(above.entries)), key=lambda n: above.entries[n].overlap(piece))
+            above.entries[column] = Piece([*above.entries[column].words, *piece.words])
+    else:
+        return False
+    if row.label:
+        above.label = Piece([*(above.label.words if above.label else ()), *row.label.words])
+    return True
+
+
+def _header_of(entry: Piece, header: list[Line]) -> str:
+    parts = []
+    for line in header:
+        piece = max(line.pieces, key=entry.overlap)
+        # A period stands centred over several columns, and need not touch the outer ones.
+        spans = bool(_PERIOD.search(piece.text)) and line is not header[-1]
+        if piece.overlap(entry) > (-25 if line is header[-1] else 0) or spans:
+            parts.append(piece.text)
+    return " ".join(parts)
+
+
+def _tiles(lines: Sequence[Line], position: int) -> tuple[PrintedTable, int] | None:
+    """Values side by side with a caption over or under each, as on a cover page or a form."""
+    if position + 1 >= len(lines):
+        return None
+    top, bottom = lines[position], lines[position + 1]
+    aligned = len(top.pieces) == len(bottom.pieces) and all(
+        a.overlap(b) > 0 for a, b in zip(top.pieces, bottom.pieces, strict=True)
+    )
+    if not aligned or bottom.y0 - top.y1 > 1.5 * max(top.size, bottom.size):
+        return None
+    stop = position + 2
+    if all(re.match(r"\([A-Za-z]", piece.text) for piece in bottom.pieces):
+        captions = list(bottom.pieces)
+        while stop < len(lines) and any(c.text.count("(") > c.text.count(")") for c in captions):
+            if lines[stop].y0 - lines[stop - 1].y1 > bottom.size:
+                break
+            for piece in lines[stop].pieces:
+                column = max(range(len(captions)), key=lambda n: captions[n].overlap(piece))
+                captions[column] = Piece([*captions[column].words, *piece.words])
+            stop += 1
+        pairs = zip(captions, top.pieces, strict=True)
+    elif _are_tiles(top, bottom):
+        pairs = zip(bottom.pieces, top.pieces, strict=True)
+    elif _are_tiles(bottom, top):
+        pairs = zip(top.pieces, bottom.pieces, strict=True)
+    else:
+        return None
+    return PrintedTable([], [PrintedRow(label, [value], "", [""]) for label, value in pairs]), stop
+
+
+def _are_tiles(values: Line, captions: Line) -> bool:
+    return (
+        values.size > 1.15 * captions.size
+        and all(_has_digit(piece.text) for piece in values.pieces)
+        and not any(is_figure(piece.text) for piece in captions.pieces)
+    )
