@@ -1,0 +1,131 @@
+"""Decides where a message goes: to a comparison or a standard answer, of what, and on what."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from abreast.config import Settings
+from abreast.errors import Notice
+from abreast.glossary.glossary import Glossary
+from abreast.questions import cues
+from abreast.questions.aspects import find_aspects, find_direction
+from abreast.questions.names import display_names
+from abreast.questions.question import Goal, Question, Route
+from abreast.questions.references import References, find_references
+from abreast.questions.scope import find_scope
+from abreast.questions.wording import Wording
+from abreast.retrieval.index import DocumentIndex
+from abreast.text import listed, terms
+
+# A question is read from the start of a message. The rest is pasted text, which is only searched.
+LONGEST_QUESTION = 1_000
+
+
+class Analyzer:
+    """Works from words alone, with no model."""
+
+    def __init__(self, glossary: Glossary, settings: Settings) -> None:
+        self._glossary = glossary
+        self._enabled = settings.comparison_enabled
+        self._limit = settings.comparison_max_documents
+
+    def analyze(
+        self, text: str, documents: Sequence[DocumentIndex], previous: Route | None = None
+    ) -> Question:
+        """`documents` are the chat's, in its order; `previous` is its last answer's route."""
+        wording = Wording(text[:LONGEST_QUESTION], self._glossary)
+        places = {document.id: at for at, document in enumerate(documents)}
+        before = [places[id] for id in previous.document_ids if id in places] if previous else []
+        references = find_references(wording, documents, before)
+        sketch = wording.sketch(references.names)
+        if cues.LAWSUIT.search(sketch) and not references.named:
+            references = replace(references, unknown=(), names=())
+            sketch = " ".join(w for w in wording.sketch(()).split() if w not in ("vs", "versus"))
+
+        was_comparing = previous is not None and previous.mode == "comparison"
+        scope = find_scope(sketch, references, len(documents), before, was_comparing, self._limit)
+        compares = scope.compares and self._enabled and len(scope.documents) > 1
+        aspects = find_aspects(wording, references.names + references.shared)
+        if not (scope.compares or _asks_for_value(sketch)):
+            aspects = ()
+        query = _without_names(wording, references) + text[LONGEST_QUESTION:]
+        if previous and scope.keeps_aspects and not aspects and previous.aspects:
+            aspects = previous.aspects
+            query = ", ".join(aspects)
+
+        used = [documents[at] for at in scope.documents]
+        notices = [_unknown_name(references.unknown, documents)] if references.unknown else []
+        if compares and len(used) > self._limit:
+            kept = _most_relevant(used, " ".join(aspects) or query, self._limit, scope.pinned)
+            notices.append(_too_many(kept, used, documents))
+            used = kept
+        ids = tuple(document.id for document in used)
+        route = Route("comparison" if compares else "standard", ids, aspects)
+        goal = _goal(wording, references, sketch, aspects) if compares else "differences"
+        return Question(text, route, query, goal, tuple(notices))
+
+
+def _asks_for_value(sketch: str) -> bool:
+    is_request = cues.VALUE.search(sketch) or not cues.CLAUSE.search(sketch)
+    return bool(is_request) and not cues.FREE_FORM.search(sketch)
+
+
+def _without_names(wording: Wording, references: References) -> str:
+    text = wording.text
+    for start, end in reversed(references.names):
+        if not any(wording.quote(start, end) == name for name in references.unknown):
+            end += wording.word(end) == "'s"
+            text = text[: wording.tokens[start].start] + text[wording.tokens[end - 1].end :]
+    return " ".join(text.split()) or wording.text
+
+
+def _goal(wording: Wording, references: References, sketch: str, aspects: Sequence[str]) -> Goal:
+    direction = find_direction(wording, references.names)
+    if cues.SAMENESS.search(sketch) and not cues.DIFFERENCE.search(sketch):
+        return "similarities"
+    if direction and (aspects or direction == "better"):
+        return direction
+    if cues.JUDGEMENT.search(sketch):
+        return "better"
+    return "highest" if aspects and cues.RANKING.search(sketch) else "differences"
+
+
+def _most_relevant(
+    documents: Sequence[DocumentIndex], query: str, limit: int, pinned: int
+) -> list[DocumentIndex]:
+    """Those that have most of the query's words in one passage, in the order given.
+
+    BM25 scores of different documents cannot be compared, so words are counted.
+    """
+    wanted = set(terms(query))
+
+    def relevance(at: int) -> tuple[bool, int]:
+        keywords = documents[at].keywords
+        hits = Counter(place for term in wanted for place in keywords.containing([term]))
+        return at < pinned, max(hits.values(), default=0)
+
+    best = sorted(range(len(documents)), key=relevance, reverse=True)[:limit]
+    return [documents[at] for at in sorted(best)]
+
+
+def _unknown_name(unknown: Sequence[str], documents: Sequence[DocumentIndex]) -> Notice:
+    missing = listed([f"“{name}”" for name in unknown], "or")
+    return Notice(
+        "unknown_name",
+        f"No document in this chat matches {missing}, so all of them were considered. "
+        f"The chat has {listed(display_names(documents))}.",
+    )
+
+
+def _too_many(
+    kept: Sequence[DocumentIndex], wanted: Sequence[DocumentIndex], chat: Sequence[DocumentIndex]
+) -> Notice:
+    names = dict(zip((document.id for document in chat), display_names(chat), strict=True))
+    used = [names[document.id] for document in kept]
+    left = [names[document.id] for document in wanted if document not in kept]
+    return Notice(
+        "too_many_documents",
+        f"A chat compares up to {len(kept)} documents at a time, so this answer covers the most "
+        f"relevant of the {len(wanted)}: {listed(used)}. To see others, name them, as in "
+        f"“Compare {used[0]} with {left[0]}”.",
+    )
