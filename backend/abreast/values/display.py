@@ -38,6 +38,8 @@ def _figure(number: Decimal, value: Value) -> str:
         return f"{sign}{_digits(size)}%"
     if value.unit == YEAR_UNIT:
         return sign + _digits(size).replace(",", "")
+    if value.unit == "x":
+        return sign + _digits(size)
     return sign + (_scaled(size, _COUNT_SCALES) or _digits(size))
 
 

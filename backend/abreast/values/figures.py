@@ -50,10 +50,12 @@ def read_figure(text: str) -> Value | None:
 _PLURAL = r"(?:thousands|millions|billions|lakhs|crores)"
 _ZEROS = r"'?000(?:,000)?(?:'?s)?"
 _SCALE_NOTE = re.compile(
+    r"(?<!result )(?<!results )(?<!resulted )(?<!resulting )"
     rf"\bin ++(?:{CURRENCY} *+)?(?P<a>{_PLURAL}|{_ZEROS}|thousand|million|billion)\b"
     rf"(?! ++of ++(?!{CURRENCY}|shares))"
     rf"|(?:\(|\A) *+(?P<b>{_PLURAL}|{_ZEROS})(?= *+(?:[),;]|\Z|except|omitted|of ++{CURRENCY}))"
-    rf"|(?<![0-9])(?<![0-9] ){CURRENCY_SIGN} ?(?P<c>{_ZEROS}|{any_of(SCALES)})(?![a-z0-9.]\w|\w)"
+    rf"|(?<![0-9])(?<![0-9] )(?P<sign>{CURRENCY_SIGN}) ?"
+    rf"(?P<c>{_ZEROS}|{any_of(SCALES)})(?!\.?\w)"
 )
 _CURRENCY_NOTE = re.compile(
     rf"(?:\(|\A) *+(?:(?:all )?(?:amounts|figures) )?(?:(?:expressed|stated) )?(?:in )?"
@@ -71,13 +73,15 @@ def find_scale(text: str) -> Scale | None:
     folded = " ".join(fold(text).split())
     notes = list(_SCALE_NOTE.finditer(folded))
     if not notes:
-        plain = _CURRENCY_NOTE.search(folded)
+        # A lone sign is a piece of a figure, set apart from its digits.
+        plain = _CURRENCY_NOTE.search(folded) if len(folded) > 1 else None
         return Scale(Decimal(1), CURRENCIES[phrase(plain["currency"])]) if plain else None
     of_shares = [note for note in notes if _is_about_shares(folded, note, notes)]
     main = next((note for note in notes if note not in of_shares), notes[0])
     opening = max(folded.rfind("(", 0, main.end()), main.start() - _NOTE_REACH, 0)
     rest = folded[main.end() : main.end() + _EXCEPTION_REACH].partition(")")[0]
-    named = _NAMED_CURRENCY.search(folded[opening : main.end()] + rest[:_NOTE_REACH])
+    around = main["sign"] or folded[opening : main.end()] + rest[:_NOTE_REACH]
+    named = _NAMED_CURRENCY.search(around)
     currency = CURRENCIES[phrase(named[0])] if named else None
     if of_shares:
         return Scale(_factor(main), currency, _factor(of_shares[0]))

@@ -36,11 +36,13 @@ _ADVERBS = by_spelling(
         "sq ft": "psf",
     }
 )
+_NOUN = re.compile(r" ++(?!(?:and|or|in|on|for|to|at|by|from|with)\b)[a-z]")
 _PERIOD = "(?:year|quarter|month|week|day|hour)"
 _PER = re.compile(
     rf" *+(?:(?P<adverb>{any_of(_ADVERBS)})"
     rf"|(?:per[ -]++|/ ?)(?:(?:calendar|contract|fiscal|lease|plan|policy|diluted|basic|common"
-    rf"|ordinary|the|each|full|business|rentable) ++){{0,2}}(?P<base>{any_of(_BASES)}|[a-z]{{3,}})"
+    rf"|ordinary|each|full|business|rentable) ++){{0,2}}"
+    rf"(?!(?:the|this|that|our|its|your|section|exhibit|schedule)\b)(?P<base>{any_of(_BASES)}|[a-z]{{3,}})"
     rf"|(?:an?|each|every) ++(?:calendar ++)?(?P<period>{_PERIOD}|share)"
     r"(?! ++(?:ago|earlier|later|before|after)\b))(?![a-z])"
 )
@@ -57,11 +59,13 @@ def read_bound(folded: str, floor: int, start: int, end: int, kind: Kind) -> str
     return None
 
 
-def read_per(folded: str, end: int) -> tuple[str | None, int]:
+def read_per(folded: str, end: int, unit: str | None) -> tuple[str | None, int]:
     """What a value that stops at `end` is per, and where that stops. Two bases: "sq ft/year"."""
     bases: list[str] = []
     while len(bases) < 2 and (match := _PER.match(folded, end)):
         if match["adverb"]:
+            if unit is None and _NOUN.match(folded, match.end()):
+                break  # "Two monthly instalments" are two in all.
             base = _ADVERBS[phrase(match["adverb"])]
         else:
             words = phrase(match["base"] or match["period"])

@@ -17,6 +17,7 @@ _YEAR = re.compile(
     r"(?:19|20)[0-9]{2}(?:\Z|(?=[ -]++(?:(?:fiscal|calendar|full|contract)[ -])?year\Z))"
 )
 _SHORT_SECOND_YEAR = re.compile(r"[-/][0-9]{2}(?![0-9%]|[.,][0-9])")
+_PLURAL = re.compile(r" ++(?:[a-z-]++ )?(?:[a-z]+s|people)\b")
 _FRACTION_WORD = re.compile(r"[ -](?:half|thirds|fifths|tenths)\b|-(?:third|quarter|fourth|fifth)")
 _UNNUMBERED_DURATION = re.compile(
     rf"\b(?:(?P<nth>{ORDINAL})(?: ?\({ORDINAL}\))?[ -]++(?:(?:year|annual) ++)?anniversary"
@@ -89,6 +90,15 @@ def _is_year(folded: str, quantity: Quantity) -> bool:
         _YEAR.match(folded, quantity.start, quantity.end) is not None
         and (before == "fy" or not before[-1:].isalpha())
         and not folded[quantity.end : quantity.end + 1].isalpha()
+        and not _is_round_count(folded, quantity)
+    )
+
+
+def _is_round_count(folded: str, quantity: Quantity) -> bool:
+    """True for "about 2000 employees", but not for "up 5% over 2017 levels"."""
+    return quantity.number % 50 == 0 and bool(
+        _PLURAL.match(folded, quantity.end)
+        and read_bound(folded, 0, quantity.start, quantity.end, Kind.COUNT)
     )
 
 
@@ -110,7 +120,7 @@ def _is_part_of_word(folded: str, quantity: Quantity, high: Quantity | None) -> 
 
 
 def _mention(folded: str, low: Quantity, high: Quantity | None, floor: int) -> Mention:
-    per, end = read_per(folded, (high or low).end)
+    per, end = read_per(folded, (high or low).end, low.unit)
     bound = read_bound(folded, floor, low.start, end, low.kind)
     qualifier = ", ".join(words for words in (bound, low.reading) if words) or None
     ends = (low.magnitude, high.magnitude) if high else None

@@ -129,12 +129,14 @@ def _with_prefix(folded: str, quantity: Quantity, floor: int) -> Quantity:
         negative, end = True, close.end()
     elif close and prefix["outer"] and _SCALE.match(folded, close.end()):
         negative, start, end = True, prefix.start("outer"), close.end()
-    elif prefix["inner"]:
-        scaled = _SCALE.match(folded, end)
-        negative = bool(scaled and _CLOSE.match(folded, scaled.end()))
     number = -quantity.number if negative else quantity.number
     unit = CURRENCIES[phrase(prefix["currency"])]
-    return Quantity(number, start, end, kind=Kind.AMOUNT, unit=unit)
+    amount = Quantity(number, start, end, kind=Kind.AMOUNT, unit=unit)
+    if prefix["inner"] and not close:
+        scaled = _with_scale(folded, amount)
+        if close := _CLOSE.match(folded, scaled.end):
+            return replace(scaled, number=-quantity.number, end=close.end())
+    return amount
 
 
 def _is_accounting_negative(folded: str, after: int) -> bool:
@@ -145,13 +147,13 @@ def _is_accounting_negative(folded: str, after: int) -> bool:
 
 
 def _with_scale(folded: str, quantity: Quantity) -> Quantity:
-    if not (match := _SCALE.match(folded, quantity.end)):
+    if quantity.scale != 1 or not (match := _SCALE.match(folded, quantity.end)):
         return quantity
     word = match["scale"]
     scaled = replace(quantity, scale=Decimal(SCALES[word]), end=match.end())
     if len(word) > 2 or word == "bn":
         return scaled
-    if len(word) == 1 and match["gap"] not in ("", " "):
+    if len(word) == 1 and match["gap"] and not _is_spaced_scale(folded, quantity, match):
         return quantity
     # A letter is a scale only where it can be little else: "3M" is a name and "5 mm" a length.
     if quantity.unit or _UNIT.match(folded, match.end()):
@@ -159,6 +161,12 @@ def _with_scale(folded: str, quantity: Quantity) -> Quantity:
     is_plain = not match["gap"] and word in ("k", "m") and quantity.number > 10
     has_point = not match["gap"] and word in ("k", "m", "b") and quantity.number % 1
     return scaled if is_plain or has_point else quantity
+
+
+def _is_spaced_scale(folded: str, quantity: Quantity, letter: re.Match[str]) -> bool:
+    """True for "$1.2 B", but not for "$5 T-shirts" or the list marker in "$5,000 b) Rent"."""
+    is_large = abs(quantity.number) >= 1000 and letter["scale"] in ("b", "t")
+    return letter["gap"] == " " and not is_large and not folded.startswith("-", letter.end())
 
 
 def _with_unit(folded: str, quantity: Quantity) -> Quantity:

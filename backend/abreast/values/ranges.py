@@ -47,8 +47,9 @@ def _is_range(folded: str, link: str, low: Quantity, high: Quantity) -> bool:
     if "and" in link:
         return _BETWEEN.search(before) is not None
     if "to" not in link:
-        # A spaced dash between bare numbers is an empty cell of a table.
-        return link == "-" or not (low.is_bare and high.is_bare)
+        # Between bare numbers, a spaced dash is an empty cell and a hyphen may join words.
+        in_digits = link == "-" and folded[low.end - 1].isdigit()
+        return in_digits or not (low.is_bare and high.is_bare)
     if _RANGING.search(before):
         return True
     return not _CHANGING.search(before) and (low.is_bare or not _FROM.search(before))
