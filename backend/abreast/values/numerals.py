@@ -34,7 +34,8 @@ SCALES = (
 DIGITS = r"(?:[0-9]++(?:[.,'\u202f\u2009][0-9]++)*+|(?<![\w.)])\.[0-9]++)"
 _UNDER_100 = rf"(?:{any_of(_TENS)}(?:[ -]{{0,3}}{any_of(_SMALL[1:10])})?|{any_of(_SMALL)})\b"
 _AND = r"(?:[ -]++and)?[ -]++"
-_UNDER_1000 = rf"{_UNDER_100}(?:[ -]++hundred\b(?:{_AND}{_UNDER_100})?)?"
+_A = r"(?<!half )a(?= (?:hundred|thousand|[mb]illion)\b)"
+_UNDER_1000 = rf"(?:{_UNDER_100}|{_A})(?:[ -]++hundred\b(?:{_AND}{_UNDER_100})?)?"
 _SCALED = rf"[ -]++{any_of(SCALE_WORDS)}\b"
 WORDS = rf"{_UNDER_1000}(?:{_SCALED},?{_AND}{_UNDER_1000}){{0,4}}(?:{_SCALED})?"
 ORDINAL = (
@@ -65,7 +66,7 @@ def read_words(words: str) -> int:
     """The value of a match of `WORDS` or `ORDINAL`, or of plain digits."""
     if digits := re.match(r"[0-9]+", words):
         return int(digits[0])
-    total = group = 0
+    total, group = 0, int(words.startswith("a "))
     for word in _WORD.findall(words):
         if word == "hundred":
             group *= 100

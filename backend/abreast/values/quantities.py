@@ -34,7 +34,7 @@ _SPACED = r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:,[0-9]{1,2})?(?![0-9]|[.,][0-9])
 NUMBER = re.compile(
     rf"(?P<digits>{_SPACED}(?= ?(?:€|eur|chf|[snd][eok]k\b|pln))"
     rf"|(?:(?<=€)|(?<=€ )|(?<=eur )|(?<=chf )){_SPACED}|{DIGITS})"
-    rf"|\b(?=[efnostz])(?P<words>{WORDS})"
+    rf"|\b(?=[aefnostz])(?P<words>{WORDS})"
 )
 _MINUS = r"(?:−|(?<![^ (\[:=])-)"
 _PREFIX = re.compile(
@@ -47,7 +47,7 @@ _FRACTION = re.compile(
     r"|[ -](?P<over>[1-7])/(?P<under>[248])(?![0-9/])| ?(?P<sign>[¼½¾])"
 )
 _CLOSE = re.compile(r" *+\)")
-_OPEN = re.compile(rf" *+[(\[] *+(?:{CURRENCY_SIGN} *+)?")
+_OPEN = re.compile(rf" *+(?P<bracket>[(\[]) *+(?:{CURRENCY_SIGN} *+)?")
 _SHUT = re.compile(r" *+[)\]]")
 _SCALE = re.compile(rf"(?P<gap> *+-?)(?P<scale>{any_of(SCALES)})(?![a-z0-9²&]|-[a-z]\b)")
 _PERCENTS = by_spelling(
@@ -70,6 +70,8 @@ _UNIT = re.compile(
     rf"|(?P<currency>{CURRENCY})|(?P<cents>cents?|¢)|(?P<measure>{any_of(MEASURES)}))"
     r"(?:(?<=%)|(?![a-z]))"
 )
+_PLURAL_TIME = re.compile(rf" *+(?:{_TIME_ADJECTIVE} ++)?{any_of(TIME_UNITS)}s\b(?! ++ended)")
+_AND = re.compile(r",? ++(?:and ++)?")
 _SHORT_TIME_UNITS = {"yr": "year", "hr": "hour"}
 _BUSINESS = re.compile("business|working|trading|banking")
 _NUMBER_FOLLOWS = re.compile(r" *+\(? *+[0-9.]?[0-9]")
@@ -78,6 +80,21 @@ _CURRENCY_CODE = re.compile(r" ?(?P<code>[a-z]{3})\b|\s(?P<name>(?:[a-z.]+ ){0,2
 
 def read_quantity(folded: str, number: re.Match[str], floor: int) -> Quantity | None:
     """The quantity around a match of `NUMBER`. It starts at `floor` or later."""
+    quantity = _read_echoed(folded, number, floor)
+    return _with_months(folded, quantity) if quantity and quantity.unit == "year" else quantity
+
+
+def _with_months(folded: str, years: Quantity) -> Quantity:
+    """Reads "two years and six months" as 30 months."""
+    link = _AND.match(folded, years.end)
+    number = link and NUMBER.match(folded, link.end())
+    months = number and _read_echoed(folded, number, number.start())
+    if not months or months.unit != "month" or months.magnitude >= 12:
+        return years
+    return replace(months, number=years.magnitude * 12 + months.magnitude, start=years.start)
+
+
+def _read_echoed(folded: str, number: re.Match[str], floor: int) -> Quantity | None:
     quantity = _read_alone(folded, number, floor)
     return quantity and _with_echo(folded, quantity, spelt=number["words"] is not None)
 
@@ -118,6 +135,8 @@ def _with_prefix(folded: str, quantity: Quantity, floor: int) -> Quantity:
     if not prefix["currency"]:
         if close and prefix["inner"] and _is_accounting_negative(folded, close.end()):
             return Quantity(-quantity.number, prefix.start("inner"), close.end())
+        if close and prefix["inner"] and _PLURAL_TIME.match(folded, close.end()):
+            return replace(quantity, start=prefix.start("inner"), end=close.end())
         if prefix["minus"] or (prefix["inner"] and prefix["late_minus"]):
             return Quantity(-quantity.number, quantity.start - 1, quantity.end)
         return quantity
@@ -211,9 +230,9 @@ def _with_echo(folded: str, quantity: Quantity, *, spelt: bool) -> Quantity:
     """Joins the two halves of "five percent (5%)" and of "30 (thirty) days"."""
     opening = _OPEN.match(folded, quantity.end)
     number = opening and NUMBER.match(folded, opening.end())
-    if not number or spelt == (number["words"] is not None):
+    if not opening or not number or spelt == (number["words"] is not None):
         return quantity
-    echo = _read_alone(folded, number, quantity.end)
+    echo = _read_alone(folded, number, opening.end("bracket"))
     closing = echo and _SHUT.match(folded, echo.end)
     if not echo or not closing:
         return quantity

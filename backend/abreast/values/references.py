@@ -24,14 +24,21 @@ _IN_FOLDED = re.compile(
     r"|\b[0-9]{1,2}:[0-9]{2}\b|\b[0-9]{1,2} ?[ap]\.m\b|(?<![0-9.,])\b0[0-9]++"
     rf"|\b(?!may [0-9]+ [a-z]){MONTH}\.? ++[0-3]?[0-9]\b(?![.,][0-9])"
 )
+_STATE = (
+    "(?i:Alabama|Alaska|Arizona|Arkansas|California|Carolina|Colorado|Connecticut|Dakota|Delaware"
+    "|Florida|Georgia|Hampshire|Hawaii|Idaho|Illinois|Indiana|Iowa|Island|Jersey|Kansas|Kentucky"
+    "|Louisiana|Maine|Maryland|Massachusetts|Mexico|Michigan|Minnesota|Mississippi|Missouri|Montana"
+    "|Nebraska|Nevada|Ohio|Oklahoma|Oregon|Pennsylvania|Tennessee|Texas|Utah|Vermont|Virginia"
+    "|Washington|Wisconsin|Wyoming|York)"
+)
 _STREET = (
-    r"(?:Street|St|Avenue|Ave|Road|Rd|Drive|Boulevard|Blvd|Lane|Way|Parkway|Plaza|Circle|Court"
-    r"|Place|Highway|Broadway)\b"
+    r"(?:Street|St|Avenue|Ave|Road|Rd|Drive|Boulevard|Blvd|Lane|Way|Parkway|Plaza|Circle"
+    r"|Highway|Broadway)\b"
 )
 _AS_PRINTED = re.compile(
-    r"(?:\A\s*+|[.:;]\s++|\n *+)[0-9]{1,2}(?:(?:\.[0-9]{1,2})*+[.)]\s"
+    r"(?:\A\s*+|[.;]\s++|:\s++(?=1[.)])|\n *+)[0-9]{1,2}(?:(?:\.[0-9]{1,2})*+[.)]\s"
     r"|(?:\.[0-9]{1,2})++\s++(?=[A-Z(“\"]))"
-    r"|(?:\b[A-Z]\.?[A-Z]\.?|,\s[A-Z][A-Za-z]++(?:\s[A-Z][A-Za-z]++)?),?\s++[0-9]{5}\b(?![.,][0-9])"
+    rf"|\b(?=[A-Z])(?:[A-Z]\.?[A-Z]\.?|{_STATE}),?\s++[0-9]{{5}}\b(?![.,][0-9])"
     rf"|\b[0-9]{{1,5}}\s++(?:[A-Z0-9][\w.]{{0,15}}+\s++){{0,3}}{_STREET}"
 )
 

@@ -81,7 +81,7 @@ MEASURES = by_spelling(
         "TB": "tb",
         "mph": "mph",
         "minute": "minute|minutes",
-        "x": "x|×",
+        "x": "x|×|times",
     }
 )
 
