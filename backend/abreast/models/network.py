@@ -11,7 +11,7 @@ from tokenizers import Encoding, Tokenizer
 from abreast.errors import UnavailableError
 from abreast.models.prepared import GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE, Manifest, Role
 from abreast.models.priority import Priority
-from abreast.models.runtime import open_session
+from abreast.models.runtime import evaluate, open_session
 
 Floats = NDArray[np.float32]
 
@@ -41,7 +41,6 @@ class Network:
         self._tokenizer.enable_truncation(self.manifest.max_tokens)
         # "[SEP]" or "</s>" in a document is text, not a command to the model.
         self._tokenizer.encode_special_tokens = True
-        self._inputs = [entry.name for entry in self._session.get_inputs()]
 
     @property
     def width(self) -> int:
@@ -65,7 +64,7 @@ class Network:
     def _run_batch(self, encodings: Sequence[Encoding]) -> Floats:
         tensors = padded(encodings, self.manifest.pad_id)
         try:
-            output: Floats = self._session.run(None, {n: tensors[n] for n in self._inputs})[0]
+            output = evaluate(self._session, tensors)[0]
         except Exception as error:  # ONNX Runtime's errors share no narrower parent.
             raise self._failure(str(error)) from error
         if not np.isfinite(output).all():
