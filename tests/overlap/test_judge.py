@@ -46,6 +46,8 @@ def test_a_restatement_is_the_same(judge, earlier, new):
         ("Harbor has the newer roof.", "Summit has the newer roof."),
         ("The B shares carry a vote.", "The A shares carry a vote."),
         ("The pro forma cap rate is 6.9%.", "The cap rate is 6.9%."),
+        ("East does not state the rent.", "Eastside does not state the rent."),
+        ("Net income was ($1.2M).", "Net income was $1.2M."),
         ("The guest is allergic to nuts.", "The guest isn't allergic to nuts."),
         ("The tenant may repair the roof.", "The tenant shall repair the roof."),
         ("The tenant may sublet only if the owner agrees.", "The tenant may sublet."),
@@ -96,6 +98,13 @@ def test_a_difference_that_code_finds_needs_no_entailment_model(models):
     entailment = Watched(models.entailment)
     verdict = Judge(models.embedder, entailment).relate("NOI is $1.1M.", ["NOI is $1.2M."])
     assert (verdict.relation, entailment.inputs) == ("conflicts", [])
+
+
+def test_a_sentence_too_long_for_the_model_is_kept(judge):
+    opening = "The site has a lawn and a pond, " * 40
+    verdict = judge.relate(f"{opening}and it is dry.", [f"{opening}and it is wet."])
+    assert verdict.relation == "adds"
+    assert "too long" in verdict.reason
 
 
 def test_a_failing_model_keeps_the_text_and_says_so(models):

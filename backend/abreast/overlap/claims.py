@@ -53,7 +53,7 @@ def claims_of(prose: str) -> list[Claim]:
         named = _first_name(tokens[:SUBJECT_REACH])
         claims.append(Claim(text, tuple(tokens), None if named else subject))
         subject = named or subject or _first_name(tokens)
-    return claims
+    return list(dict.fromkeys(claims))
 
 
 def joined(first: Claim, second: Claim) -> Claim:

@@ -8,6 +8,9 @@ from abreast.overlap.claims import Claim
 from abreast.overlap.decision import Relation
 from abreast.overlap.roles import figure_changed_owner, roles_changed
 
+# Beyond this many characters the entailment model may not read both sentences to their ends.
+LONGEST_PAIR = 1200
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -24,7 +27,9 @@ def difference(new: Claim, old: Claim) -> Verdict | None:
         return Verdict("conflicts", "It states a different figure or date.")
     if (new_name and set(old.keys("name")) - new.content) or _other_letter(new, old):
         return Verdict("conflicts", "It is about a different name.")
-    if other_subject(new, old):
+    if len(new.text) + len(old.text) > LONGEST_PAIR:
+        return Verdict("adds", "A sentence is too long to check, so the text is kept.")
+    if other_subject(new, old) or _other_opening(new, old):
         return Verdict("conflicts", "It says the same of a different subject.")
     if _negation_changed(new, old):
         return Verdict("conflicts", "It differs by a negation.")
@@ -52,6 +57,14 @@ def other_subject(new: Claim, old: Claim) -> bool:
     if new.about is None or new.about == old.about:
         return False
     return f" {new.about} " not in f" {' '.join(token.key for token in old.tokens)} "
+
+
+def _other_opening(new: Claim, old: Claim) -> bool:
+    """Every first word has a capital, so one that was exchanged may be a name: East, Eastside."""
+    mine, theirs = new.tokens[0], old.tokens[0]
+    exchanged = mine.key not in old.content and theirs.key not in new.content
+    same_sequel = new.tokens[1:2] == old.tokens[1:2]
+    return mine.is_content and theirs.is_content and exchanged and same_sequel
 
 
 def _other_letter(new: Claim, old: Claim) -> bool:

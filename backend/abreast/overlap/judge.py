@@ -1,5 +1,6 @@
 """How a new text relates to earlier ones: same, adds, conflicts or unrelated."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -23,8 +24,8 @@ CANDIDATES = 3
 # The model is rarely in between; where it is, the text is kept.
 SURE = 0.8
 LIKELY = 0.5
-# Beyond this many characters the model may not read both sentences to their ends.
-LONGEST_PAIR = 1200
+# Each reworded sentence costs a few model runs. A text with more of them is kept unchecked.
+MOST_REWORDED = 40
 
 _SAME = Verdict("same", "It states nothing that was not said before.")
 _ADDS = Verdict("adds", "It adds a statement to what was said before.")
@@ -66,14 +67,20 @@ class Judge:
         return _overall(verdicts)
 
     def _relate_claims(self, claims: list[Claim], said: list[Claim]) -> list[Verdict]:
-        verdicts, leads = [], []
+        by_wording = defaultdict(list)
+        for old in said:
+            by_wording[old.wording].append(old)
+        verdicts, reworded = [], []
         restated: set[Claim] = set()
         for claim in claims:
-            if twins := [old for old in said if _is_twin(claim, old)]:
+            if twins := [old for old in by_wording[claim.wording] if not other_subject(claim, old)]:
                 verdicts.append(_SAME)
                 restated.update(twins)
             else:
-                leads.append(self._lead(claim, said))
+                reworded.append(claim)
+        if said and len(reworded) > MOST_REWORDED:
+            return [Verdict("adds", "It is too long to check, so it is kept.")]
+        leads = [self._lead(claim, said) for claim in reworded]
         restated.update(lead.closest for lead in leads if lead.closest and not lead.difference)
 
         # Code's findings come first, since one conflict settles the whole text without the model.
@@ -111,8 +118,6 @@ class Judge:
         return verdicts[0]
 
     def _ask_model(self, new: Claim, old: Claim) -> Verdict:
-        if len(new.text) + len(old.text) > LONGEST_PAIR:
-            return Verdict("adds", "A sentence is too long to check, so the text is kept.")
         forward = self._infer(old.text, new.text)
         if forward.contradiction >= LIKELY:
             return Verdict("conflicts", "It says something different from the earlier text.")
@@ -132,14 +137,10 @@ class Judge:
 
     def _agree(self, one: str, other: str) -> bool:
         both_ways = self._entailment.infer([(one, other), (other, one)])
-        return all(inference.entailment >= LIKELY for inference in both_ways)
+        return all(inference.entailment >= SURE for inference in both_ways)
 
     def _infer(self, premise: str, hypothesis: str) -> Inference:
         return self._entailment.infer([(premise, hypothesis)])[0]
-
-
-def _is_twin(new: Claim, old: Claim) -> bool:
-    return new.wording == old.wording and not other_subject(new, old)
 
 
 def _merges(claim: Claim, first: Claim, second: Claim) -> bool:

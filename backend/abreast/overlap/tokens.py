@@ -52,7 +52,11 @@ def tokenize(sentence: str) -> list[Token]:
     at = 0
     for mention in find_values(sentence):
         _add_words(sentence[at : mention.start], tokens)
-        tokens.append(Token(_key(mention.value), "figure", sentence[mention.start : mention.end]))
+        key = _key(mention.value)
+        # After "was" or "of", brackets are an accountant's minus sign and not an aside.
+        if sentence[at : mention.start].endswith("(") and tokens and tokens[-1].role == "link":
+            key = f"({key})"
+        tokens.append(Token(key, "figure", sentence[mention.start : mention.end]))
         at = mention.end
     _add_words(sentence[at:], tokens)
     return tokens
