@@ -9,10 +9,11 @@ from abreast.errors import Notice
 from abreast.glossary.glossary import Glossary
 from abreast.questions import cues
 from abreast.questions.aspects import find_aspects, find_direction
+from abreast.questions.by_order import are_versions
 from abreast.questions.names import display_names
 from abreast.questions.question import Goal, Question, Route
 from abreast.questions.references import References, find_references
-from abreast.questions.scope import find_scope
+from abreast.questions.scope import Context, ScopeFinder
 from abreast.questions.wording import Wording
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import listed, terms
@@ -43,9 +44,12 @@ class Analyzer:
             sketch = " ".join(w for w in wording.sketch(()).split() if w not in ("vs", "versus"))
 
         was_comparing = previous is not None and previous.mode == "comparison"
-        scope = find_scope(sketch, references, len(documents), before, was_comparing, self._limit)
-        compares = scope.compares and self._enabled and len(scope.documents) > 1
+        context = Context(
+            len(documents), are_versions(documents), before, was_comparing, self._limit
+        )
         aspects = find_aspects(wording, references.names + references.shared)
+        scope = ScopeFinder(sketch, references, bool(aspects), context).find()
+        compares = scope.compares and self._enabled and len(scope.documents) > 1
         if not (scope.compares or _asks_for_value(sketch)):
             aspects = ()
         query = _without_names(wording, references) + text[LONGEST_QUESTION:]

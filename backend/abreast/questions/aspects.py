@@ -12,7 +12,7 @@ LONGEST_ASPECT = 8
 
 _INSIDE = frozenset(
     {"of", "to", "in", "on", "for", "at", "from", "by", "the", "a", "an", "over", "under", "as"}
-    | {"'s", "no", "up", "out", "off", "without"}
+    | {"'s", "no", "up", "out", "off", "without", "down", "above", "below"}
 )
 """Small words that may stand inside an aspect: "notice period to terminate"."""
 _ALSO_NOUNS = frozenset(
@@ -32,12 +32,13 @@ _OPENING = frozenset({"contrast", "sort", "weigh", "benchmark", "tabulate"})
 def find_aspects(wording: Wording, names: Iterable[Span]) -> tuple[str, ...]:
     """In the user's words and order, after the one that a word such as "cheaper" implies."""
     hidden = covered(names)
+    graded = {s: c for s, c in wording.comparatives.items() if not _is_asked_for(wording, s[0])}
     implied = [
         comparative.aspect
-        for (start, end), comparative in wording.comparatives.items()
+        for (start, end), comparative in graded.items()
         if start not in hidden and not _is_aspect_word(wording, end, hidden)
     ]
-    hidden |= covered(wording.comparatives)
+    hidden |= covered(graded)
     kept = (at for at in range(len(wording)) if _is_kept(wording, at, hidden))
     aspects = implied
     for span in filter(None, (_trimmed(wording, *run) for run in runs(kept))):
@@ -47,10 +48,7 @@ def find_aspects(wording: Wording, names: Iterable[Span]) -> tuple[str, ...]:
             aspects += _for_period(aspects, phrase)
         elif wording.word(start) == "per" and aspects:
             aspects[-1] += f" {phrase}"
-        elif (
-            "how" in (wording.word(start - 2), wording.word(start - 3))
-            and wording.word(start - 1) == "many"
-        ):
+        elif "many" in (wording.word(start - 1), wording.word(start - 2)):
             aspects.append(f"number of {phrase}")
         elif end - start <= LONGEST_ASPECT:
             aspects.append(phrase)
@@ -65,7 +63,7 @@ def find_direction(wording: Wording, names: Iterable[Span]) -> Goal | None:
     hidden = covered(names) | wording.bound
     graded = {start: comparative.goal for (start, _), comparative in wording.comparatives.items()}
     for at, token in enumerate(wording.tokens):
-        if at in hidden:
+        if at in hidden or _is_asked_for(wording, at):
             continue
         if at in graded:
             return graded[at]
@@ -76,6 +74,11 @@ def find_direction(wording: Wording, names: Iterable[Span]) -> Goal | None:
         if token.word in language.HIGHER | language.LOWER:
             return "highest" if token.word in language.HIGHER else "lowest"
     return None
+
+
+def _is_asked_for(wording: Wording, at: int) -> bool:
+    """In "compare the largest tenants", the superlative is part of the aspect."""
+    return (wording.word(at - 2), wording.word(at - 1)) == ("compare", "the")
 
 
 def _is_aspect_word(wording: Wording, at: int, hidden: frozenset[int]) -> bool:
@@ -91,12 +94,16 @@ def _is_kept(wording: Wording, at: int, hidden: frozenset[int]) -> bool:
         return True
     if token.word in ("&", "/"):  # "R&D", "price/unit"
         return 0 < at < len(wording) - 1 and " " not in wording.quote(at - 1, at + 2)
+    if _is_asked_for(wording, at) and token.word in language.HIGHER | language.LOWER:
+        return True
     if not wording.is_content(at) or token.word in language.JOINING | _CLOSING | _OPENING:
         return False
     if token.word == "v" and not wording.word(at + 1).isdigit():
         return False
     if wording.noun(at):
         return not _means_document(wording, at)
+    if token.word == "change":  # the verb, as in "how did revenue change"
+        return wording.word(at + 1) == "of" or wording.is_content(at + 1)
     if token.word == "terms":
         return not (before == "in" and wording.word(at + 1) == "of")
     if token.word in language.ASKING:
@@ -113,6 +120,10 @@ def _means_document(wording: Wording, at: int) -> bool:
         return True
     if wording.word(at) in ("one", "ones"):
         return not wording.is_content(at + 1)
+    if any(end == at for _, end in wording.comparatives):
+        return True
+    if before == "the" and after == "to" and _is_aspect_word(wording, at + 2, frozenset()):
+        return False
     if before == "of" and wording.word(at - 2) in ("number", "type", "kind", "length", "cost"):
         return False
     if (wording.word(at - 2), before) == ("of", "the") and wording.noun(at) == "DOC":
@@ -134,7 +145,9 @@ def _trimmed(wording: Wording, start: int, end: int) -> Span | None:
         is_count = word in language.NUMBERS or (len(word) == 1 and word.isdigit())
         is_count = is_count and (bool(wording.noun(at + 1)) or not wording.is_content(at + 1))
         is_count = is_count and not wording.is_content(at - 1)
-        return at not in wording.bound and (word in _INSIDE or is_count)
+        is_small = word in _INSIDE and (word != "down" or not wording.is_content(at + 1))
+        is_small |= word == "first" and at == end - 1
+        return at not in wording.bound and (is_small or is_count)
 
     # "A table of the fees" is about fees, but "change of control" and "share price" stay whole.
     while start < end and (
@@ -159,7 +172,8 @@ def _is_vague(wording: Wording, at: int) -> bool:
 
 
 def _leads_in(wording: Wording, at: int, end: int) -> bool:
-    return at + 1 < end and wording.word(at + 1) in _INSIDE
+    is_term = (wording.word(at), wording.word(at + 1)) in (("change", "of"), ("share", "of"))
+    return at + 1 < end and wording.word(at + 1) in _INSIDE and not is_term
 
 
 def _for_period(aspects: list[str], period: str) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from abreast.questions import language
 from abreast.questions.mention import Mention
+from abreast.questions.names import file_stem
+from abreast.questions.tokens import tokenize
 from abreast.questions.wording import Wording, covered, runs
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import Span, terms
@@ -15,6 +17,7 @@ OPENING_PASSAGES = 4
 DOMINANCE = 3
 
 _PLACING = frozenset({"in", "at", "on", "from", "for", "with", "near"})
+_BEFORE_SUBJECT = frozenset({"does", "about", "in", "of", "for", "at"})
 _AGAINST = frozenset({"with", "vs", "versus", "against", "than", "to"})
 
 
@@ -24,6 +27,8 @@ def find_labelled(
     """A noun or a shared name with a label that no file has: "Property E", "Acme 2019"."""
     taken = covered(mention.span for mention in named)
     ends = {mention.end: mention for mention in named}
+    names = (tokenize(file_stem(document)) for document in documents)
+    lettered = {token.word.isalpha() for name in names for token in name if token.is_label}
     mentions = []
     for at, label in enumerate(wording.tokens[1:], 1):
         if at in taken or at in wording.bound or not label.is_label:
@@ -48,7 +53,11 @@ def find_labelled(
             continue
         if is_name and wording.word(start) != "one":
             phrase = wording.quote(start, at + 1)
-            mentions.append(Mention(start, at + 1, _about(phrase, documents, verbatim=True)))
+            found = _about(phrase, documents, verbatim=True)
+            # Where no file has such a label, "building 3" is more likely a part of a document.
+            sure = bool(found) or label.word.isalpha() in lettered
+            if len(found) < len(documents):
+                mentions.append(Mention(start, at + 1, found, sure))
     return mentions
 
 
@@ -62,6 +71,7 @@ def find_by_content(
         if at not in taken
         and wording.is_content(at)
         and not wording.noun(at)
+        and wording.word(at) not in ("fy", "fiscal")
         and (
             wording.word(at) not in language.ASKING | language.VAGUE
             or (at > 0 and wording.is_capitalized(at))
@@ -102,7 +112,8 @@ def _described(
         is_name = _is_printed_as_name(phrase, documents[found[0]])
         if not (has_noun or is_name):
             return None
-        is_subject = wording.word(end) == "'s" or wording.word(before) in ("does", "about")
+        is_subject = wording.word(end) == "'s" or wording.word(before) in _BEFORE_SUBJECT
+        is_subject &= not any(token.word in language.COMPARING for token in wording.tokens)
         sure = is_name and (has_noun or (is_subject and _opens_with(phrase, documents[found[0]])))
         return Mention(start, end, found, sure)
     if not phrase[0].isalpha() or wording.is_known(end - 1, end):
@@ -112,7 +123,13 @@ def _described(
     is_opposed = wording.word(before) in _AGAINST or wording.word(end) in _AGAINST
     is_capitalized = wording.is_capitalized(start) and not phrase.isupper()
     if is_capitalized or (is_opposed and has_noun):
-        return Mention(start, end, (), sure=False)
+        glossary = wording.glossary
+        could_be_aspect = not has_noun and (
+            wording.is_content(end) or glossary.aspects_in(phrase) or glossary.aspect(phrase).kinds
+        )
+        return Mention(start, end, (), sure=False, faint=bool(could_be_aspect))
+    if is_opposed and (end - start > 1 or phrase.isupper()):
+        return Mention(start, end, (), sure=False, faint=True)
     return None
 
 

@@ -86,7 +86,7 @@ class NameFinder:
         sure = self._is_sure(start, best, found)
         if sure is None:
             return None
-        return Mention(start, best.end, tuple(found), sure, frozenset(best.keys))
+        return Mention(start, best.end, tuple(found), sure, keys=frozenset(best.keys))
 
     def _match(self, start: int, name: Sequence[str]) -> _Match | None:
         wording = self._wording
@@ -99,7 +99,9 @@ class NameFinder:
                 used += positions
                 exact += length * is_exact
                 at = end = at + length
-            elif (at == end > start and wording.word(at) in ("'s", "&", "-", *_BEFORE_LABEL)) or (at == end > start and wording.noun(at) == "DOC" and wording.word(at) != "one"):
+            elif (at == end > start and wording.word(at) in ("'s", "&", "-", *_BEFORE_LABEL)) or (
+                at == end > start and wording.noun(at) == "DOC" and wording.word(at) != "one"
+            ):
                 at += 1
             else:
                 break
@@ -120,6 +122,11 @@ class NameFinder:
         if token.is_mark or (token.word == "a" and self._is_article(at, follows)):
             return None
         free = [position for position in range(len(name)) if position not in used]
+        if token.word in language.ORDINALS and wording.word(at + 1) == "quarter":
+            quarter = ["q", str(language.ORDINALS[token.word])]
+            return next(
+                ((2, range(p, p + 2), True) for p in free if [*name[p : p + 2]] == quarter), None
+            )
         if token.word in language.GRAMMAR - {"a", "i"}:  # only in its place: "Bank of America"
             free = [position for position in free if position == (used[-1] + 1 if used else 0)]
         for length in range(min(MOST_JOINED, len(wording) - at), 0, -1):
@@ -142,6 +149,8 @@ class NameFinder:
 
     def _resembles(self, at: int, word: str, follows: bool) -> bool:
         typed, before = self._wording.word(at), self._wording.word(at - 1)
+        if len(word) == 1 and follows and typed == f"{word}s" and before.isdigit():  # "10-Ks"
+            return True
         if word.isdigit():
             spelt = follows and str(language.NUMBERS.get(typed)) == word
             return spelt or (before == "fy" and word == f"20{typed}")
@@ -151,6 +160,8 @@ class NameFinder:
             return stem(typed) == stem(word) and len(typed) > SHORTEST_ABBREVIATION
         if self._wording.tokens[at].is_label:
             return False
+        if follows and 2 in (len(typed), len(word)) and word.isalpha():  # "Main St"
+            return bool(re.match(".*".join(min(typed, word, key=len)), max(typed, word, key=len)))
         return stem(typed) == stem(word) or is_misspelling(typed, word) or _abbreviates(typed, word)
 
     def _is_article(self, at: int, follows: bool) -> bool:
@@ -182,7 +193,9 @@ class NameFinder:
         if all(token.is_label for token in tokens):
             return self._is_sure_label(start, end)
         if all(t.word in language.NOT_NAMES for t in tokens):
-            return False if match.whole else None
+            return (
+                False if match.whole or (match.leading and wording.is_capitalized(start)) else None
+            )
         if wording.noun(end) or any(token.is_label for token in tokens):
             return True
         if len(tokens) == 1 and wording.noun(start):
@@ -208,11 +221,8 @@ class NameFinder:
         wording = self._wording
         token, before = wording.tokens[start], wording.word(start - 1)
         if (
-            (before in language.PARTS
-            and token.word != "q"
-            and not token.is_year)
-            or before in tuple("$€£")
-        ):
+            before in language.PARTS and token.word != "q" and not token.is_year
+        ) or before in tuple("$€£"):
             return None
         if end - start > 1 or token.is_year:
             return True

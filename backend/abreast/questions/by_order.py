@@ -37,6 +37,17 @@ def find_by_order(
     return mentions
 
 
+def are_versions(documents: Sequence[DocumentIndex]) -> bool:
+    """Whether the file names differ only by a year or a version, as "Lease v1" and "Lease v2"."""
+    names = [tokenize(file_stem(document)) for document in documents]
+    marks = {*_OLD, *_NEW, "draft", "final", "signed", "v", "version", "rev", "q", "fy"}
+    subjects = {
+        tuple(t.word for t in name if t.word.isalpha() and t.word not in marks) for name in names
+    }
+    has_mark = any(token.is_year or token.word in marks for name in names for token in name)
+    return len(subjects) == 1 and has_mark
+
+
 def _ordinal(wording: Wording, at: int, count: int) -> Mention | None:
     word, after = wording.word(at), wording.word(at + 1)
     figure = re.fullmatch(r"(\d{1,3})(?:st|nd|rd|th)", word)

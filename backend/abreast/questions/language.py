@@ -48,7 +48,7 @@ OFTEN_MISSPELT = _set(
     between cheaper cheapest higher highest which contrast"""
 )
 LOOKALIKES = _set(
-    """compart compere verses verse deference defer dither differed differs cheaters cheater
+    """compart verses verse deference defer dither differed differs cheaters cheater
     witch winch contract contracts contras hither differential differently compared compares
     compete cheapen comprising comprise diffuse coopering"""
 )
@@ -63,6 +63,8 @@ SHORTHAND = {
     "btw": "between",
     "btwn": "between",
     "cmp": "compare",
+    "compair": "compare",
+    "compere": "compare",
     "pls": "please",
     "plz": "please",
     "abt": "about",
@@ -75,7 +77,8 @@ GRAMMAR = STOP_WORDS | _set(
     """a 's 't 're 'd 'll 'm 've all both each every either neither other others another between
     among amongst across against not no except excluding without too as well just only also now
     ok okay so instead again here up out off over under vs am might may must don doesn isn aren
-    let lets he she his her him some many much very really same itself together"""
+    let lets he she his her him some many much very really same itself together down
+    above below"""
 )
 
 ASKING = _set(
@@ -86,7 +89,8 @@ ASKING = _set(
     requires pay pays charge charges come comes go goes think recommend choose pick prefer decide
     buy take sign invest thanks thank hi hello kindly quickly briefly add drop remove ignore skip
     leave keep use reported generates generate earns earn carries carry handle handles treat
-    treats deal disclosed"""
+    treats deal disclosed break evaluate assess analyze analyse review check perform performs
+    outperform outperforms torn gone went"""
 )
 """Verbs that frame a question. One that is also a noun stays when it ends an aspect."""
 

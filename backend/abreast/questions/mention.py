@@ -20,6 +20,8 @@ class Mention:
     """Positions in the chat. Empty for a name that fits no document."""
     sure: bool = True
     """False when the words could be ordinary ones, unless they are set against another name."""
+    faint: bool = False
+    """True when only the name of a document that exists can confirm it."""
     keys: frozenset[str] = frozenset()
     """The words of the file name or title that were matched."""
 
@@ -45,7 +47,10 @@ def confirmed(wording: Wording, mentions: Sequence[Mention]) -> list[Mention]:
         for at, mention in enumerate(ordered)
         if mention.sure
         or any(
-            (other.documents != mention.documents or not mention.documents)
+            (
+                other.documents != mention.documents
+                or not (mention.documents or mention.faint or other.faint)
+            )
             and are_linked(wording, mention.span, other.span)
             for other in (*ordered[max(at - 1, 0) : at], *ordered[at + 1 : at + 2])
         )

@@ -13,7 +13,7 @@ _EXTENSION = re.compile(r"\.[a-z][a-z\d]{1,4}$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\s_]+|(?<!\d)-|-(?![\dKQ]\d?\b)(?!\d\d\b)|(?<!\d)\.|\.(?!\d)")
 _MEANINGLESS = re.compile(
     r"(?:scan(?:ned)?|img|image|doc(?:ument)?|file|untitled|download|upload|attachment|new|copy"
-    r"|te?mp|print|output|[\W\d_])*|[\da-f-]{16,}",
+    r"|te?mp|print|output|[\W\d_])*+|[\da-f-]{16,}",
     re.IGNORECASE,
 )
 _HOUSEKEEPING = re.compile(r"\(?(?:final|copy|signed|executed|compressed|om)\)?", re.IGNORECASE)
@@ -22,7 +22,15 @@ _HOUSEKEEPING = re.compile(r"\(?(?:final|copy|signed|executed|compressed|om)\)?"
 def display_names(documents: Sequence[DocumentIndex]) -> list[str]:
     """One name for each document, no two alike."""
     titles = Counter(document.title.casefold() for document in documents)
-    full = [_words(d, has_own_title=titles[d.title.casefold()] == 1) for d in documents]
+    stems = Counter(file_stem(document).casefold() for document in documents)
+    full = [
+        document.title.split()
+        if document.title.strip()
+        and titles[document.title.casefold()] == 1
+        and (stems[stem.casefold()] > 1 or _MEANINGLESS.fullmatch(stem))
+        else _words(stem)
+        for document, stem in zip(documents, map(file_stem, documents), strict=True)
+    ]
     tidy = [[w for w in name if not _HOUSEKEEPING.fullmatch(w)] or name for name in full]
     choices = [
         [_clipped(short), _clipped(_own_words(short, tidy)), _clipped(name), " ".join(name)]
@@ -42,10 +50,7 @@ def file_stem(document: DocumentIndex) -> str:
     return _EXTENSION.sub("", document.name)
 
 
-def _words(document: DocumentIndex, has_own_title: bool) -> list[str]:
-    stem = file_stem(document)
-    if has_own_title and document.title.strip() and _MEANINGLESS.fullmatch(stem):
-        return document.title.split()
+def _words(stem: str) -> list[str]:
     words = [word for word in _SEPARATOR.split(stem) if word] or ["Document"]
     if stem.islower():
         return [w if re.fullmatch(r"v[\d.]+", w) else w[0].upper() + w[1:] for w in words]

@@ -46,6 +46,7 @@ def find_references(
     shared = [m for m in found if m.keys and len(m.documents) == len(documents) > 1]
     described = find_by_content(wording, documents, covered(m.span for m in found))
     mentions = confirmed(wording, [m for m in found + described if m not in shared])
+    mentions = [m for m in mentions if not _is_period(wording, m, mentions)]
     mentions = [_with_noun(wording, mention, mentions) for mention in mentions]
 
     excluded = _excluded(wording, mentions)
@@ -58,6 +59,23 @@ def find_references(
         sides=len({mention.documents for mention in chosen}),
         names=tuple(mention.span for mention in mentions),
         shared=tuple(m.span for m in shared if m.sure and not wording.tokens[m.start].is_year),
+    )
+
+
+def _is_period(wording: Wording, mention: Mention, mentions: Sequence[Mention]) -> bool:
+    """In "Globex's revenue in 2022", the year does not name another company's 2022 report."""
+    names = [other for other in mentions if not wording.tokens[other.start].is_year]
+    if mention in names or wording.noun(mention.end):
+        return False
+    if not names:  # "compare revenue in 2022" would be left with nothing to compare
+        is_lone = len(mention.documents) == sum(token.is_year for token in wording.tokens) == 1
+        is_dated = wording.word(mention.start - 1) in ("in", "for", "during")
+        return is_lone and is_dated and wording.word(0) == "compare"
+    return not any(
+        set(name.documents) & set(mention.documents)
+        or name.keys & {key for other in mentions for key in other.keys if key.isdigit()}
+        or are_linked(wording, name.span, mention.span)
+        for name in names
     )
 
 
