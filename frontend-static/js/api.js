@@ -19,7 +19,8 @@ export const pageUrl = (id, page) => `${documentPath(id)}/pages/${page}.png`;
 
 export const listDocuments = () => list("/v1/documents");
 export const getDocument = (id) => json("GET", documentPath(id));
-export const retryDocument = (id, password) => send("POST", `${documentPath(id)}/retry`, { password });
+export const retryDocument = (id, password) =>
+  send("POST", `${documentPath(id)}/retry`, { password });
 export const deleteDocument = (id) => send("DELETE", documentPath(id));
 
 export const listSamples = () => list("/v1/samples");
@@ -47,9 +48,13 @@ export function uploadDocument(file, onProgress) {
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
     request.onload = () =>
-      request.status < 300 ? resolve(request.response) : reject(refusal(request.status, request.response));
+      request.status < 300
+        ? resolve(request.response)
+        : reject(refusal(request.status, request.response));
     request.onerror = () =>
-      reject(new ApiError("The upload broke off. Check the file's size and that Abreast is running."));
+      reject(
+        new ApiError("The upload broke off. Check the file's size and that Abreast is running."),
+      );
     request.send(form);
   });
 }
@@ -57,7 +62,10 @@ export function uploadDocument(file, onProgress) {
 async function send(method, path, body, signal) {
   let response;
   try {
-    const content = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const content = body && {
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    };
     response = await fetch(path, { method, signal, ...content });
   } catch (error) {
     throw signal?.aborted ? error : new ApiError(UNREACHABLE);

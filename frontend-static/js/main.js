@@ -9,6 +9,10 @@ import { chatView } from "./views/chat.js";
 import { acceptDrops } from "./views/files.js";
 import { shell } from "./views/shell.js";
 
+function refresh() {
+  return Promise.all([library.load(), chats.load()]);
+}
+
 async function route() {
   await chats.open(routedChatId());
   showOpenChat();
@@ -31,7 +35,9 @@ document.body.append(page.node);
 acceptDrops();
 problems.subscribe(toast);
 addEventListener("hashchange", route);
+// Another tab may have added documents or chats meanwhile.
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
-await Promise.all([library.load(), chats.load()]);
+await refresh();
 await route();
 chats.subscribe(showOpenChat);

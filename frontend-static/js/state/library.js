@@ -30,7 +30,9 @@ class Library extends Store {
 
   async load() {
     try {
+      const known = [...this.#documents.keys()];
       const documents = await api.listDocuments();
+      for (const id of known) this.#documents.delete(id);
       this.#keep(documents.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at)));
     } catch (error) {
       report(error);

@@ -2,7 +2,11 @@ import { h } from "./dom.js";
 
 /** Asks before something is deleted for good. Resolves to true or false. */
 export function confirmDelete(title, consequence) {
-  return show(title, h("p", {}, consequence), h("button.button.danger", { value: "yes" }, "Delete"));
+  return show(
+    title,
+    h("p", {}, consequence),
+    h("button.button.danger", { value: "yes" }, "Delete"),
+  );
 }
 
 /** Asks for one line of text. Resolves to it, or to null. */

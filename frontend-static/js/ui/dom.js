@@ -32,7 +32,8 @@ export function keyedList(parent, keyOf, makeRow) {
     items.forEach((item, index) => {
       const row = rows.get(keyOf(item));
       row.update(item);
-      if (parent.children[index] !== row.node) parent.insertBefore(row.node, parent.children[index] ?? null);
+      if (parent.children[index] !== row.node)
+        parent.insertBefore(row.node, parent.children[index] ?? null);
     });
   };
 }

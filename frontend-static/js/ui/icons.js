@@ -35,5 +35,9 @@ export function icon(name) {
 }
 
 export function iconButton(name, label, onclick) {
-  return h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick }, icon(name));
+  return h(
+    "button.icon-button",
+    { type: "button", "aria-label": label, title: label, onclick },
+    icon(name),
+  );
 }

@@ -13,7 +13,13 @@ document.body.append(toasts, announcer);
 export function toast(message) {
   if ([...toasts.children].some((shown) => shown.textContent === message)) return;
   const dismiss = () => node.remove();
-  const node = h("div.toast", {}, icon("alert"), h("p", {}, message), iconButton("close", "Dismiss", dismiss));
+  const node = h(
+    "div.toast",
+    {},
+    icon("alert"),
+    h("p", {}, message),
+    iconButton("close", "Dismiss", dismiss),
+  );
   toasts.append(node);
   setTimeout(dismiss, TOAST_MS);
 }

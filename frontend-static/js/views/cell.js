@@ -40,20 +40,36 @@ function reading(cell, aspect, sources) {
   const printedAs = label?.toLowerCase() === aspect.toLowerCase() ? null : label;
   const note = [printedAs, period].filter(Boolean).join(" · ");
   return [
-    citation ? sources.link("button.value", citation, {}, words, " ", h("span.cite", {}, place(citation))) : words,
+    citation ? sources.link("button.value", citation, {}, withPage(words, citation)) : words,
     note && h("span.cell-note", {}, note),
   ];
 }
 
+function withPage(words, citation) {
+  return h("span", {}, words, " ", h("span.cite", {}, place(citation)));
+}
+
 function candidates(cell, aspect, sources) {
-  const isShown = ({ text, citation }) => text === cell.text && citation?.page === cell.citation?.page;
+  const isShown = ({ text, citation }) =>
+    text === cell.text && citation?.page === cell.citation?.page;
   const others = (cell.candidates ?? []).filter((candidate) => !isShown(candidate));
   if (!others.length) return null;
   const items = others.map((candidate) => h("li", {}, reading(candidate, aspect, sources)));
-  return h("div.candidates", {}, h("span.cell-note", {}, cell.citation ? "Could also be" : "Could be"), h("ul", {}, items));
+  return h(
+    "div.candidates",
+    {},
+    h("span.cell-note", {}, cell.citation ? "Could also be" : "Could be"),
+    h("ul", {}, items),
+  );
 }
 
 function notStated({ document_id, searched_pages = [] }, sources) {
-  const pages = searched_pages.map((page) => [" ", sources.chip({ document_id, page }, { lettered: false })]);
-  return [h("span.absent", {}, "Not stated"), pages.length > 0 && h("span.cell-note.searched", {}, "Looked at", pages)];
+  const pages = searched_pages.map((page) => [
+    " ",
+    sources.chip({ document_id, page }, { lettered: false }),
+  ]);
+  return [
+    h("span.absent", {}, "Not stated"),
+    pages.length > 0 && h("span.cell-note.searched", {}, "Looked at", pages),
+  ];
 }

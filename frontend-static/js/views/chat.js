@@ -35,7 +35,13 @@ export function chatView(chat, signal) {
   update();
 
   return {
-    node: h("div.chat", {}, h("header.view-header", {}, drawerButton(), title), thread, composer.node),
+    node: h(
+      "div.chat",
+      {},
+      h("header.view-header", {}, drawerButton(), title),
+      thread,
+      composer.node,
+    ),
     shown() {
       showLastTurn();
       composer.shown();

@@ -22,7 +22,7 @@ export class Sources {
 
   /** The document's letter, in its colour. */
   tag(id) {
-    return h(`span.tag.${this.colour(id)}`, { "aria-hidden": "true" }, this.#letter(id));
+    return h(`span.tag.${this.colour(id)}`, { "aria-hidden": "true" }, this.letter(id));
   }
 
   colour(id) {
@@ -42,9 +42,15 @@ export class Sources {
     const id = citation.document_id;
     const label = `${this.name(id)}, page ${citation.page}`;
     const title = citation.quote ? `${label}: “${citation.quote}”` : label;
-    const letter = lettered && h("b", {}, this.#letter(id));
+    const letter = lettered && h("b", {}, this.letter(id));
     this.#cited.add(id);
-    return this.link("button.cite", citation, { "aria-label": label, title }, letter, place(citation));
+    return this.link(
+      "button.cite",
+      citation,
+      { "aria-label": label, title },
+      letter,
+      place(citation),
+    );
   }
 
   /**
@@ -70,12 +76,12 @@ export class Sources {
     return items.length ? h("ul.legend", { "aria-label": "Sources" }, items) : null;
   }
 
-  #column(id) {
-    return this.#columns.find(({ document_id }) => document_id === id);
+  letter(id) {
+    return this.#column(id)?.tag.replace(/^Doc/, "") ?? "?";
   }
 
-  #letter(id) {
-    return this.#column(id)?.tag.replace(/^Doc/, "") ?? "?";
+  #column(id) {
+    return this.#columns.find(({ document_id }) => document_id === id);
   }
 }
 

@@ -6,7 +6,8 @@ import { capitalize } from "../ui/words.js";
 import { cellView, isClause } from "./cell.js";
 
 export function comparisonTable({ columns, rows }, sources) {
-  const verdict = columns.length > 2 ? "Spread" : "Difference";
+  const letters = columns.map(({ document_id }) => sources.letter(document_id));
+  const subtraction = columns.length === 2 && letters.join(" minus ");
   // Roles are spelt out because a narrow table is laid out as a grid, which would drop them.
   const header = (...content) => h("th", { scope: "col", role: "columnheader" }, ...content);
   const head = h(
@@ -14,21 +15,18 @@ export function comparisonTable({ columns, rows }, sources) {
     { role: "row" },
     header("Aspect"),
     columns.map((column) => header(columnTitle(column, sources))),
-    header(verdict),
+    subtraction ? header("Difference", h("span.column-note", {}, subtraction)) : header("Spread"),
   );
   const table = h(
     "table.comparison",
     { role: "table", "aria-label": `Comparison of ${columns.map(({ name }) => name).join(", ")}` },
     h("thead", { role: "rowgroup" }, head),
-    rows.map((row) => rowGroup(row, verdict, sources)),
+    rows.map((row) => rowGroup(row, subtraction, sources)),
   );
-  if (columns.length === 2) {
-    const [first, second] = columns.map(({ document_id }) => sources.tag(document_id).textContent);
-    head.lastChild.append(h("span.column-note", {}, `${first} minus ${second}`));
-  }
-  table.classList.toggle("has-clauses", rows.some(({ cells }) => cells.some(isClause)));
-  table.style.setProperty("--documents", columns.length);
-  return h("div.comparison-frame", {}, table);
+  table.classList.toggle("many", columns.length > 2);
+  const frame = h("div.comparison-frame", {}, table);
+  frame.style.setProperty("--documents", columns.length);
+  return frame;
 }
 
 function columnTitle({ document_id, name }, sources) {
@@ -39,19 +37,39 @@ function columnTitle({ document_id, name }, sources) {
   ];
 }
 
-function rowGroup({ aspect, cells, difference, spread, notes = [], related }, verdict, sources) {
+function rowGroup(
+  { aspect, cells, difference, spread, notes = [], related },
+  subtraction,
+  sources,
+) {
   const title = h(
     "th",
     { scope: "row", role: "rowheader" },
     capitalize(aspect),
-    related && h("span.cell-note", { title: "Not asked for, but it explains a row that was" }, "related"),
+    related &&
+      h("span.cell-note", { title: "Not asked for, but it explains a row that was" }, "related"),
   );
   const values = cells.map((cell) => {
     const outlier = spread?.outliers.includes(cell.document_id);
-    return h("td", { role: "cell" }, sources.tag(cell.document_id), cellView(cell, { aspect, outlier }, sources));
+    return h(
+      "td",
+      { role: "cell" },
+      sources.tag(cell.document_id),
+      cellView(cell, { aspect, outlier }, sources),
+    );
   });
-  const result = h("td.verdict", { role: "cell", "data-label": verdict }, verdictView(difference, spread));
-  const note = h("td", { role: "cell", colspan: cells.length + 1 }, notes.map((text) => h("p", {}, text)));
+  // Shown in place of the column's header when the table is narrow.
+  const label = isComputed(difference) ? subtraction : subtraction ? "Difference" : "Spread";
+  const result = h(
+    "td.verdict",
+    { role: "cell", "data-label": label },
+    verdictView(difference, spread),
+  );
+  const note = h(
+    "td",
+    { role: "cell", colspan: cells.length + 1 },
+    notes.map((text) => h("p", {}, text)),
+  );
   const group = h(
     "tbody",
     { role: "rowgroup" },
@@ -62,12 +80,20 @@ function rowGroup({ aspect, cells, difference, spread, notes = [], related }, ve
   return group;
 }
 
+function isComputed(difference) {
+  return difference?.kind === "number" || difference?.kind === "date";
+}
+
 function verdictView(difference, spread) {
-  if (!difference) return h("span.verdict-words", {}, spread?.text || "—");
-  const { kind, text, percent, unit } = difference;
-  if (kind !== "number" && kind !== "date") return h("span.verdict-words", {}, text || "—");
+  if (!isComputed(difference))
+    return h("span.verdict-words", {}, (difference ?? spread)?.text || "—");
+  const { text, percent, unit } = difference;
   // A percentage of a percentage, beside percentage points, would only mislead.
   const relative = percent && unit !== "pp" && !text.includes("%");
-  const share = relative && percent.toLocaleString("en", { signDisplay: "always", maximumFractionDigits: 1 });
-  return [h("span.figure", {}, text), share && h("span.cell-note", {}, `${share.replace("-", "−")}%`)];
+  const share =
+    relative && percent.toLocaleString("en", { signDisplay: "always", maximumFractionDigits: 1 });
+  return [
+    h("span.figure", {}, text),
+    share && h("span.cell-note", {}, `${share.replace("-", "−")}%`),
+  ];
 }

@@ -14,9 +14,18 @@ export function composerView(chat, signal) {
   const send = h("button.send", { "aria-label": "Ask", title: "Ask" }, icon("send"));
   const stop = h("button.button.stop", { type: "button", onclick: onstop }, icon("stop"), "Stop");
   const attached = h("ul.attached", { "aria-label": "Documents in this chat" });
-  const showAttached = keyedList(attached, (item) => item.id ?? item, (item) => chip(item, chat));
+  const showAttached = keyedList(
+    attached,
+    (item) => item.id ?? item,
+    (item) => chip(item, chat),
+  );
   const add = iconButton("plus", "Add files to this chat", pickFiles);
-  const form = h("form.composer", { onsubmit }, attached, h("div.composer-line", {}, add, input, send, stop));
+  const form = h(
+    "form.composer",
+    { onsubmit },
+    attached,
+    h("div.composer-line", {}, add, input, send, stop),
+  );
   const sending = () => library.uploads.filter(({ error }) => !error);
 
   function onkeydown(event) {
@@ -83,7 +92,10 @@ function chip({ id, name, file }, chat) {
   return {
     node,
     update({ status = "uploading", error }) {
-      setText(state, { uploading: "uploading", queued: "reading", failed: "not readable" }[status] ?? "");
+      setText(
+        state,
+        { uploading: "uploading", queued: "reading", failed: "not readable" }[status] ?? "",
+      );
       node.classList.toggle("failed", status === "failed");
       node.title = error ?? label.textContent;
     },

@@ -22,7 +22,11 @@ export function pickFiles() {
 }
 
 export function acceptDrops() {
-  const veil = h("div.drop-veil", { hidden: true }, h("p", {}, icon("upload"), "Drop to add to this chat"));
+  const veil = h(
+    "div.drop-veil",
+    { hidden: true },
+    h("p", {}, icon("upload"), "Drop to add to this chat"),
+  );
   document.body.append(picker, veil);
   // Each element under the pointer sends its own enter and leave.
   let depth = 0;
@@ -43,7 +47,8 @@ export function acceptDrops() {
 function drop({ items }) {
   const dropped = [...items].filter(({ kind }) => kind === "file");
   const files = dropped.filter((item) => !item.webkitGetAsEntry()?.isDirectory);
-  if (files.length < dropped.length) toast("A folder cannot be added. Open it and drop the files inside.");
+  if (files.length < dropped.length)
+    toast("A folder cannot be added. Open it and drop the files inside.");
   add(files.map((item) => item.getAsFile()));
 }
 

@@ -10,7 +10,11 @@ import { iconButton } from "../ui/icons.js";
 export function historyView() {
   const list = h("ul");
   const empty = h("p.side-note", {}, "Your questions are kept here.");
-  const more = h("button.text-button", { onclick: () => chats.load({ more: true }) }, "Show older chats");
+  const more = h(
+    "button.text-button",
+    { onclick: () => chats.load({ more: true }) },
+    "Show older chats",
+  );
   const showChats = keyedList(list, ({ id }) => id, chatRow);
 
   function update() {

@@ -31,7 +31,9 @@ export function libraryView() {
     const all = library.documents;
     filter.hidden = all.length < FILTER_FROM;
     const wanted = filter.hidden ? "" : filter.value.trim().toLowerCase();
-    const matching = all.filter(({ name, title }) => `${name} ${title}`.toLowerCase().includes(wanted));
+    const matching = all.filter(({ name, title }) =>
+      `${name} ${title}`.toLowerCase().includes(wanted),
+    );
     showUploads(library.uploads);
     showDocuments(matching);
     empty.hidden = matching.length + library.uploads.length > 0;
@@ -41,7 +43,12 @@ export function libraryView() {
   chats.subscribe(update);
   update();
 
-  const add = h("button.text-button", { onclick: pickFiles, "aria-label": "Add documents" }, icon("upload"), "Add");
+  const add = h(
+    "button.text-button",
+    { onclick: pickFiles, "aria-label": "Add documents" },
+    icon("upload"),
+    "Add",
+  );
   return h(
     "section.side-section.library",
     { "aria-label": "Documents" },
@@ -55,7 +62,14 @@ function uploadRow(upload) {
   const { name } = upload.file;
   const bar = h("progress", { "aria-label": `Uploading ${name}` });
   const state = h("p.document-state", {}, "Uploading");
-  const node = h("li.document", {}, icon("file"), h("span.document-name", { title: name }, name), state, bar);
+  const node = h(
+    "li.document",
+    {},
+    icon("file"),
+    h("span.document-name", { title: name }, name),
+    state,
+    bar,
+  );
   return {
     node,
     update({ progress, error }) {
@@ -63,7 +77,10 @@ function uploadRow(upload) {
       if (!error || node.classList.contains("failed")) return;
       node.classList.add("failed");
       const dismiss = iconButton("close", `Dismiss ${name}`, () => library.dismiss(upload));
-      state.replaceWith(h("div.row-actions", {}, dismiss), h("p.document-error", { role: "alert" }, error));
+      state.replaceWith(
+        h("div.row-actions", {}, dismiss),
+        h("p.document-error", { role: "alert" }, error),
+      );
       bar.remove();
     },
   };
@@ -76,13 +93,24 @@ function documentRow({ id, name }) {
     "aria-label": `Use ${name} in this chat`,
     onchange: () => (tick.checked ? chats.current.attach(id) : chats.current.detach(id)),
   });
-  const read = iconButton("file", `Read ${name}`, () => viewer.open({ document_id: id, page: 1 }, read));
+  const read = iconButton("file", `Read ${name}`, () =>
+    viewer.open({ document_id: id, page: 1 }, read),
+  );
   const remove = iconButton("trash", `Delete ${name}`, () => deleteDocument(id, name));
   const state = h("p.document-state");
   const bar = h("progress", { "aria-label": `Indexing ${name}` });
   const trouble = h("div.document-trouble");
   const label = h("label.document-name", { for: tick.id, title: name }, name);
-  const node = h("li.document", {}, tick, label, h("div.row-actions", {}, read, remove), state, bar, trouble);
+  const node = h(
+    "li.document",
+    {},
+    tick,
+    label,
+    h("div.row-actions", {}, read, remove),
+    state,
+    bar,
+    trouble,
+  );
   let drawn = null;
 
   function update(document) {
@@ -127,16 +155,25 @@ function failure({ id, name, error, error_code }) {
     password.value = "";
   };
   const submit = h("button.button.small", {}, locked ? "Unlock" : "Try again");
-  return [h("p.document-error", {}, error), h("form.retry", { onsubmit }, locked && password, submit)];
+  return [
+    h("p.document-error", {}, error),
+    h("form.retry", { onsubmit }, locked && password, submit),
+  ];
 }
 
 function warningList(warnings) {
   if (!warnings.length) return null;
   const summary = h("summary", {}, count(warnings.length, "warning"));
-  return h("details.document-warnings", {}, summary, warnings.map((text) => h("p", {}, text)));
+  return h(
+    "details.document-warnings",
+    {},
+    summary,
+    warnings.map((text) => h("p", {}, text)),
+  );
 }
 
 async function deleteDocument(id, name) {
   const consequence = `“${name}” will be removed from the library, and its pages will no longer open from earlier answers.`;
-  if (await confirmDelete("Delete this document?", consequence)) await library.delete(id).catch(report);
+  if (await confirmDelete("Delete this document?", consequence))
+    await library.delete(id).catch(report);
 }

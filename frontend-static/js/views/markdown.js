@@ -9,7 +9,15 @@ const never = () => undefined;
 
 const reader = new Marked({
   // `del` is off because "~$5M to ~$6M" is not struck out.
-  tokenizer: { autolink: never, def: never, del: never, html: never, link: never, tag: never, url: never },
+  tokenizer: {
+    autolink: never,
+    def: never,
+    del: never,
+    html: never,
+    link: never,
+    tag: never,
+    url: never,
+  },
   extensions: [
     {
       name: "mark",
@@ -17,7 +25,9 @@ const reader = new Marked({
       start: (text) => text.indexOf("[Doc"),
       tokenizer(text) {
         const found = MARK.exec(text);
-        return found ? { type: "mark", raw: found[0], tag: found[1], page: Number(found[2]) } : undefined;
+        return found
+          ? { type: "mark", raw: found[0], tag: found[1], page: Number(found[2]) }
+          : undefined;
       },
     },
   ],
@@ -69,9 +79,17 @@ export function renderMarkdown(markdown, chipFor) {
 
   function table({ header, rows }) {
     const line = (tag, cells) =>
-      h("tr", {}, cells.map(({ align, tokens }) => h(tag, { "data-align": align }, all(tokens))));
+      h(
+        "tr",
+        {},
+        cells.map(({ align, tokens }) => h(tag, { "data-align": align }, all(tokens))),
+      );
     const head = h("thead", {}, line("th", header));
-    const body = h("tbody", {}, rows.map((cells) => line("td", cells)));
+    const body = h(
+      "tbody",
+      {},
+      rows.map((cells) => line("td", cells)),
+    );
     return h("div.table-scroll", {}, h("table", {}, head, body));
   }
 

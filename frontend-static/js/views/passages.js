@@ -15,19 +15,30 @@ export function evidenceView({ document_ids, matches = [], unpaired = [] }, sour
   );
   return [
     matches.length > 0 && fold("Passages side by side", count(matches.length, "topic"), pairs),
-    unpaired.length > 0 && fold("Only in one document", count(unpaired.length, "passage"), sideBySide(unpaired)),
+    unpaired.length > 0 &&
+      fold("Only in one document", count(unpaired.length, "passage"), sideBySide(unpaired)),
   ].filter(Boolean);
 }
 
 function fold(title, size, content) {
-  return h("details.fold", {}, h("summary", {}, title, " ", h("span.fold-size", {}, size)), content);
+  return h(
+    "details.fold",
+    {},
+    h("summary", {}, title, " ", h("span.fold-size", {}, size)),
+    content,
+  );
 }
 
 function column(id, citations, sources) {
   const quotes = citations
     .filter(({ document_id }) => document_id === id)
     .map((citation) =>
-      h("figure.passage", {}, h("blockquote", { dir: "auto" }, citation.quote), sources.chip(citation, { lettered: false })),
+      h(
+        "figure.passage",
+        {},
+        h("blockquote", { dir: "auto" }, citation.quote),
+        sources.chip(citation, { lettered: false }),
+      ),
     );
   return h(
     "div",

@@ -17,8 +17,17 @@ export function shell() {
   const close = iconButton("close", "Close documents and chats", () => drawer.close());
   const sidebar = h(
     "aside.sidebar",
-    { "aria-label": "Documents and chats", onclick: (event) => event.target.closest("a") && drawer.close() },
-    h("header.brand", {}, h("img", { src: "/static/icon.svg", alt: "" }), h("span", {}, "Abreast"), close),
+    {
+      "aria-label": "Documents and chats",
+      onclick: (event) => event.target.closest("a") && drawer.close(),
+    },
+    h(
+      "header.brand",
+      {},
+      h("img", { src: "/static/icon.svg", alt: "" }),
+      h("span", {}, "Abreast"),
+      close,
+    ),
     h("a.button.new-chat", { href: NEW_CHAT }, icon("plus"), "New chat"),
     libraryView(),
     historyView(),

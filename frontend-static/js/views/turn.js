@@ -24,31 +24,33 @@ export function turnView(turn, chat) {
   let drawn = 0;
   let status = null;
 
-  const draw = new Map(Object.entries({
-    route({ mode, columns = [] }) {
-      sources = new Sources(columns);
-      compared = mode === "comparison";
-      if (compared) heading.append(h("span.badge", {}, icon("columns"), "Document comparison"));
-    },
-    progress: ({ text }) => setText(progress, text),
-    warning: ({ text }) => body.append(callout("warning", text)),
-    comparison(comparison) {
-      sources = new Sources(comparison.columns);
-      if (comparison.rows.length) body.append(comparisonTable(comparison, sources));
-      appendix.prepend(...evidenceView(comparison, sources));
-      setText(progress, "Writing…");
-    },
-    paragraph(paragraph) {
-      body.append(paragraphView(paragraph, sources));
-      if (!compared) fill(heading, sources.legend());
-      setText(progress, "Writing…");
-    },
-    skipped(decision) {
-      repeats.add(decision, sources);
-      appendix.append(repeats.node);
-    },
-    error: ({ detail }) => body.append(callout("error", detail)),
-  }));
+  const draw = new Map(
+    Object.entries({
+      route({ mode, columns = [] }) {
+        sources = new Sources(columns);
+        compared = mode === "comparison";
+        if (compared) heading.append(h("span.badge", {}, icon("columns"), "Document comparison"));
+      },
+      progress: ({ text }) => setText(progress, text),
+      warning: ({ text }) => body.append(callout("warning", text)),
+      comparison(comparison) {
+        sources = new Sources(comparison.columns);
+        if (comparison.rows.length) body.append(comparisonTable(comparison, sources));
+        appendix.prepend(...evidenceView(comparison, sources));
+        setText(progress, "Writing…");
+      },
+      paragraph(paragraph) {
+        body.append(paragraphView(paragraph, sources));
+        if (!compared) fill(heading, sources.legend());
+        setText(progress, "Writing…");
+      },
+      skipped(decision) {
+        repeats.add(decision, sources);
+        appendix.append(repeats.node);
+      },
+      error: ({ detail }) => body.append(callout("error", detail)),
+    }),
+  );
 
   function update() {
     for (const { event, data } of turn.events.slice(drawn)) draw.get(event)?.(data);
@@ -62,12 +64,17 @@ export function turnView(turn, chat) {
     if (status !== "answering") fill(footer, actions(turn, chat));
   }
 
-  return { node: h("article.turn", {}, h("h2.question", { dir: "auto" }, turn.question), answer), update };
+  return {
+    node: h("article.turn", {}, h("h2.question", { dir: "auto" }, turn.question), answer),
+    update,
+  };
 }
 
 function outcome({ status, events }) {
   if (status === "done") return "The answer is complete.";
-  return status === "stopped" ? "Stopped." : `The answer failed. ${events.at(-1)?.data.detail ?? ""}`;
+  return status === "stopped"
+    ? "Stopped."
+    : `The answer failed. ${events.at(-1)?.data.detail ?? ""}`;
 }
 
 function callout(kind, text) {
@@ -102,7 +109,8 @@ function repeatsView() {
 }
 
 function actions({ question, status, events }, chat) {
-  const markdownOf = (name) => events.filter(({ event }) => event === name).map(({ data }) => data.markdown);
+  const markdownOf = (name) =>
+    events.filter(({ event }) => event === name).map(({ data }) => data.markdown);
   const markdown = markdownOf("done")[0] ?? markdownOf("paragraph").join("\n\n");
   const again = () => chat.answering || chat.ask(question);
   return [
@@ -119,7 +127,9 @@ function copyButton(markdown) {
       try {
         await navigator.clipboard.writeText(markdown);
       } catch {
-        toast("The browser allows copying only on localhost or HTTPS, with permission. Select the text instead.");
+        toast(
+          "The browser allows copying only on localhost or HTTPS, with permission. Select the text instead.",
+        );
         return;
       }
       fill(button, icon("check"), "Copied");

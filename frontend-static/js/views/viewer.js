@@ -10,30 +10,58 @@ class Viewer extends Store {
   #citation = null;
   #opener = null;
   #page = 1;
+  #pages = null;
 
   #title = h("h2");
   #position = h("span.position", { role: "status" });
-  #previous = iconButton("left", "Previous page", () => this.#turnTo(this.#page - 1));
-  #next = iconButton("right", "Next page", () => this.#turnTo(this.#page + 1));
+  #previous = iconButton("left", "Previous page", () => this.#turnBy(-1));
+  #next = iconButton("right", "Next page", () => this.#turnBy(1));
   #zoom = iconButton("zoom", "Zoom in", () => this.#toggleZoom());
-  #original = h("a.text-button", { target: "_blank", rel: "noopener" }, icon("external"), "Original");
+  #original = h(
+    "a.text-button",
+    { target: "_blank", rel: "noopener" },
+    icon("external"),
+    "Original",
+  );
   #back = h("button.text-button", { onclick: () => this.#turnTo(this.#citation.page) });
   #quote = h("div.viewer-quote");
   #desk = h("div.desk", { tabindex: 0, role: "group", "aria-label": "Page" });
 
   node = h(
     "aside.viewer",
-    { hidden: true, tabindex: -1, "aria-label": "Source page", onkeydown: (event) => this.#onKey(event) },
-    h("header.view-header", {}, this.#title, iconButton("close", "Close the page", () => this.close())),
+    {
+      hidden: true,
+      tabindex: -1,
+      "aria-label": "Source page",
+      onkeydown: (event) => this.#onKey(event),
+    },
+    h(
+      "header.view-header",
+      {},
+      this.#title,
+      iconButton("close", "Close the page", () => this.close()),
+    ),
     this.#quote,
-    h("div.viewer-tools", {}, this.#previous, this.#position, this.#next, this.#back, this.#zoom, this.#original),
+    h(
+      "div.viewer-tools",
+      {},
+      this.#previous,
+      this.#position,
+      this.#next,
+      this.#back,
+      this.#zoom,
+      this.#original,
+    ),
     this.#desk,
   );
 
   constructor() {
     super();
     this.#zoom.ariaPressed = "false";
-    library.subscribe(() => this.isOpen && !this.#document && this.#turnTo(this.#page));
+    // An answer can cite a document a moment before the library hears how many pages it has.
+    library.subscribe(() => {
+      if (this.isOpen && this.#document?.pages !== this.#pages) this.#turnTo(this.#page);
+    });
   }
 
   get isOpen() {
@@ -69,13 +97,19 @@ class Viewer extends Store {
     return library.get(this.#citation.document_id);
   }
 
+  #turnBy(step) {
+    const page = this.#page + step;
+    if (page >= 1 && page <= this.#pages) this.#turnTo(page);
+  }
+
   #turnTo(page) {
     const { document_id, page: cited, boxes = [] } = this.#citation;
     const document = this.#document;
-    this.#position.parentElement.hidden = !document;
-    if (!document) return this.#explain("This document was deleted, so its pages cannot be shown.");
-    if (page < 1 || page > document.pages) return;
     this.#page = page;
+    this.#pages = document?.pages;
+    this.#position.parentElement.hidden = !this.#pages;
+    if (!document) return this.#explain("This document was deleted, so its pages cannot be shown.");
+    if (!this.#pages) return this.#explain("This document is being read…");
     setText(this.#position, `Page ${page} of ${document.pages}`);
     // Not `disabled`, which would throw the keyboard's focus out of the viewer.
     this.#previous.ariaDisabled = String(page === 1);
@@ -91,7 +125,9 @@ class Viewer extends Store {
         sheet.classList.remove("loading");
         if (sheet.isConnected) this.#showHighlight();
       },
-      onerror: () => sheet.isConnected && this.#explain("This page could not be drawn. Open the original instead."),
+      onerror: () =>
+        sheet.isConnected &&
+        this.#explain("This page could not be drawn. Open the original instead."),
     });
     const sheet = h("div.sheet.loading", {}, image, page === cited && boxes.map(highlight));
     fill(this.#desk, sheet);
@@ -120,7 +156,7 @@ class Viewer extends Store {
   #onKey({ key, altKey, metaKey, target }) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
     const pans = target === this.#desk && this.#desk.classList.contains("zoomed");
-    if (step && !altKey && !metaKey && !pans) this.#turnTo(this.#page + step);
+    if (step && !altKey && !metaKey && !pans) this.#turnBy(step);
   }
 }
 

@@ -10,7 +10,11 @@ import { drawer } from "./drawer.js";
 import { pickFiles } from "./files.js";
 
 const FOR_ONE = ["What are the key terms?"];
-const FOR_SEVERAL = ["What are the key differences?", "Compare the financials", "Compare the risks"];
+const FOR_SEVERAL = [
+  "What are the key differences?",
+  "Compare the financials",
+  "Compare the risks",
+];
 
 export function welcomeView(chat, signal) {
   const heading = h("h2");
@@ -18,22 +22,44 @@ export function welcomeView(chat, signal) {
   const starters = h("ul.questions.starters", { "aria-label": "Questions to start with" });
   const samples = h("section.samples", { "aria-label": "Samples" });
   const hint = h("span.drop-hint");
-  const drop = h("button.drop-target", { onclick: pickFiles }, icon("upload"), h("strong", {}, "Drop PDFs here, or choose files"), hint);
-  const browse = h("button.button.when-compact", { onclick: () => drawer.open(browse) }, "Choose from your documents");
+  const drop = h(
+    "button.drop-target",
+    { onclick: pickFiles },
+    icon("upload"),
+    h("strong", {}, "Drop PDFs here, or choose files"),
+    hint,
+  );
+  const browse = h(
+    "button.button.when-compact",
+    { onclick: () => drawer.open(browse) },
+    "Choose from your documents",
+  );
   let drawnFor = null;
 
   function update() {
     const chosen = chat.documentIds.filter((id) => library.get(id).status !== "failed").length;
     const hasLibrary = library.documents.length > 0;
     browse.hidden = !hasLibrary;
-    setText(hint, hasLibrary ? "You can also tick files under Documents" : "Memos, reports, contracts, policies");
+    setText(
+      hint,
+      hasLibrary
+        ? "You can also tick files under Documents"
+        : "Memos, reports, contracts, policies",
+    );
     if (chosen === drawnFor) return;
     drawnFor = chosen;
     samples.hidden = chosen > 0;
-    setText(heading, ["Put documents side by side.", "What would you like to know?"][chosen] ?? "What shall we compare?");
+    setText(
+      heading,
+      ["Put documents side by side.", "What would you like to know?"][chosen] ??
+        "What shall we compare?",
+    );
     setText(lead, leadFor(chosen));
     const questions = [[], FOR_ONE][chosen] ?? FOR_SEVERAL;
-    fill(starters, questions.map((question) => questionItem(question, () => chat.ask(question))));
+    fill(
+      starters,
+      questions.map((question) => questionItem(question, () => chat.ask(question))),
+    );
   }
   chat.subscribe(update, signal);
   library.subscribe(update, signal);
@@ -42,7 +68,11 @@ export function welcomeView(chat, signal) {
   listSamples().then((items) => {
     if (!items.length) return;
     const cards = items.map((sample) => sampleCard(sample, chat, samples));
-    fill(samples, h("h3.eyebrow", {}, "Or try it on fictional samples"), h("div.sample-cards", {}, cards));
+    fill(
+      samples,
+      h("h3.eyebrow", {}, "Or try it on fictional samples"),
+      h("div.sample-cards", {}, cards),
+    );
   }, report);
 
   return h("div.welcome", {}, heading, lead, starters, drop, browse, samples);
@@ -56,7 +86,7 @@ function leadFor(chosen) {
   return `This chat has ${count(chosen, "document")}. Name a figure or a clause, or start with one of these.`;
 }
 
-function sampleCard({ id, title, description, files, questions }, chat, section) {
+function sampleCard({ id, title, description, questions }, chat, section) {
   async function start(question) {
     section.inert = true;
     try {
@@ -71,9 +101,13 @@ function sampleCard({ id, title, description, files, questions }, chat, section)
   return h(
     "article.sample",
     {},
-    h("header", {}, h("h4", {}, title), h("span", {}, count(files.length, "PDF"))),
+    h("h4", {}, title),
     h("p", {}, description),
-    h("ul.questions", {}, questions.map((question) => questionItem(question, () => start(question)))),
+    h(
+      "ul.questions",
+      {},
+      questions.map((question) => questionItem(question, () => start(question))),
+    ),
   );
 }
 
