@@ -44,9 +44,8 @@ class Analyzer:
             sketch = " ".join(w for w in wording.sketch(()).split() if w not in ("vs", "versus"))
 
         was_comparing = previous is not None and previous.mode == "comparison"
-        context = Context(
-            len(documents), are_versions(documents), before, was_comparing, self._limit
-        )
+        has_versions = are_versions([documents[at] for at in references.named] or documents)
+        context = Context(len(documents), has_versions, before, was_comparing, self._limit)
         aspects = find_aspects(wording, references.names + references.shared)
         scope = ScopeFinder(sketch, references, bool(aspects), context).find()
         compares = scope.compares and self._enabled and len(scope.documents) > 1

@@ -93,7 +93,8 @@ def _is_kept(wording: Wording, at: int, hidden: frozenset[int]) -> bool:
     if at in wording.bound or token.word in _INSIDE or token.word in ("$", "€", "£"):
         return True
     if token.word in ("&", "/"):  # "R&D", "price/unit"
-        return 0 < at < len(wording) - 1 and " " not in wording.quote(at - 1, at + 2)
+        is_inner = 0 < at < len(wording) - 1 and hidden.isdisjoint((at - 1, at + 1))
+        return is_inner and " " not in wording.quote(at - 1, at + 2)
     if _is_asked_for(wording, at) and token.word in language.HIGHER | language.LOWER:
         return True
     if not wording.is_content(at) or token.word in language.JOINING | _CLOSING | _OPENING:
@@ -120,6 +121,8 @@ def _means_document(wording: Wording, at: int) -> bool:
         return True
     if wording.word(at) in ("one", "ones"):
         return not wording.is_content(at + 1)
+    if before == "many":
+        return False
     if any(end == at for _, end in wording.comparatives):
         return True
     if before == "the" and after == "to" and _is_aspect_word(wording, at + 2, frozenset()):

@@ -45,7 +45,7 @@ def are_versions(documents: Sequence[DocumentIndex]) -> bool:
         tuple(t.word for t in name if t.word.isalpha() and t.word not in marks) for name in names
     }
     has_mark = any(token.is_year or token.word in marks for name in names for token in name)
-    return len(subjects) == 1 and has_mark
+    return len(names) > 1 and len(subjects) == 1 and has_mark
 
 
 def _ordinal(wording: Wording, at: int, count: int) -> Mention | None:
@@ -97,7 +97,10 @@ def _age(document: DocumentIndex) -> tuple[int, list[int], list[float]]:
 
 def _numbered(wording: Wording, at: int, count: int) -> Mention | None:
     """ "Document 2" and "DocB" count through the chat when no file is called so."""
-    label = wording.word(at + 1)
+    label, start = wording.word(at + 1), wording.tokens[at].start
+    if wording.text[start - 1 : start] == "#" and wording.word(at - 1) not in language.PARTS:
+        places = [(place,) for place in range(count) if wording.word(at) == str(place + 1)]
+        return Mention(at, at + 1, places[0], sure=False) if places else None
     if wording.word(at) not in ("doc", "document", "file", "pdf"):
         return None
     if re.fullmatch(r"\d\d?", label):

@@ -110,7 +110,7 @@ AGAINST_THE_LAST = _any(
 CHANGED = _any(
     r"^(?:did|has|have|was|were|how (?:much )?(?:did|has|have)) .* "
     r"(?:changed?|increased?|decreased?|grown?|risen?|fall(?:en)?|go(?:ne)? (?:up|down)|evolved?)$",
-    r"over time|over the years|trends?",
+    r"over time|over the years|year over year|yoy",
 )
 """A comparison, if the documents are versions or years of one thing."""
 CHANGED_IN = _any(r"(?:changed|changes|new|added|removed) in (?:the )?NAME")
@@ -128,7 +128,7 @@ GOING_ON = _any(
     r"|same for|(?:do )?the same|same (?:question|thing)|in terms of|just|only)",
     r"too$|as well$|instead$|again$",
 )
-IT = _any(r"it|its|that one|(?:that|this) DOC")
+IT = _any(r"^why$|it|its|that one|(?:that|this) DOC")
 THEY = _any(r"they|them|their|theirs|those|these|both|the two")
 BARE_COMPARATIVE = _any(
     r"(?:which|who)(?: one| DOC)? (?:is|'s|has) (?:the )?(?:MORE|MOST)$|NAME MORE$"
@@ -143,7 +143,8 @@ CLAUSE = _any(
 # Whether a standard question asks for something that a document would state.
 VALUE = _any(
     rf"{_LEAD}(?:what|who) (?:is|are|was|were|'s|the)",
-    rf"{_LEAD}(?:how (?:much|many)|(?:what|how) about|summari[sz]e|list|describe|give|show|tell|find)",
+    rf"{_LEAD}(?:how (?:much|many)|(?:what|how) about|summari[sz]e|list|describe)",
+    rf"{_LEAD}(?:give|show|tell|find)",
     rf"{_LEAD}what (?:\w+ ){{1,3}}(?:is|are|does|do)|says? (?:about|on)",
 )
 FREE_FORM = _any(r"if|when|why|whether|happens?|should|could|would|mean|means|going on|my|i")

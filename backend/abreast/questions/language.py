@@ -90,7 +90,7 @@ ASKING = _set(
     buy take sign invest thanks thank hi hello kindly quickly briefly add drop remove ignore skip
     leave keep use reported generates generate earns earn carries carry handle handles treat
     treats deal disclosed break evaluate assess analyze analyse review check perform performs
-    outperform outperforms torn gone went"""
+    outperform outperforms torn gone went swap replace"""
 )
 """Verbs that frame a question. One that is also a noun stays when it ends an aspect."""
 
@@ -104,7 +104,8 @@ VAGUE = _set(
     based wise relative according sort sorted order match matches line agree disagree overlap vary
     varies stand stands sets set winner wins outlier outliers odd choice bet investment good
     attractive favorable favourable respective respectively uploaded attached rest remaining
-    numbers figures details points aspects benchmark separates share shared next close per one"""
+    numbers figures details points aspects benchmark separates share shared next close per one
+    few"""
 )
 """Words that name no aspect by themselves."""
 

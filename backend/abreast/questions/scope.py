@@ -14,6 +14,7 @@ class Context:
 
     count: int
     has_versions: bool
+    """Whether the named documents, or else all, are versions or years of one thing."""
     before: Sequence[int]
     """The documents of the last answer that the chat still has."""
     was_comparing: bool
@@ -46,7 +47,10 @@ class ScopeFinder:
         self._asks_to_compare = self._has_comparison_cue()
         is_fragment = not (self._says(cues.CLAUSE) or self._asks_to_compare)
         self._goes_on = bool(self._before) and (self._says(cues.GOING_ON) or is_fragment)
-        self._compares = self._asks_to_compare or (self._goes_on and context.was_comparing)
+        self._keeps_comparing = (
+            self._goes_on and context.was_comparing and not self._says(cues.SUMMARY)
+        )
+        self._compares = self._asks_to_compare or self._keeps_comparing
 
     def find(self) -> Scope:
         if self._references.unknown:
@@ -101,7 +105,7 @@ class ScopeFinder:
         if self._says(cues.ONLY):
             return False
         is_new = len(named) == 1 and named[0] not in self._before and not self._has_aspects
-        is_added = is_new and self._goes_on and self._context.was_comparing
+        is_added = is_new and self._keeps_comparing
         return is_added or (self._references.sides == 1 and self._says(cues.AGAINST_THE_LAST))
 
     def _the_others(self, rest: Sequence[int]) -> Scope:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from abreast.glossary.glossary import Comparative, Glossary
+from abreast.glossary.glossary import Glossary
+from abreast.glossary.schema import Comparative
 from abreast.questions import language
 from abreast.questions.tokens import Token, is_misspelling, tokenize
 from abreast.text import STOP_WORDS, Span, stem
@@ -91,7 +92,7 @@ class Wording:
         return "MOST" if self.word(start).endswith("st") else "MORE"
 
     def _corrected(self, tokens: Sequence[Token]) -> list[Token]:
-        corrected = []
+        corrected: list[Token] = []
         for token in tokens:
             word = language.SHORTHAND.get(token.word, token.word)
             if not (
