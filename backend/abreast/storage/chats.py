@@ -1,0 +1,162 @@
+"""Chats and their messages, in SQL."""
+
+import builtins
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Literal
+from uuid import uuid4
+
+from pydantic import JsonValue, TypeAdapter
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from abreast.errors import NotFoundError
+from abreast.storage.database import Database
+from abreast.storage.listing import DEFAULT_LIMIT, Listing, newest_first
+from abreast.storage.tables import ChatRow, MessageRow, now
+
+TITLE_LENGTH = 80
+"""Enough of a first question to tell chats apart in a list."""
+
+Role = Literal["user", "assistant"]
+MessageStatus = Literal["done", "stopped", "failed"]
+
+
+@dataclass(frozen=True)
+class Chat:
+    id: str
+    title: str
+    document_ids: tuple[str, ...]
+    user_id: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class StoredEvent:
+    """An event as it was streamed, so that the answer can be shown again."""
+
+    event: str
+    data: JsonValue
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    role: Role
+    text: str
+    status: MessageStatus
+    events: tuple[StoredEvent, ...]
+    created_at: datetime
+
+
+_MESSAGE = TypeAdapter(Message)
+
+
+class ChatStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, owner: str, document_ids: Sequence[str], user_id: str | None = None) -> Chat:
+        row = ChatRow(id=uuid4().hex, owner=owner, document_ids=[*document_ids], user_id=user_id)
+        with self._database.transaction() as session:
+            session.add(row)
+        return _chat(row)
+
+    def get(self, owner: str, id: str) -> Chat:
+        with self._database.transaction() as session:
+            return _chat(_find(session, owner, id))
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[Chat]:
+        """The latest activity first."""
+        with self._database.transaction() as session:
+            return newest_first(
+                session, ChatRow, ChatRow.updated_at, _chat, owner=owner, cursor=cursor, limit=limit
+            )
+
+    def update(
+        self,
+        owner: str,
+        id: str,
+        *,
+        title: str | None = None,
+        document_ids: Sequence[str] | None = None,
+    ) -> Chat:
+        with self._database.transaction() as session:
+            row = _touch(session, owner, id)
+            if title is not None:
+                row.title = title
+            if document_ids is not None:
+                row.document_ids = [*document_ids]
+        return _chat(row)
+
+    def delete(self, owner: str, id: str) -> None:
+        with self._database.transaction() as session:
+            _find(session, owner, id)
+            session.execute(delete(ChatRow).filter_by(owner=owner, id=id))
+        self._database.scrub()
+
+    def messages(self, owner: str, chat_id: str) -> builtins.list[Message]:
+        """The oldest first."""
+        query = select(MessageRow).filter_by(owner=owner, chat_id=chat_id)
+        with self._database.transaction() as session:
+            _find(session, owner, chat_id)
+            return [_message(row) for row in session.scalars(query.order_by(MessageRow.number))]
+
+    def add_message(
+        self,
+        owner: str,
+        chat_id: str,
+        role: Role,
+        text: str,
+        *,
+        events: Sequence[StoredEvent] = (),
+        status: MessageStatus = "done",
+        id: str | None = None,
+    ) -> Message:
+        """The first question also names a chat that has no title."""
+        row = MessageRow(
+            id=id or uuid4().hex,
+            owner=owner,
+            chat_id=chat_id,
+            role=role,
+            text=text,
+            status=status,
+            events=[asdict(event) for event in events],
+        )
+        with self._database.transaction() as session:
+            chat = _touch(session, owner, chat_id)
+            if role == "user" and not chat.title:
+                chat.title = _title(text)
+            session.add(row)
+        return _message(row)
+
+
+def _find(session: Session, owner: str, id: str) -> ChatRow:
+    row = session.scalar(select(ChatRow).filter_by(owner=owner, id=id))
+    if row is None:
+        raise NotFoundError("There is no such chat. Start a new one.", "chat_not_found")
+    return row
+
+
+def _touch(session: Session, owner: str, id: str) -> ChatRow:
+    """Writing first locks the row, so the chat cannot be deleted under the caller."""
+    session.execute(update(ChatRow).filter_by(owner=owner, id=id).values(updated_at=now()))
+    return _find(session, owner, id)
+
+
+def _title(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= TITLE_LENGTH else line[: TITLE_LENGTH - 1].rstrip() + "…"
+
+
+def _chat(row: ChatRow) -> Chat:
+    document_ids = tuple(row.document_ids)
+    return Chat(row.id, row.title, document_ids, row.user_id, row.created_at, row.updated_at)
+
+
+def _message(row: MessageRow) -> Message:
+    return _MESSAGE.validate_python(vars(row))

@@ -1,0 +1,219 @@
+"""Documents and their passages, in SQL."""
+
+import builtins
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+from uuid import uuid4
+
+from pydantic import JsonValue, TypeAdapter
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from abreast.errors import AbreastError, NotFoundError
+from abreast.storage.database import Database
+from abreast.storage.listing import DEFAULT_LIMIT, Listing, newest_first
+from abreast.storage.tables import DocumentRow, LeftoverRow, PassageRow
+
+DocumentStatus = Literal["queued", "searchable", "indexed", "failed"]
+
+
+@dataclass(frozen=True)
+class Document:
+    owner: str
+    id: str
+    name: str
+    title: str
+    pages: int | None
+    status: DocumentStatus
+    warnings: tuple[str, ...]
+    error: str | None
+    error_code: str | None
+    revision: int
+    """Rises each time the work on it starts again. A job for an older revision changes nothing."""
+    reader_version: int | None
+    embedder_id: str | None
+    passages: int
+    embedded: int
+    """How many passages, counted from the first, have their vector."""
+    created_at: datetime
+
+    @property
+    def progress(self) -> float:
+        return 1.0 if self.status == "indexed" else self.embedded / max(self.passages, 1)
+
+
+@dataclass(frozen=True)
+class StoredPassage:
+    page: int
+    heading: str
+    text: str
+    word_boxes: bytes
+    details: dict[str, JsonValue]
+    """Every other field of the passage, so that a new one needs no migration."""
+
+
+_DOCUMENT = TypeAdapter(Document)
+_FRESH = {"embedded": 0, "error": None, "error_code": None}
+
+
+class DocumentStore:
+    """A method that takes a `Document` changes it only if it is still as it was seen.
+
+    It gives the document as it is afterwards, or None if it was deleted or changed in between.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def reserve(self, owner: str) -> str:
+        """A new id. It counts as a leftover until `add`, in case the upload is cut short."""
+        row = LeftoverRow(owner=owner, document_id=uuid4().hex)
+        with self._database.transaction() as session:
+            session.add(row)
+        return row.document_id
+
+    def add(self, owner: str, id: str, name: str, sha256: str) -> Document | None:
+        """None if the owner already has these bytes."""
+        try:
+            with self._database.transaction() as session:
+                session.add(DocumentRow(owner=owner, id=id, name=name, sha256=sha256))
+                session.execute(delete(LeftoverRow).filter_by(owner=owner, document_id=id))
+                return _find(session, owner=owner, id=id)
+        except IntegrityError:
+            return None
+
+    def find(self, owner: str, id: str) -> Document | None:
+        with self._database.transaction() as session:
+            return _find(session, owner=owner, id=id)
+
+    def find_content(self, owner: str, sha256: str) -> Document | None:
+        with self._database.transaction() as session:
+            return _find(session, owner=owner, sha256=sha256)
+
+    def get(self, owner: str, id: str) -> Document:
+        if document := self.find(owner, id):
+            return document
+        raise NotFoundError(
+            "There is no such document. If it was deleted, upload it again.", "document_not_found"
+        )
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[Document]:
+        time = DocumentRow.created_at
+        with self._database.transaction() as session:
+            return newest_first(
+                session, DocumentRow, time, _document, owner=owner, cursor=cursor, limit=limit
+            )
+
+    def usable(self, owner: str | None = None) -> builtins.list[Document]:
+        """All that have not failed, oldest first. Without an owner, everyone's."""
+        query = select(DocumentRow).where(DocumentRow.status != "failed")
+        if owner is not None:
+            query = query.filter_by(owner=owner)
+        with self._database.transaction() as session:
+            return [_document(r) for r in session.scalars(query.order_by(DocumentRow.created_at))]
+
+    def passages(
+        self, owner: str, id: str, start: int = 0, count: int | None = None
+    ) -> builtins.list[StoredPassage]:
+        row = PassageRow
+        query = (
+            select(row.page, row.heading, row.text, row.word_boxes, row.details)
+            .where(row.owner == owner, row.document_id == id, row.position >= start)
+            .order_by(row.position)
+            .limit(count)
+        )
+        with self._database.transaction() as session:
+            return [StoredPassage(*columns) for columns in session.execute(query)]
+
+    def save_reading(
+        self,
+        document: Document,
+        passages: Sequence[StoredPassage],
+        *,
+        title: str,
+        pages: int,
+        warnings: Sequence[str],
+        reader_version: int,
+        embedder_id: str,
+    ) -> Document | None:
+        """Replace the passages and make the document searchable, both or neither."""
+        key = {"owner": document.owner, "document_id": document.id}
+        rows = [{**key, "position": n, **vars(passage)} for n, passage in enumerate(passages)]
+        with self._database.transaction() as session:
+            saved = _change(
+                session,
+                document,
+                status="searchable" if rows else "indexed",
+                title=title,
+                pages=pages,
+                warnings=[*warnings],
+                reader_version=reader_version,
+                embedder_id=embedder_id,
+                passages=len(rows),
+            )
+            if saved:
+                session.execute(delete(PassageRow).filter_by(**key))
+                if rows:
+                    session.execute(insert(PassageRow), rows)
+            return saved
+
+    def save_progress(self, document: Document, embedded: int) -> Document | None:
+        status = "indexed" if embedded >= document.passages else "searchable"
+        return self._change(document, status=status, embedded=embedded, error=None, error_code=None)
+
+    def save_error(self, document: Document, error: AbreastError) -> Document | None:
+        """A document that has been read stays searchable. Any other has failed."""
+        status = "failed" if document.status == "queued" else document.status
+        return self._change(document, status=status, error=error.message, error_code=error.code)
+
+    def read_again(self, document: Document) -> Document | None:
+        return self._change(document, status="queued", revision=document.revision + 1, **_FRESH)
+
+    def embed_again(self, document: Document, embedder_id: str) -> Document | None:
+        revision = document.revision + 1
+        return self._change(
+            document, status="searchable", revision=revision, embedder_id=embedder_id, **_FRESH
+        )
+
+    def delete(self, owner: str, id: str) -> None:
+        """The document becomes a leftover, until `forget` says that its files are gone too."""
+        query = delete(DocumentRow).filter_by(owner=owner, id=id).returning(DocumentRow.id)
+        with self._database.transaction() as session:
+            if session.scalar(query):
+                session.add(LeftoverRow(owner=owner, document_id=id))
+        self._database.scrub()
+
+    def leftovers(self) -> builtins.list[tuple[str, str]]:
+        """The owner and id of each."""
+        with self._database.transaction() as session:
+            return [(row.owner, row.document_id) for row in session.scalars(select(LeftoverRow))]
+
+    def forget(self, owner: str, id: str) -> None:
+        with self._database.transaction() as session:
+            session.execute(delete(LeftoverRow).filter_by(owner=owner, document_id=id))
+
+    def _change(self, document: Document, **values: object) -> Document | None:
+        with self._database.transaction() as session:
+            return _change(session, document, **values)
+
+
+def _change(session: Session, seen: Document, **values: object) -> Document | None:
+    query = update(DocumentRow).filter_by(
+        owner=seen.owner, id=seen.id, revision=seen.revision, status=seen.status
+    )
+    row = session.scalar(query.values(**values).returning(DocumentRow))
+    return _document(row) if row else None
+
+
+def _find(session: Session, **columns: str) -> Document | None:
+    row = session.scalar(select(DocumentRow).filter_by(**columns))
+    return _document(row) if row else None
+
+
+def _document(row: DocumentRow) -> Document:
+    return _DOCUMENT.validate_python(vars(row))

@@ -1,0 +1,73 @@
+"""The stored files: a folder for each document, named by ids and never by the user."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from abreast.errors import UnavailableError
+
+_ORIGINAL = "original"
+_WORKING_COPY = "working.pdf"
+
+
+class FileStore:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def original(self, owner: str, document_id: str) -> Path:
+        return self._root / owner / document_id / _ORIGINAL
+
+    def readable(self, owner: str, document_id: str) -> Path:
+        """The PDF to read and show: the working copy if there is one, else the original."""
+        original = self.original(owner, document_id)
+        working_copy = original.with_name(_WORKING_COPY)
+        return working_copy if working_copy.exists() else original
+
+    def save_original(self, owner: str, document_id: str, content: BinaryIO) -> None:
+        path = self.original(owner, document_id)
+        with self._replacing(path) as draft:
+            path.parent.mkdir(parents=True)
+            with draft.open("wb") as file:
+                shutil.copyfileobj(content, file)
+
+    @contextmanager
+    def new_working_copy(self, owner: str, document_id: str) -> Iterator[Path]:
+        """A path to write to. It becomes the working copy if the block ends well."""
+        with self._replacing(self.original(owner, document_id).with_name(_WORKING_COPY)) as draft:
+            yield draft
+
+    def delete(self, owner: str, document_id: str) -> None:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.original(owner, document_id).parent)
+
+    @contextmanager
+    def _replacing(self, path: Path) -> Iterator[Path]:
+        draft = path.with_name(f"draft-{uuid4().hex}")
+        try:
+            yield draft
+            _sync(draft)
+            draft.replace(path)
+            # A new name is durable only once the folder that holds it is.
+            for folder in (path.parent, path.parent.parent, self._root):
+                _sync(folder)
+        except OSError as error:
+            raise UnavailableError(
+                f"The file could not be stored: {error.strerror}. "
+                "Check the data folder and its free space.",
+                "storage_unavailable",
+            ) from error
+        finally:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                draft.unlink()
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

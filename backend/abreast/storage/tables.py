@@ -1,0 +1,116 @@
+"""The SQL schema. A change here needs a migration in `migrations/versions`."""
+
+from datetime import UTC, datetime
+
+from pydantic import JsonValue
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    MetaData,
+    TypeDecorator,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. It is stored without its zone, which SQLite cannot keep."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.astimezone(UTC).replace(tzinfo=None) if value else None
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Row(DeclarativeBase):
+    # SQLite can only alter a constraint that has a name.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+
+    owner: Mapped[str]
+
+
+class DocumentRow(Row):
+    __tablename__ = "documents"
+    __table_args__ = (UniqueConstraint("owner", "sha256"), Index(None, "owner", "created_at"))
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    sha256: Mapped[str]
+    name: Mapped[str]
+    title: Mapped[str] = mapped_column(default="")
+    pages: Mapped[int | None]
+    status: Mapped[str] = mapped_column(default="queued")
+    warnings: Mapped[list[str]] = mapped_column(JSON, default=list)
+    error: Mapped[str | None]
+    error_code: Mapped[str | None]
+    revision: Mapped[int] = mapped_column(default=1)
+    reader_version: Mapped[int | None]
+    embedder_id: Mapped[str | None]
+    passages: Mapped[int] = mapped_column(default=0)
+    embedded: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class PassageRow(Row):
+    __tablename__ = "passages"
+
+    document_id: Mapped[str] = mapped_column(
+        ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True
+    )
+    position: Mapped[int] = mapped_column(primary_key=True)
+    page: Mapped[int]
+    heading: Mapped[str]
+    text: Mapped[str]
+    word_boxes: Mapped[bytes]
+    details: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
+
+
+class LeftoverRow(Row):
+    """A document that is half added or half deleted, whose files and vectors must not remain."""
+
+    __tablename__ = "leftovers"
+
+    document_id: Mapped[str] = mapped_column(primary_key=True)
+
+
+class ChatRow(Row):
+    __tablename__ = "chats"
+    __table_args__ = (Index(None, "owner", "updated_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    title: Mapped[str] = mapped_column(default="")
+    # No foreign key: a chat remembers a deleted document, so that it can warn of it.
+    document_ids: Mapped[list[str]] = mapped_column(JSON)
+    user_id: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    updated_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class MessageRow(Row):
+    __tablename__ = "messages"
+
+    number: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    chat_id: Mapped[str] = mapped_column(ForeignKey("chats.id", ondelete="CASCADE"), index=True)
+    role: Mapped[str]
+    text: Mapped[str]
+    status: Mapped[str]
+    events: Mapped[list[JsonValue]] = mapped_column(JSON)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)

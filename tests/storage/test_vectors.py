@@ -1,0 +1,36 @@
+from contextlib import closing
+
+import numpy as np
+
+from abreast.storage.vectors import VectorStore
+
+VECTORS = np.eye(12, dtype=np.float32)
+
+
+def test_vectors_come_back_in_order_and_only_when_complete(tmp_path):
+    with closing(VectorStore(tmp_path, "model")) as store:
+        store.save("ann", "1", 6, VECTORS[6:])
+        assert store.load("ann", "1", 12) is None
+        store.save("ann", "1", 0, VECTORS[:6])
+        store.save("ann", "1", 0, VECTORS[:6])
+        assert store.count() == 12
+        np.testing.assert_allclose(store.load("ann", "1", 12), VECTORS, atol=1e-6)
+
+
+def test_deleting_touches_one_document_of_one_owner(tmp_path):
+    with closing(VectorStore(tmp_path, "model")) as store:
+        keys = [("ann", "1"), ("ann", "2"), ("bob", "1")]
+        for key in keys:
+            store.save(*key, 0, VECTORS)
+        store.delete("ann", "1")
+        assert [store.load(*key, 12) is not None for key in keys] == [False, True, True]
+
+
+def test_another_model_sees_none_of_the_vectors(tmp_path):
+    with closing(VectorStore(tmp_path, "old")) as store:
+        store.save("ann", "1", 0, VECTORS)
+    with closing(VectorStore(tmp_path, "new")) as store:
+        assert store.load("ann", "1", 12) is None
+        store.drop_other_models()
+    with closing(VectorStore(tmp_path, "old")) as store:
+        assert store.count() == 0
