@@ -1,0 +1,151 @@
+"""Child processes for PyMuPDF, which is not thread-safe and can crash or hang on a bad file.
+
+Run as a program, this module is the child.
+"""
+
+import logging
+import math
+import os
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from multiprocessing.connection import Connection, Pipe
+from queue import LifoQueue
+from typing import ParamSpec, TypeVar, cast
+
+from abreast.errors import AbreastError, UnavailableError, UnreadableError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_GRACE_SECONDS = 5
+"""How long after the time limit a child ends itself, if no parent is left to do it."""
+_REMEDY = "Save a new copy from a PDF viewer and upload that."
+
+log = logging.getLogger(__name__)
+
+
+class Sandbox:
+    """Runs functions in `size` warm children, which have imported the `preload` modules."""
+
+    def __init__(self, size: int, timeout: float, preload: Sequence[str] = ()) -> None:
+        self._timeout = timeout
+        self._closed = False
+        self._children = [_Child(preload) for _ in range(size)]
+        self._idle: LifoQueue[_Child] = LifoQueue()
+        for child in self._children:
+            self._idle.put(child)
+
+    def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a module-level function in a child. A crash or a hang is an `UnreadableError`."""
+        child = self._idle.get()
+        try:
+            self._check_open()
+            return cast(T, child.call(partial(function, *args, **kwargs), self._timeout))
+        except UnreadableError:
+            self._check_open()  # A child that `close` killed says nothing about the file.
+            raise
+        finally:
+            self._idle.put(child)
+
+    def close(self) -> None:
+        self._closed = True
+        for child in self._children:
+            child.kill()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise UnavailableError("The server is stopping. Try again shortly.", "stopping")
+
+
+class _Child:
+    def __init__(self, preload: Sequence[str]) -> None:
+        self._preload = preload
+        self._start()
+
+    def call(self, task: Callable[[], object], timeout: float) -> object:
+        if self._process.poll() is not None:
+            self._start()
+        try:
+            if not self._ready:
+                self._ready = self._connection.recv()  # Start-up does not count towards the limit.
+            self._connection.send((task, timeout))
+            finished = self._connection.poll(timeout)
+            result, fault = self._connection.recv() if finished else (None, None)
+        except (EOFError, OSError) as error:
+            self.kill()
+            raise UnreadableError(f"The file crashed the reader. {_REMEDY}", "crashed") from error
+        if not finished:
+            self.kill()
+            raise UnreadableError(
+                f"The file took more than {timeout:g} seconds to read. "
+                "Split it, or raise ABREAST_PARSE_TIMEOUT.",
+                "timed_out",
+            )
+        if isinstance(fault, AbreastError):
+            raise fault
+        if fault:
+            log.warning("The reader failed:\n%s", fault)
+            raise UnreadableError(f"The file is damaged and cannot be read. {_REMEDY}", "damaged")
+        return result
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        if self._process.stdin:
+            self._process.stdin.close()
+
+    def _start(self) -> None:
+        self._ready = False
+        self._connection, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), *self._preload],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            )
+
+
+def _serve(connection: Connection, preload: Sequence[str]) -> None:
+    # These reach the whole process group, and it is for the parent to say when to stop.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    for module in preload:
+        import_module(module)
+    connection.send(True)
+    while True:
+        task, timeout = connection.recv()
+        # A hang in C code blocks the thread above, but not the system's alarm.
+        signal.alarm(math.ceil(timeout) + _GRACE_SECONDS)
+        connection.send(_outcome(task))
+        signal.alarm(0)
+
+
+def _outcome(task: Callable[[], object]) -> tuple[object, AbreastError | str | None]:
+    try:
+        return task(), None
+    except AbreastError as error:
+        return None, error
+    except Exception:  # The parent logs it. PyMuPDF's own errors do not survive pickling.
+        return None, traceback.format_exc()
+
+
+def _exit_with_parent() -> None:
+    """Nothing is ever written to standard input: it ends when the parent does, however it does."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    try:
+        _serve(Connection(int(sys.argv[1])), sys.argv[2:])
+    except (EOFError, ConnectionError):
+        os._exit(0)
