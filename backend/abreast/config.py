@@ -56,6 +56,8 @@ class Settings(BaseSettings):
     """The most aspects in one comparison."""
     parse_timeout: Seconds = 300
     """Seconds after which reading a file is given up."""
+    cached_passages: Positive = 20_000
+    """The most passages held in memory between questions. A page has about four."""
 
     models_dir: Path = Field(default_factory=lambda: user_cache_path("abreast") / "models")
     """The folder for prepared models."""

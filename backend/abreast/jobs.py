@@ -1,0 +1,99 @@
+"""Durable jobs on DBOS. This is the set-up; each workflow lives with its feature."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Event
+from typing import Generic, ParamSpec, TypeVar
+
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
+from dbos import error as dbos_error
+from sqlalchemy import URL
+
+from abreast.errors import UnavailableError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_APPLICATION_VERSION = "1"
+"""DBOS resumes only the work of its own version, so this must not follow the package's."""
+_RECOVERIES = 10
+"""Crashes that one job may live through before it is taken to be their cause."""
+_STEP_ATTEMPTS = 3
+_POLL_SECONDS = 0.5
+"""A queue is woken when a job comes or ends, so polling is only the fallback."""
+_STOP_SECONDS = 10
+_FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+
+
+class JobQueue(Generic[P]):
+    """One kind of job. Its arguments are stored, so pass ids and nothing secret."""
+
+    def __init__(self, name: str, job: Callable[P, None], concurrency: int) -> None:
+        def workflow(*args: P.args, **kwargs: P.kwargs) -> None:
+            job(*args, **kwargs)
+            DBOS.wake_queue(name)
+
+        self._name = name
+        self._concurrency = concurrency
+        self._workflow = DBOS.workflow(name=name, max_recovery_attempts=_RECOVERIES)(workflow)
+
+    def start(self) -> None:
+        DBOS.register_queue(
+            self._name, worker_concurrency=self._concurrency, polling_interval_sec=_POLL_SECONDS
+        )
+
+    def add(self, rank: int, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Lower ranks, from 1, go first. The same arguments twice make one job."""
+        key = "/".join(map(str, (self._name, *args, *kwargs.values())))
+        with SetWorkflowID(key), SetEnqueueOptions(priority=rank):
+            DBOS.enqueue_workflow(self._name, self._workflow, *args, **kwargs)
+        DBOS.wake_queue(self._name)
+
+
+class Jobs:
+    """Declare the queues, then `start`. DBOS is a singleton: one of these to a process."""
+
+    def __init__(self, path: Path) -> None:
+        self.stopping = Event()
+        """Jobs end early once this is set. Their features queue them again at the next start."""
+        self._queues: list[JobQueue[...]] = []
+        DBOS(
+            config={
+                "name": "abreast",
+                "system_database_url": URL.create("sqlite", database=str(path)).render_as_string(),
+                "application_version": _APPLICATION_VERSION,
+                "log_level": "WARNING",
+            }
+        )
+
+    def queue(self, name: str, job: Callable[P, None], concurrency: int) -> JobQueue[P]:
+        queue = JobQueue(name, job, concurrency)
+        self._queues.append(queue)
+        return queue
+
+    def start(self) -> None:
+        """Resume what a crash interrupted, and drop the records of finished jobs."""
+        DBOS.launch()
+        finished = DBOS.list_workflows(status=_FINISHED, load_input=False, load_output=False)
+        DBOS.delete_workflows([job.workflow_id for job in finished])
+        for queue in self._queues:
+            queue.start()
+
+    def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run part of a job and record its result. It may run twice, so it must be idempotent."""
+        try:
+            return DBOS.run_step(
+                {"name": work.__name__, "retries_allowed": True, "max_attempts": _STEP_ATTEMPTS},
+                work,
+                *args,
+                **kwargs,
+            )
+        except dbos_error.DBOSMaxStepRetriesExceeded as error:
+            raise UnavailableError(
+                "The server could not finish its work on this. Its log says why; then retry.",
+                "job_failed",
+            ) from error
+
+    def close(self) -> None:
+        self.stopping.set()
+        DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=_STOP_SECONDS)

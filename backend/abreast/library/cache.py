@@ -1,0 +1,50 @@
+"""The documents that are held in memory, ready to be searched."""
+
+from dataclasses import dataclass, field
+from threading import Lock
+
+from cachetools import LRUCache
+
+from abreast.library.passages import restored
+from abreast.retrieval.index import DocumentIndex
+from abreast.storage.documents import Document, DocumentStore
+from abreast.storage.vectors import VectorStore
+
+
+@dataclass
+class _Slot:
+    revision: int
+    size: int
+    index: DocumentIndex | None = None
+    loading: Lock = field(default_factory=Lock)
+
+
+class IndexCache:
+    """Holds at most `capacity` passages. The document that was used longest ago leaves first."""
+
+    def __init__(self, documents: DocumentStore, vectors: VectorStore, capacity: int) -> None:
+        self._documents = documents
+        self._vectors = vectors
+        self._slots: LRUCache[tuple[str, str], _Slot] = LRUCache(
+            capacity, getsizeof=lambda slot: min(slot.size, capacity)
+        )
+        self._lock = Lock()
+
+    def get(self, document: Document) -> DocumentIndex:
+        """Questions that arrive together load a document once, and hold up no other document."""
+        key = document.owner, document.id
+        with self._lock:
+            slot = self._slots.get(key)
+            if slot is None or slot.revision != document.revision:
+                slot = self._slots[key] = _Slot(document.revision, document.passages)
+        with slot.loading:
+            if slot.index is None:
+                passages = [restored(row) for row in self._documents.passages(*key)]
+                slot.index = DocumentIndex(document.id, document.name, document.title, passages)
+            if slot.index.vectors is None and document.status == "indexed":
+                slot.index.vectors = self._vectors.load(*key, document.passages)
+            return slot.index
+
+    def drop(self, owner: str, document_id: str) -> None:
+        with self._lock:
+            self._slots.pop((owner, document_id), None)

@@ -1,0 +1,175 @@
+"""The jobs that take a document from queued to searchable, and on to indexed."""
+
+import logging
+from collections.abc import Callable
+from threading import Condition, Lock
+
+from abreast.documents.pdf import READER_VERSION, read_pdf
+from abreast.documents.sandbox import Sandbox
+from abreast.errors import AbreastError, UnavailableError
+from abreast.jobs import Jobs
+from abreast.library.passages import restored, stored
+from abreast.models.embedder import Embedder
+from abreast.models.priority import Priority
+from abreast.storage.documents import Document, DocumentStatus, DocumentStore
+from abreast.storage.files import FileStore
+from abreast.storage.vectors import VectorStore
+
+READERS = 2
+"""Documents read at once: a comparison starts with two uploads."""
+BATCH = 16
+"""Passages embedded at a time: under a second on two cores, which is all that a crash loses."""
+LONGEST_PAUSE = 3.0
+"""Seconds. Most questions end within it, and a busy server still indexes a batch this often."""
+_RECHECK_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class Indexer:
+    """Reading and embedding have a queue each, so a new upload never waits behind vectors."""
+
+    def __init__(
+        self,
+        documents: DocumentStore,
+        files: FileStore,
+        vectors: VectorStore,
+        embedder: Embedder,
+        sandbox: Sandbox,
+        jobs: Jobs,
+    ) -> None:
+        self._documents = documents
+        self._files = files
+        self._vectors = vectors
+        self._embedder = embedder
+        self._sandbox = sandbox
+        self._jobs = jobs
+        self.priority = Priority(LONGEST_PAUSE)
+        self._read_ended = Condition()
+        self._embedding = Lock()
+        # Twice what can run at once, so that the next job is always at hand. The two embedding
+        # jobs take turns by the batch, which lets short documents pass a long one.
+        self._reads = jobs.queue("read", self._read_job, concurrency=2 * READERS)
+        self._embeds = jobs.queue("embed", self._embed_job, concurrency=2)
+
+    def refresh(self) -> None:
+        """Before jobs start: finish deletions, and disown what another reader or model made."""
+        for owner, document_id in self._documents.leftovers():
+            self.erase(owner, document_id)
+        vectors_lost = self._vectors.count() == 0
+        for document in self._documents.usable():
+            if document.status == "queued":
+                continue
+            if document.reader_version != READER_VERSION:
+                self._documents.read_again(document)
+            elif document.embedder_id != self._embedder.id or vectors_lost:
+                self._documents.embed_again(document, self._embedder.id)
+        self._vectors.drop_other_models()
+
+    def resume(self) -> None:
+        """Once jobs run: queue whatever SQL says is unfinished."""
+        for document in self._documents.usable():
+            self.schedule(document)
+
+    def schedule(self, document: Document) -> None:
+        """Queue the next job that the document needs, if any."""
+        key = document.owner, document.id, document.revision
+        if document.status == "queued":
+            self._reads.add(1 if document.reader_version is None else 2, *key)  # New ones first.
+        elif document.status == "searchable":
+            self._embeds.add(document.passages, *key)
+
+    def when_read(self, owner: str, document_id: str) -> Document:
+        """The document, once it is no longer queued."""
+        while (document := self._documents.get(owner, document_id)).status == "queued":
+            if self._jobs.stopping.is_set():
+                raise UnavailableError("The server is stopping. Try again shortly.", "stopping")
+            with self._read_ended:
+                self._read_ended.wait(_RECHECK_SECONDS)
+        return document
+
+    def embed_again(self, document: Document) -> None:
+        if reset := self._documents.embed_again(document, self._embedder.id):
+            self.schedule(reset)
+
+    def erase(self, owner: str, document_id: str) -> None:
+        """Remove what is left of a document that SQL no longer has."""
+        self._vectors.delete(owner, document_id)
+        self._files.delete(owner, document_id)
+        self._documents.forget(owner, document_id)
+
+    def _read_job(self, owner: str, document_id: str, revision: int) -> None:
+        if passages := self._attempt(self._read, "queued", owner, document_id, revision):
+            self._embeds.add(passages, owner, document_id, revision)
+
+    def _embed_job(self, owner: str, document_id: str, revision: int) -> None:
+        while self._attempt(self._embed_batch, "searchable", owner, document_id, revision):
+            pass
+
+    def _attempt(
+        self,
+        work: Callable[[Document], None],
+        status: DocumentStatus,
+        owner: str,
+        document_id: str,
+        revision: int,
+    ) -> int:
+        """Do `work` as a step, if the document needs it. Gives the passages left to embed."""
+
+        def current(status: DocumentStatus) -> Document | None:
+            found = self._documents.find(owner, document_id)
+            is_current = found and (found.revision, found.status) == (revision, status)
+            return found if is_current and not self._jobs.stopping.is_set() else None
+
+        def advance() -> int:
+            if document := current(status):
+                work(document)
+            after = current("searchable")
+            return after.passages - after.embedded if after else 0
+
+        try:
+            return self._jobs.step(advance)
+        except UnavailableError as error:
+            log.exception("Gave up on document %s", document_id)
+            if document := current(status):
+                self._documents.save_error(document, error)
+            return 0
+
+    def _read(self, document: Document) -> None:
+        try:
+            contents = self._sandbox.run(
+                read_pdf, self._files.readable(document.owner, document.id)
+            )
+        except AbreastError as error:
+            if not self._jobs.stopping.is_set():
+                log.info("Document %s failed: %s", document.id, error.code)
+                self._documents.save_error(document, error)
+        else:
+            if document.reader_version is not None:
+                self._vectors.delete(document.owner, document.id)
+            self._documents.save_reading(
+                document,
+                [stored(passage) for passage in contents.passages],
+                title=contents.title,
+                pages=contents.pages,
+                warnings=contents.warnings,
+                reader_version=READER_VERSION,
+                embedder_id=self._embedder.id,
+            )
+            log.info("Document %s is searchable: %d pages", document.id, contents.pages)
+        with self._read_ended:
+            self._read_ended.notify_all()
+
+    def _embed_batch(self, document: Document) -> None:
+        owner, start = document.owner, document.embedded
+        with self._embedding:
+            self.priority.give_way()
+            rows = self._documents.passages(owner, document.id, start, BATCH)
+            if not rows:
+                return
+            texts = [restored(row).with_context for row in rows]
+            vectors = self._embedder.embed(texts, background=True)
+        self._vectors.save(owner, document.id, start, vectors)
+        saved = self._documents.save_progress(document, start + len(rows))
+        if not saved and not self._documents.find(owner, document.id):
+            self._vectors.delete(owner, document.id)  # It was deleted during this batch.

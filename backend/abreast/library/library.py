@@ -1,0 +1,190 @@
+"""The documents of each owner, and everything that can be done with them."""
+
+import builtins
+import hashlib
+import logging
+import os
+import re
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from abreast.config import Settings
+from abreast.documents.pdf import unlock_pdf
+from abreast.documents.rendering import render_page
+from abreast.documents.sandbox import Sandbox
+from abreast.errors import ConflictError, NotFoundError, TooLargeError, UnreadableError
+from abreast.library.cache import IndexCache
+from abreast.library.indexer import Indexer
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.retriever import Hit, Retriever
+from abreast.storage.documents import Document, DocumentStore
+from abreast.storage.files import FileStore
+from abreast.storage.listing import DEFAULT_LIMIT, Listing
+
+NAME_LENGTH = 255
+"""What file systems allow, so that a download can keep the name."""
+
+# Control characters, lone surrogates, and the marks that make a name read backwards.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Upload:
+    document: Document
+    is_new: bool
+    """False when the owner already had the same bytes."""
+
+
+class Library:
+    def __init__(
+        self,
+        documents: DocumentStore,
+        files: FileStore,
+        indexer: Indexer,
+        cache: IndexCache,
+        retriever: Retriever,
+        sandbox: Sandbox,
+        settings: Settings,
+    ) -> None:
+        self._documents = documents
+        self._files = files
+        self._indexer = indexer
+        self._cache = cache
+        self._retriever = retriever
+        self._sandbox = sandbox
+        self._settings = settings
+
+    def add(self, owner: str, name: str, content: BinaryIO) -> Upload:
+        """Store a file and queue it to be read. Once this returns, a crash cannot lose it."""
+        name = _UNPRINTABLE.sub(" ", name).strip()[:NAME_LENGTH] or "Untitled"
+        self._check_size(name, content)
+        sha256 = _digest(content)
+        while not (existing := self._documents.find_content(owner, sha256)):
+            if document := self._store(owner, name, sha256, content):
+                self._indexer.schedule(document)
+                return Upload(document, is_new=True)
+        self._indexer.schedule(existing)  # In case its first upload ended before this line.
+        return Upload(existing, is_new=False)
+
+    def get(self, owner: str, document_id: str) -> Document:
+        return self._documents.get(owner, document_id)
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[Document]:
+        """The newest first."""
+        return self._documents.list(owner, cursor, limit)
+
+    def retry(self, owner: str, document_id: str, password: str | None = None) -> Document:
+        """Read a failed document again. The password makes an unlocked copy and is not kept."""
+        document = self.get(owner, document_id)
+        if document.error is None:
+            raise ConflictError(
+                f"“{document.name}” has not failed, so there is nothing to retry.", "not_failed"
+            )
+        if password:
+            original = self._files.original(owner, document_id)
+            with self._files.new_working_copy(owner, document_id) as target:
+                self._sandbox.run(unlock_pdf, original, password, target)
+        document = self._documents.read_again(document) or self.get(owner, document_id)
+        self._indexer.schedule(document)
+        return document
+
+    def delete(self, owner: str, document_id: str) -> None:
+        self.get(owner, document_id)
+        self._documents.delete(owner, document_id)
+        self._cache.drop(owner, document_id)
+        self._indexer.erase(owner, document_id)
+
+    def original(self, owner: str, document_id: str) -> Path:
+        """The file exactly as it was uploaded."""
+        return self._files.original(owner, self.get(owner, document_id).id)
+
+    def page_image(self, owner: str, document_id: str, page: int) -> bytes:
+        """A PNG. Pages start at 1."""
+        document = self._readable(owner, document_id)
+        if not 1 <= page <= (document.pages or 0):
+            raise NotFoundError(
+                f"“{document.name}” has no page {page}. Ask for 1 to {document.pages}.",
+                "page_not_found",
+            )
+        return self._sandbox.run(render_page, self._files.readable(owner, document_id), page)
+
+    def open(self, owner: str, document_id: str) -> DocumentIndex:
+        """The document, ready to be searched. Waits for one that is queued."""
+        document = self._readable(owner, document_id)
+        index = self._cache.get(document)
+        try:
+            self.get(owner, document_id)
+        except NotFoundError:  # It was deleted while it was loading.
+            self._cache.drop(owner, document_id)
+            raise
+        if document.status == "indexed" and index.vectors is None:
+            log.warning("Document %s has lost vectors, and will be embedded again", document_id)
+            self._indexer.embed_again(document)
+        return index
+
+    def search(
+        self, owner: str, query: str, document_ids: Sequence[str] | None, limit: int
+    ) -> builtins.list[Hit]:
+        """The best passages of those documents or, given None, of every usable one."""
+        with self.priority():
+            if document_ids is None:
+                indexes = self._open_all(owner)
+            else:
+                indexes = [self.open(owner, id) for id in dict.fromkeys(document_ids)]
+            return self._retriever.search(query, indexes, limit) if indexes else []
+
+    def priority(self) -> AbstractContextManager[None]:
+        """While a question holds this, background embedding pauses between batches."""
+        return self._indexer.priority.urgent()
+
+    def _open_all(self, owner: str) -> builtins.list[DocumentIndex]:
+        indexes = []
+        for document in self._documents.usable(owner):
+            with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
+                indexes.append(self.open(owner, document.id))
+        return indexes
+
+    def _readable(self, owner: str, document_id: str) -> Document:
+        document = self._indexer.when_read(owner, document_id)
+        if document.status == "failed":
+            raise ConflictError(
+                f"“{document.name}” could not be read. {document.error}", "document_failed"
+            )
+        return document
+
+    def _check_size(self, name: str, content: BinaryIO) -> None:
+        size, limit = content.seek(0, os.SEEK_END), self._settings.max_upload_mb
+        if size == 0:
+            raise UnreadableError(f"“{name}” is empty. Check the file and try again.", "empty")
+        if size > limit * 2**20:
+            raise TooLargeError(
+                f"“{name}” is larger than {limit} MB. Split it, or raise ABREAST_MAX_UPLOAD_MB.",
+                "too_large",
+            )
+
+    def _store(self, owner: str, name: str, sha256: str, content: BinaryIO) -> Document | None:
+        """None if another upload of the same bytes got there first."""
+        document_id, document = self._documents.reserve(owner), None
+        try:
+            content.seek(0)
+            self._files.save_original(owner, document_id, content)
+            document = self._documents.add(owner, document_id, name, sha256)
+        finally:
+            if document is None:
+                self._indexer.erase(owner, document_id)
+        return document
+
+
+def _digest(content: BinaryIO) -> str:
+    content.seek(0)
+    digest = hashlib.sha256()
+    while block := content.read(2**20):
+        digest.update(block)
+    return digest.hexdigest()

@@ -1,0 +1,19 @@
+"""Passages to their stored form and back."""
+
+from pydantic import TypeAdapter
+
+from abreast.documents.passage import Passage
+from abreast.storage.documents import StoredPassage
+
+_PASSAGE = TypeAdapter(Passage)
+_COLUMNS = {"page", "heading", "text", "word_boxes"}
+
+
+def stored(passage: Passage) -> StoredPassage:
+    details = _PASSAGE.dump_python(passage, mode="json", exclude=_COLUMNS)
+    return StoredPassage(passage.page, passage.heading, passage.text, passage.word_boxes, details)
+
+
+def restored(row: StoredPassage) -> Passage:
+    """A field that was added since the row was stored gets its default."""
+    return _PASSAGE.validate_python(row.details | {name: getattr(row, name) for name in _COLUMNS})

@@ -1,0 +1,58 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from abreast.library.cache import IndexCache
+from abreast.storage.database import Database
+from abreast.storage.documents import DocumentStore, StoredPassage
+from abreast.storage.vectors import VectorStore
+
+
+@pytest.fixture
+def documents(tmp_path):
+    with closing(Database(tmp_path / "test.sqlite3")) as database:
+        yield DocumentStore(database)
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    with closing(VectorStore(tmp_path / "vectors", "model")) as vectors:
+        yield vectors
+
+
+def searchable(documents, passages):
+    id = documents.reserve("ann")
+    return documents.save_reading(
+        documents.add("ann", id, "lease.pdf", id),
+        [StoredPassage(1, "", f"Clause {n}", b"", {}) for n in range(passages)],
+        title="Lease",
+        pages=1,
+        warnings=[],
+        reader_version=1,
+        embedder_id="model",
+    )
+
+
+def test_the_document_used_longest_ago_leaves_first(documents, vectors):
+    cache = IndexCache(documents, vectors, capacity=4)
+    first, second, third = (searchable(documents, 2) for _ in range(3))
+    kept, evicted = cache.get(first), cache.get(second)
+    cache.get(first)
+    cache.get(third)
+    assert cache.get(first) is kept
+    assert cache.get(second) is not evicted
+
+
+def test_a_document_larger_than_the_cache_still_opens(documents, vectors):
+    index = IndexCache(documents, vectors, capacity=2).get(searchable(documents, 3))
+    assert [passage.text for passage in index.passages] == ["Clause 0", "Clause 1", "Clause 2"]
+
+
+def test_vectors_appear_only_once_all_are_in(documents, vectors):
+    cache = IndexCache(documents, vectors, capacity=10)
+    document, rows = searchable(documents, 2), np.eye(2, dtype=np.float32)
+    vectors.save("ann", document.id, 0, rows[:1])
+    assert cache.get(documents.save_progress(document, 1)).vectors is None
+    vectors.save("ann", document.id, 1, rows[1:])
+    np.testing.assert_allclose(cache.get(documents.save_progress(document, 2)).vectors, rows)
