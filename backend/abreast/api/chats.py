@@ -1,0 +1,71 @@
+"""Chats, and the stream that answers a question."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+from sse_starlette import EventSourceResponse
+
+from abreast.api.parameters import Cursor, Id, Ids, Label, Limit, Owner, Text, TheApp
+from abreast.api.slow import event_stream, slowly
+from abreast.storage.chats import Chat, Message
+from abreast.storage.listing import DEFAULT_LIMIT, Listing
+
+router = APIRouter(prefix="/v1/chats", tags=["chats"])
+
+
+class NewChat(BaseModel):
+    document_ids: Ids = []
+    user_id: Id | None = None
+
+
+class ChatChange(BaseModel):
+    title: Label | None = None
+    document_ids: Ids | None = None
+
+
+class NewMessage(BaseModel):
+    text: Text
+
+
+@dataclass(frozen=True)
+class ChatWithMessages(Chat):
+    messages: list[Message]
+
+
+@router.post("", status_code=201)
+def create_chat(app: TheApp, owner: Owner, body: NewChat) -> Chat:
+    return app.create_chat(owner, body.document_ids, body.user_id)
+
+
+@router.get("")
+def list_chats(
+    app: TheApp, owner: Owner, cursor: Cursor = None, limit: Limit = DEFAULT_LIMIT
+) -> Listing[Chat]:
+    return app.chat_store.list(owner, cursor, limit)
+
+
+@router.get("/{chat_id}")
+def get_chat(app: TheApp, owner: Owner, chat_id: str) -> ChatWithMessages:
+    chat = app.chat_store.get(owner, chat_id)
+    return ChatWithMessages(**vars(chat), messages=app.chat_store.messages(owner, chat_id))
+
+
+@router.patch("/{chat_id}")
+def update_chat(app: TheApp, owner: Owner, chat_id: str, body: ChatChange) -> Chat:
+    return app.update_chat(owner, chat_id, body.title, body.document_ids)
+
+
+@router.delete("/{chat_id}", status_code=204)
+def delete_chat(app: TheApp, owner: Owner, chat_id: str) -> None:
+    app.chat_store.delete(owner, chat_id)
+
+
+@router.post(
+    "/{chat_id}/messages",
+    responses={200: {"content": {"text/event-stream": {}}, "description": "The answer's events."}},
+    response_class=EventSourceResponse,
+    status_code=200,
+)
+async def ask(app: TheApp, owner: Owner, chat_id: str, body: NewMessage) -> EventSourceResponse:
+    return event_stream(await slowly(app.chats.ask, owner, chat_id, body.text))

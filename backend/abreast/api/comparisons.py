@@ -1,0 +1,20 @@
+"""Comparing documents without a chat."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from abreast.api.parameters import Ids, Label, Owner, TheApp
+from abreast.api.slow import slowly
+from abreast.compare.comparison import Comparison
+
+router = APIRouter(prefix="/v1", tags=["comparison"])
+
+
+class ComparisonRequest(BaseModel):
+    document_ids: Ids
+    aspects: list[Label] | None = None
+
+
+@router.post("/compare")
+async def compare(app: TheApp, owner: Owner, body: ComparisonRequest) -> Comparison:
+    return await slowly(app.compare, owner, body.document_ids, body.aspects or ())

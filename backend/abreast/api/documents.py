@@ -1,0 +1,126 @@
+"""Documents, search and samples."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Response, UploadFile
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field, SecretStr
+
+from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp
+from abreast.api.slow import slowly
+from abreast.library.samples import Sample
+from abreast.storage import documents
+from abreast.storage.listing import DEFAULT_LIMIT, Listing
+
+MAX_HITS = 100
+"""The reranker scores every hit, so the time grows with this."""
+
+router = APIRouter(prefix="/v1", tags=["documents"])
+
+
+class Document(BaseModel, from_attributes=True):
+    id: str
+    name: str
+    title: str
+    pages: int | None
+    status: documents.DocumentStatus
+    progress: float
+    warnings: tuple[str, ...]
+    error: str | None
+    error_code: str | None
+    created_at: datetime
+
+
+class Retry(BaseModel):
+    password: SecretStr | None = Field(None, max_length=1_000)
+
+
+class Search(BaseModel):
+    query: Text
+    document_ids: Ids | None = None
+    limit: Annotated[int, Field(ge=1, le=MAX_HITS)] = 10
+
+
+class Hit(BaseModel):
+    document_id: str
+    page: int
+    text: str
+    score: float
+
+
+@router.post(
+    "/documents",
+    status_code=202,
+    responses={200: {"model": Document, "description": "The same bytes were uploaded before."}},
+)
+def add_document(app: TheApp, owner: Owner, file: UploadFile, response: Response) -> Document:
+    upload = app.library.add(owner, file.filename or "", file.file)
+    response.status_code = 202 if upload.is_new else 200
+    return Document.model_validate(upload.document)
+
+
+@router.get("/documents")
+def list_documents(
+    app: TheApp, owner: Owner, cursor: Cursor = None, limit: Limit = DEFAULT_LIMIT
+) -> Listing[Document]:
+    listing = app.library.list(owner, cursor, limit)
+    return Listing(tuple(map(Document.model_validate, listing.items)), listing.next)
+
+
+@router.get("/documents/{document_id}")
+def get_document(app: TheApp, owner: Owner, document_id: str) -> Document:
+    return Document.model_validate(app.library.get(owner, document_id))
+
+
+@router.post("/documents/{document_id}/retry", status_code=202)
+async def retry_document(
+    app: TheApp, owner: Owner, document_id: str, body: Retry | None = None
+) -> Document:
+    password = body.password.get_secret_value() if body and body.password else None
+    return Document.model_validate(await slowly(app.library.retry, owner, document_id, password))
+
+
+@router.delete("/documents/{document_id}", status_code=204)
+def delete_document(app: TheApp, owner: Owner, document_id: str) -> None:
+    app.library.delete(owner, document_id)
+
+
+@router.get("/documents/{document_id}/file", response_class=FileResponse)
+def get_file(app: TheApp, owner: Owner, document_id: str) -> FileResponse:
+    document = app.library.get(owner, document_id)
+    # The type never comes from the name, or an upload could be served as a page of this site.
+    return FileResponse(
+        app.library.original(owner, document_id),
+        filename=document.name,
+        media_type="application/pdf" if document.pages else "application/octet-stream",
+        headers={"Cache-Control": "no-store"},
+    )
+
+
+@router.get("/documents/{document_id}/pages/{page}.png", response_class=Response)
+async def get_page(app: TheApp, owner: Owner, document_id: str, page: int) -> Response:
+    image = await slowly(app.library.page_image, owner, document_id, page)
+    headers = {"Cache-Control": "private, max-age=600"}
+    return Response(image, media_type="image/png", headers=headers)
+
+
+@router.post("/search")
+async def search(app: TheApp, owner: Owner, body: Search) -> Listing[Hit]:
+    hits = await slowly(app.search, owner, body.query, body.document_ids, body.limit)
+    return Listing(
+        tuple(
+            Hit(document_id=h.document.id, page=h.passage.page, text=h.passage.text, score=h.score)
+            for h in hits
+        )
+    )
+
+
+@router.get("/samples")
+def list_samples(app: TheApp) -> Listing[Sample]:
+    return Listing(app.samples.list())
+
+
+@router.post("/samples/{sample_id}")
+def add_sample(app: TheApp, owner: Owner, sample_id: str) -> Listing[Document]:
+    return Listing(tuple(map(Document.model_validate, app.samples.add(owner, sample_id))))

@@ -1,0 +1,45 @@
+"""The port, and the web server on it."""
+
+import errno
+import socket
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from abreast.errors import UnavailableError
+
+_STOP_SECONDS = 5
+"""How long open requests get to finish when the server is told to stop."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port. Doing so first reports a clash before the models have been loaded."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UnavailableError(
+                f"Port {port} is in use. Stop what is using it, or choose another with --port.",
+                "port_in_use",
+            ) from error
+        raise UnavailableError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port.",
+            "cannot_listen",
+        ) from error
+    # asyncio sets this only on sockets of its own making. Without it, answers wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve_forever(api: ASGIApp, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        api,
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        server_header=False,
+        timeout_graceful_shutdown=_STOP_SECONDS,
+    )
+    uvicorn.Server(config).run([listener])

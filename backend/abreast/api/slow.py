@@ -1,0 +1,50 @@
+"""Work that runs models or waits for a document.
+
+It has threads of its own, so that uploads and lists never queue behind questions.
+"""
+
+import json
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import ParamSpec, Self, TypeVar
+
+from anyio import CapacityLimiter, to_thread
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from abreast.chat.events import Event
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_THREADS = CapacityLimiter(32)
+"""Far more than there are cores, because a thread may only be waiting for a language model."""
+_SEND_SECONDS = 60
+"""A reader that takes nothing for this long counts as gone."""
+
+
+async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=_THREADS)
+
+
+def event_stream(events: Generator[Event, None, None]) -> EventSourceResponse:
+    return EventSourceResponse(_Stream(events), send_timeout=_SEND_SECONDS, cleanup_timeout=None)
+
+
+class _Stream:
+    """Not an async generator, whose `finally` would not run if the reader left before it began."""
+
+    def __init__(self, events: Generator[Event, None, None]) -> None:
+        self._events = events
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> ServerSentEvent:
+        event = await slowly(lambda: next(self._events, None))
+        if event is None:
+            raise StopAsyncIteration
+        return ServerSentEvent(json.dumps(event.data), event=event.name)
+
+    async def aclose(self) -> None:
+        """The response calls this however it ends. Closing saves what was written so far."""
+        await to_thread.run_sync(self._events.close)

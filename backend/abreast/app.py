@@ -1,0 +1,153 @@
+"""Builds every object once. The HTTP routes and the command line both go through `App`."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from typing import Self
+
+from abreast.chat.answers import Answerer
+from abreast.chat.chats import Chats
+from abreast.compare.comparer import Comparer
+from abreast.compare.comparison import Comparison
+from abreast.config import Settings
+from abreast.documents import pdf, rendering
+from abreast.documents.sandbox import Sandbox
+from abreast.errors import InvalidError, TooLargeError
+from abreast.glossary.glossary import load_glossary
+from abreast.jobs import Jobs
+from abreast.library.bundled import bundled_folder
+from abreast.library.cache import IndexCache
+from abreast.library.indexer import READERS, Indexer
+from abreast.library.library import Library
+from abreast.library.samples import Samples
+from abreast.models.language import language_model
+from abreast.models.loading import load_models
+from abreast.overlap.decision import Decision, Paragraph
+from abreast.overlap.judge import Judge
+from abreast.overlap.repetition import RepetitionFilter
+from abreast.questions.analyzer import Analyzer
+from abreast.retrieval.retriever import Hit, Retriever
+from abreast.storage.chats import Chat, ChatStore
+from abreast.storage.database import Database
+from abreast.storage.documents import DocumentStore
+from abreast.storage.files import FileStore
+from abreast.storage.folder import DataFolder
+from abreast.storage.vectors import VectorStore
+
+
+class App:
+    """The product, on one data folder. Use it in a `with` block, one at a time in a process."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        with ExitStack() as parts:
+            self._build(parts)
+            self._parts = parts.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._parts.close()
+
+    def search(
+        self, owner: str, query: str, document_ids: Sequence[str] | None, limit: int
+    ) -> list[Hit]:
+        self._check_length(query)
+        return self.library.search(owner, query, document_ids, limit)
+
+    def compare(
+        self, owner: str, document_ids: Sequence[str], aspects: Sequence[str] = ()
+    ) -> Comparison:
+        """With no aspects, the comparer chooses them."""
+        if len(document_ids) < 2 or len(set(document_ids)) < len(document_ids):
+            raise InvalidError(
+                "A comparison needs two or more different documents, each given once.",
+                "too_few_documents",
+            )
+        if len(aspects) > self.settings.max_aspects:
+            raise TooLargeError(
+                f"A comparison takes at most {self.settings.max_aspects} aspects. "
+                "Ask for fewer, or raise ABREAST_MAX_ASPECTS.",
+                "too_many_aspects",
+            )
+        with self.library.priority():
+            documents = [self.library.open(owner, id) for id in document_ids]
+            return self._comparer.compare(documents, aspects)
+
+    def check_repetition(self, paragraphs: Sequence[Paragraph]) -> list[Decision]:
+        """Each paragraph is checked against those that were kept before it."""
+        for paragraph in paragraphs:
+            self._check_length(paragraph.text)
+        repetition = RepetitionFilter(self._judge, self._embedder, self.settings)
+        with self.library.priority():
+            return [repetition.check(paragraph) for paragraph in paragraphs]
+
+    def create_chat(self, owner: str, document_ids: Sequence[str], user_id: str | None) -> Chat:
+        return self.chat_store.create(owner, self._attachable(owner, document_ids), user_id)
+
+    def update_chat(
+        self, owner: str, chat_id: str, title: str | None, document_ids: Sequence[str] | None
+    ) -> Chat:
+        if document_ids is not None:
+            attached = self.chat_store.get(owner, chat_id).document_ids
+            document_ids = self._attachable(owner, document_ids, attached)
+        return self.chat_store.update(owner, chat_id, title=title, document_ids=document_ids)
+
+    def _attachable(
+        self, owner: str, document_ids: Sequence[str], attached: Sequence[str] = ()
+    ) -> list[str]:
+        """Each id once. A document that is already attached may have been deleted since."""
+        ids = dict.fromkeys(document_ids)
+        return [id if id in attached else self.library.get(owner, id).id for id in ids]
+
+    def _check_length(self, text: str) -> None:
+        if len(text) > self.settings.max_message_length:
+            raise TooLargeError(
+                f"The text is longer than {self.settings.max_message_length:,} characters. "
+                "Shorten it, or raise ABREAST_MAX_MESSAGE_LENGTH.",
+                "too_long",
+            )
+
+    def _build(self, parts: ExitStack) -> None:
+        settings = self.settings
+        folder = parts.enter_context(closing(DataFolder(settings.data_dir)))
+        database = parts.enter_context(closing(Database(folder.database)))
+        # The children warm up while the models load. Pages have their own, to be shown at once.
+        readers = Sandbox(READERS, settings.parse_timeout, [pdf.__name__])
+        parts.callback(readers.close)
+        viewer = Sandbox(1, settings.parse_timeout, [rendering.__name__])
+        parts.callback(viewer.close)
+
+        glossary = load_glossary(settings.glossary_file)
+        models = load_models(settings)
+        self._embedder = embedder = models.embedder
+        retriever = Retriever(embedder, models.reranker, glossary)
+        self._judge = Judge(embedder, models.entailment)
+        self._comparer = Comparer(retriever, models, glossary, settings)
+
+        documents, files = DocumentStore(database), FileStore(folder.files)
+        vectors = parts.enter_context(closing(VectorStore(folder.vectors, embedder.id)))
+        jobs = parts.enter_context(closing(Jobs(folder.jobs)))
+        # Last in, first out: tell the jobs to stop, end their reads, and only then wait for them.
+        parts.callback(readers.close)
+        parts.callback(jobs.stopping.set)
+        indexer = Indexer(documents, files, vectors, embedder, readers, jobs)
+        cache = IndexCache(documents, vectors, settings.cached_passages)
+        self.library = Library(documents, files, indexer, cache, retriever, viewer, settings)
+        self.samples = Samples(bundled_folder("sample_docs"), self.library)
+
+        answerer = Answerer(
+            Analyzer(glossary, settings),
+            retriever,
+            self._comparer,
+            self._judge,
+            embedder,
+            language_model(settings),
+            settings,
+        )
+        self.chat_store = ChatStore(database)
+        self.chats = Chats(self.chat_store, self.library, answerer)
+
+        indexer.refresh()
+        jobs.start()
+        indexer.resume()
