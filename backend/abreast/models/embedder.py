@@ -22,6 +22,6 @@ class Embedder:
         return vector
 
     def _vectors(self, prompt: str, texts: Sequence[str], background: bool) -> Floats:
-        encodings = [self._network.encode(prompt + text) for text in texts]
-        rows = self._network.run(encodings, background=background)
-        return np.array(rows, np.float32).reshape(len(texts), self._network.width)
+        encodings = [self._network.encode(prompt + text) for text in texts or [""]]
+        # With no texts, one blank stands in, so that the empty result still has the right width.
+        return np.array(self._network.run(encodings, background=background))[: len(texts)]

@@ -42,11 +42,6 @@ class Network:
         # "[SEP]" or "</s>" in a document is text, not a command to the model.
         self._tokenizer.encode_special_tokens = True
 
-    @property
-    def width(self) -> int:
-        """The length of the output's last axis."""
-        return int(self._session.get_outputs()[0].shape[-1])
-
     def encode(self, first: str, second: str | None = None) -> Encoding:
         return self._tokenizer.encode(_whole(first), None if second is None else _whole(second))
 

@@ -1,5 +1,6 @@
 """Writes a model's graph, tokenizer and manifest into a folder, and checks the result."""
 
+import logging
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,6 @@ import numpy as np
 import onnx
 import torch
 from numpy.typing import NDArray
-from transformers.utils import logging
 
 from abreast.errors import UnavailableError
 from abreast.models.export.original import Original, load_original
@@ -27,10 +27,10 @@ from abreast.models.runtime import evaluate, open_session
 
 # A faithful export differs from PyTorch by rounding, around 1e-5. More means a wrong trace.
 FP32_TOLERANCE = 0.01
-# How far int8 may move an embedder's cosine with the original vector, or another model's logits:
-# three or four times what the default models show. The entailment model is never quantized: its
-# verdicts hide text, and int8 moved its logits by 0.5 for only 1.5 times the speed.
-INT8_TOLERANCE = {Role.EMBEDDER: 0.01, Role.RERANKER: 0.4, Role.READER: 1.5}
+# How far int8 may move a vector (1 − cosine) or a reranker's logit: three or four times what the
+# default models show. The other two roles decide what is stated and what is hidden, and int8 moved
+# the reader's scores by up to 2 and the entailment logits by up to 0.5, so they stay in fp32.
+INT8_TOLERANCE = {Role.EMBEDDER: 0.01, Role.RERANKER: 0.4}
 # Quantizing holds the graph in one protobuf message, which ends at 2 GB.
 LARGEST_QUANTIZED_PARAMETERS = 400_000_000
 
@@ -38,7 +38,7 @@ LARGEST_QUANTIZED_PARAMETERS = 400_000_000
 def export(source: Source, folder: Path) -> Manifest:
     # Tracing warns about every branch it takes. The comparison with the original is what counts.
     warnings.simplefilter("ignore")
-    logging.set_verbosity(logging.ERROR)
+    logging.getLogger("transformers").setLevel(logging.ERROR)
     original = _fetch(source)
     original.tokenizer.save(str(folder / TOKENIZER_FILE))
     graph, manifest = folder / GRAPH_FILE, original.manifest

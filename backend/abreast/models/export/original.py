@@ -20,7 +20,7 @@ INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 LABELS = {"entailment", "neutral", "contradiction"}
 
 # Plain attention in full precision is what the exporter can trace, whatever the checkpoint asks.
-TRACEABLE = {"attn_implementation": "eager", "dtype": torch.float32}
+TRACEABLE: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
 
 
 class Head(torch.nn.Module):
