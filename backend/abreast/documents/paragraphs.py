@@ -46,21 +46,20 @@ def _breaks(above: Line, line: Line, right: float, usual_gap: float) -> bool:
         return not (line.text[0].islower() and gap < line.size)
     if not finished and line.text[0].islower() and not line.marked:
         return False
-    if gap > usual_gap + 0.45 * line.size or (
-        above.bold != line.bold and _is_short(above, line, right)
-    ):
+    restyled = above.bold != line.bold or abs(above.size - line.size) > 0.3
+    if gap > usual_gap + 0.45 * line.size or (restyled and _room(above, line, right) > 1):
         return True
     if line.marked and (
         finished or line.text[0] not in "(0123456789" or above.text.endswith((" and", " or"))
     ):
         return True
     runs_on = above.words[-1].text.islower() and not finished and len(above.words) > 4
-    return _is_short(above, line, right) and not runs_on
+    return _room(above, line, right) > 8 and not runs_on
 
 
-def _is_short(above: Line, line: Line, right: float) -> bool:
-    """The next word would have fitted with room to spare, so the break was meant."""
-    return right - above.x1 > line.words[0].x1 - line.x0 + 8 * line.size
+def _room(above: Line, line: Line, right: float) -> float:
+    """The font sizes that the next word would have left to spare. With many, the break was meant."""
+    return (right - above.x1 - (line.words[0].x1 - line.x0)) / max(line.size, 1)
 
 
 def _paragraph(lines: list[Line], body_size: float) -> Paragraph:

@@ -1,0 +1,131 @@
+"""Asking in a chat: its documents are opened, the answer is streamed, and both sides are saved."""
+
+import logging
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from uuid import uuid4
+
+from abreast.chat.answers import Answerer
+from abreast.chat.events import Event, event
+from abreast.chat.history import History, history_of
+from abreast.compare.rows import columns_of
+from abreast.errors import (
+    AbreastError,
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    Notice,
+    TooLargeError,
+)
+from abreast.library.library import Library
+from abreast.retrieval.index import DocumentIndex
+from abreast.storage.chats import Chat, ChatStore, MessageStatus, StoredEvent
+from abreast.writing.table import markdown_table
+
+log = logging.getLogger(__name__)
+
+_DELETED = Notice("document_deleted", "A document of this chat was deleted, and is left out.")
+
+
+class Chats:
+    def __init__(self, store: ChatStore, library: Library, answerer: Answerer) -> None:
+        self._store = store
+        self._library = library
+        self._answerer = answerer
+
+    def ask(self, owner: str, chat_id: str, text: str) -> Generator[Event, None, None]:
+        """A bad request raises here. The events end with one `done` or `error`; closing them
+        early saves what there is of the answer."""
+        chat = self._store.get(owner, chat_id)
+        longest = self._answerer.settings.max_message_length
+        if not text.strip():
+            raise InvalidError("The message is empty. Type a question.", "empty_message")
+        if len(text) > longest:
+            raise TooLargeError(
+                f"The message is longer than {longest:,} characters. Shorten it, or raise "
+                "ABREAST_MAX_MESSAGE_LENGTH.",
+                "too_long",
+            )
+        if not chat.document_ids:
+            raise InvalidError("This chat has no documents. Attach one first.", "no_documents")
+        history = history_of(self._store.messages(owner, chat_id))
+        self._store.add_message(owner, chat_id, "user", text)
+        return self._saved(owner, chat, text, history)
+
+    def _saved(
+        self, owner: str, chat: Chat, text: str, history: History
+    ) -> Generator[Event, None, None]:
+        message_id = uuid4().hex
+        events: list[Event] = []
+        parts: list[str] = []
+        status: MessageStatus = "stopped"
+        try:
+            with closing(self._answer(owner, chat, text, history, parts)) as answer:
+                for happened in answer:
+                    events += [happened] * (happened.name != "progress")
+                    yield happened
+            status = "done"
+            events.append(event("done", message_id=message_id, markdown="\n\n".join(parts)))
+        except AbreastError as error:
+            status = "failed"
+            events.append(event("error", detail=error.message, code=error.code))
+        except Exception:
+            log.exception("An answer failed")
+            status, detail = "failed", "The answer failed. The server's log has the cause."
+            events.append(event("error", detail=detail, code="internal_error"))
+        finally:
+            stored = [StoredEvent(happened.name, happened.data) for happened in events]
+            try:
+                self._store.add_message(
+                    owner,
+                    chat.id,
+                    "assistant",
+                    "\n\n".join(parts),
+                    events=stored,
+                    status=status,
+                    id=message_id,
+                )
+            except NotFoundError:
+                log.info("A chat was deleted while it was being answered")
+        yield events[-1]
+
+    def _answer(
+        self, owner: str, chat: Chat, text: str, history: History, parts: list[str]
+    ) -> Generator[Event, None, None]:
+        """Adds the answer's Markdown to `parts` as it goes."""
+        attached, notices = self._open(owner, chat.document_ids)
+        question = self._answerer.analyzer.analyze(text, attached, history.route)
+        by_id = {document.id: document for document in attached}
+        documents = [by_id[document_id] for document_id in question.route.document_ids]
+        columns = columns_of(documents)
+        yield event("route", question.route, columns=columns)
+        yield from _warnings([*notices, *question.notices])
+        with self._library.priority():
+            material = self._answerer.gather(question, documents)
+        if material.comparison:
+            parts += filter(None, [markdown_table(material.comparison)])
+            yield event("comparison", material.comparison)
+        yield from _warnings([material.notice])
+        with closing(self._answerer.write(question, columns, material, history)) as written:
+            for happened in written:
+                if happened.name == "paragraph" and isinstance(happened.data, dict):
+                    parts.append(str(happened.data["markdown"]))
+                yield happened
+
+    def _open(self, owner: str, ids: Sequence[str]) -> tuple[list[DocumentIndex], list[Notice]]:
+        documents, notices = [], []
+        for document_id in ids:
+            try:
+                documents.append(self._library.open(owner, document_id))
+            except NotFoundError:
+                notices.append(_DELETED)
+            except ConflictError as error:
+                notices.append(Notice(error.code, error.message))
+        if not documents:
+            causes = " ".join(dict.fromkeys(notice.text for notice in notices))
+            raise ConflictError(f"{causes} Attach another document.", "no_documents")
+        return documents, notices
+
+
+def _warnings(notices: Sequence[Notice | None]) -> Iterator[Event]:
+    return (event("warning", notice) for notice in dict.fromkeys(notices) if notice)

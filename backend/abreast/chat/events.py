@@ -1,0 +1,26 @@
+"""The events of an answer's stream."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import JsonValue, TypeAdapter
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    data: JsonValue
+
+
+def event(name: str, *shapes: object, **fields: object) -> Event:
+    """An event whose data is the fields of some dataclasses, and some more."""
+    data: dict[str, JsonValue] = {}
+    for shape in (*shapes, fields):
+        data |= _adapter(type(shape)).dump_python(shape, mode="json")
+    return Event(name, data)
+
+
+@cache
+def _adapter(shape: type) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)

@@ -1,0 +1,48 @@
+"""The repetition filter, between a writer and the reader."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from abreast.chat.events import Event, event
+from abreast.overlap import decision
+from abreast.overlap.repetition import RepetitionFilter
+from abreast.writing.markup import Paragraph
+
+NewFilter = Callable[[Sequence[decision.Paragraph]], RepetitionFilter]
+
+
+class Gate:
+    """One for each answer. Repeats wait until something new has passed: if nothing does, the
+    question was asked before, and still gets its answer."""
+
+    def __init__(self, new_filter: NewFilter, said: Sequence[str], table: str) -> None:
+        self._new_filter = new_filter
+        self._has_table = bool(table)
+        self._filter = new_filter([decision.Paragraph(text) for text in (*said, table) if text])
+        self._waiting: list[tuple[Paragraph, Event]] = []
+        self._passed = False
+
+    def feed(self, paragraphs: Iterable[Paragraph]) -> Iterator[Event]:
+        for paragraph in paragraphs:
+            judged = _judged(self._filter, paragraph)
+            self._waiting.append((paragraph, judged))
+            self._passed = self._passed or judged.name == "paragraph"
+            if self._passed:
+                waiting, self._waiting = self._waiting, []
+                yield from (judged for _, judged in waiting)
+
+    def flush(self) -> Iterator[Event]:
+        """Under a table the conclusion is answer enough; with none, all is said again."""
+        held = max(len(self._waiting) - 1, 0) if self._has_table else 0
+        yield from (judged for _, judged in self._waiting[:held])
+        afresh = self._new_filter([])
+        yield from (_judged(afresh, paragraph) for paragraph, _ in self._waiting[held:])
+
+
+def _judged(repetition: RepetitionFilter, paragraph: Paragraph) -> Event:
+    verdict = repetition.check(decision.Paragraph(paragraph.markdown))
+    if verdict.action == "SKIP":
+        return event("skipped", verdict, text=paragraph.markdown)
+    return event(
+        "paragraph", replace(paragraph, flag=verdict if verdict.action == "FLAG" else None)
+    )

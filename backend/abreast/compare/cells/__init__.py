@@ -1,0 +1,1 @@
+"""Reading one cell: what one document says about one aspect."""

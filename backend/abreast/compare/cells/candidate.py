@@ -1,0 +1,27 @@
+"""One possible reading of a cell, and the points that speak for it."""
+
+from dataclasses import dataclass
+
+from abreast.documents.passage import Passage
+from abreast.text import Span, words
+from abreast.values.value import Value
+
+
+@dataclass(frozen=True)
+class Candidate:
+    points: float
+    """On one scale for rows, sentences and clauses. `verdict` says what is enough."""
+    text: str
+    value: Value | None
+    passage: Passage
+    span: Span
+    """What to quote."""
+    label: str | None = None
+    period: str | None = None
+
+    @property
+    def answer(self) -> object:
+        """Equal for candidates that say the same."""
+        if self.value:
+            return self.value.magnitude, self.value.range
+        return tuple(words(self.text))

@@ -1,0 +1,91 @@
+"""What is worth working out once for a document, whatever is asked of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from abreast.compare.cells.periods import reporting_year
+from abreast.documents.passage import Passage, TableRow
+from abreast.retrieval.index import DocumentIndex
+from abreast.text import Span, located_terms, sentence_spans, terms
+from abreast.values.prose import find_values
+from abreast.values.value import Kind, Mention
+
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    passage: Passage
+    position: int
+    """Of its passage in the document."""
+    text: str
+    """With its start, if that stands in the passage before."""
+    offset: int
+    """Where `text` starts in the passage. Negative when it starts before it."""
+
+    @cached_property
+    def terms(self) -> list[tuple[str, Span]]:
+        return located_terms(self.text)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return find_values(self.text)
+
+
+class Source:
+    def __init__(self, passages: list[Passage]) -> None:
+        self.passages = passages
+        self._sentences: dict[int, list[Sentence]] = {}
+        self._rows: dict[str, list[tuple[int, TableRow]]] = defaultdict(list)
+        for position, passage in enumerate(passages):
+            for row in passage.table.rows if passage.table else ():
+                headers = {entry.header for entry in row.entries}
+                for term in {
+                    term for text in (row.label, row.section, *headers) for term in terms(text)
+                }:
+                    self._rows[term].append((position, row))
+
+    @cached_property
+    def year(self) -> int | None:
+        return reporting_year(self.passages)
+
+    @cached_property
+    def currency(self) -> str | None:
+        """For a table that names none: the document's, if it uses hardly any other."""
+        counts = Counter({sign: sum(p.text.count(sign) for p in self.passages) for sign in _SIGNS})
+        sign, count = counts.most_common(1)[0]
+        if not count or count < 0.9 * counts.total():
+            return None
+        text = next(passage.text for passage in self.passages if sign in passage.text)
+        named = (m.value.unit for m in find_values(text) if m.value.kind is Kind.AMOUNT)
+        return next(named, _SIGNS[sign])
+
+    def rows_with(self, wanted: Iterable[str]) -> list[tuple[int, TableRow]]:
+        """The rows that have any of the terms, each with the position of its passage."""
+        found = {(at, row.start): row for term in wanted for at, row in self._rows.get(term, ())}
+        return [(at, row) for (at, _), row in sorted(found.items(), key=lambda item: item[0])]
+
+    def sentences(self, position: int) -> list[Sentence]:
+        if position not in self._sentences:
+            passage = self.passages[position]
+            lead = f"{passage.lead_in} " if passage.lead_in else ""
+            self._sentences[position] = [
+                Sentence(passage, position, passage.text[start:end], start)
+                if start or not lead
+                else Sentence(passage, position, lead + passage.text[:end], -len(lead))
+                for start, end in sentence_spans(passage.text)
+            ]
+        return self._sentences[position]
+
+
+_sources: WeakKeyDictionary[DocumentIndex, Source] = WeakKeyDictionary()
+
+
+def source_of(document: DocumentIndex) -> Source:
+    """Kept for as long as the library keeps the document open."""
+    if document not in _sources:
+        _sources[document] = Source(list(document.passages))
+    return _sources[document]

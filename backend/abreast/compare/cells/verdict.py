@@ -1,0 +1,83 @@
+"""From candidates to a cell: found, unsure or not stated."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from math import log
+
+from abreast.compare.cells.candidate import Candidate
+from abreast.compare.comparison import Cell, Status
+
+FOUND = 5.2
+UNSURE = 4.0
+CLEAR_LEAD = 0.4
+"""A different answer that comes closer than this to the best makes the cell unsure."""
+AGREEMENT = 0.5
+"""For each doubling of the pages that give the same answer."""
+MOST_CANDIDATES = 3
+
+
+def decide(
+    document_id: str, candidates: Iterable[Candidate], searched: Sequence[int], is_clause: bool
+) -> Cell:
+    ranked = _ranked(candidates)
+    if not ranked or ranked[0].points < UNSURE:
+        return Cell(document_id, "not_stated", "Not stated", searched_pages=tuple(searched))
+    best, *others = ranked
+    # Two passages on one subject are not rival answers.
+    contested = bool(others) and not is_clause and best.points - others[0].points < CLEAR_LEAD
+    plausible = [other for other in others if other.points >= UNSURE - 1][:MOST_CANDIDATES]
+    if best.points >= FOUND and not contested:
+        cell = as_cell(document_id, best, "found")
+    else:
+        cell, plausible = as_cell(document_id, best, "unsure"), [best, *plausible]
+    return replace(cell, candidates=tuple(as_cell(document_id, c, "unsure") for c in plausible))
+
+
+def as_cell(document_id: str, candidate: Candidate, status: Status) -> Cell:
+    cell = Cell(
+        document_id,
+        status,
+        candidate.text,
+        label=candidate.label,
+        period=candidate.period,
+        citation=candidate.passage.cite(document_id, *candidate.span),
+    )
+    if not (value := candidate.value):
+        return cell
+    return replace(
+        cell,
+        value=value.magnitude,
+        unit=value.unit,
+        per=value.per,
+        qualifier=value.qualifier,
+        range=value.range,
+    )
+
+
+def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The best candidate for each answer, best first."""
+    by_answer: dict[object, list[Candidate]] = defaultdict(list)
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.points):
+        answer = next((a for a, same in by_answer.items() if _rounds(candidate, same[0])), None)
+        by_answer[answer or candidate.answer].append(candidate)
+    ranked = []
+    for same in by_answer.values():
+        pages = {c.passage.page for c in same if c.points >= same[0].points - 3}
+        ranked.append(
+            replace(same[0], points=same[0].points + AGREEMENT * log(min(len(pages), 4), 2))
+        )
+    return sorted(ranked, key=lambda candidate: -candidate.points)
+
+
+def _rounds(loose: Candidate, exact: Candidate) -> bool:
+    """ "$32.8 billion" in the text is the statement's 32,765, and no rival to it."""
+    a, b = loose.value, exact.value
+    if not (a and b) or a.unit != b.unit or not isinstance(a.magnitude, Decimal):
+        return False
+    assert isinstance(b.magnitude, Decimal)
+    digits = a.magnitude.normalize().as_tuple()
+    if len(digits.digits) < 2 or not isinstance(digits.exponent, int):
+        return False
+    return abs(a.magnitude - b.magnitude) <= Decimal(10) ** digits.exponent / 2

@@ -1,0 +1,51 @@
+"""Markdown that cites. Whatever comes from a document or a user is escaped, and stays text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from abreast.compare.comparison import Column
+from abreast.documents.passage import Citation
+from abreast.overlap.decision import Decision
+
+MARK = re.compile(r"(?<!\\)\[(Doc[A-Z]+):p(\d+)\]")
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+-](?= )|^#|(?<=^\d)[.)](?= )")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Also its own JSON."""
+
+    markdown: str
+    citations: tuple[Citation, ...] = ()
+    """One for each mark, in order."""
+    flag: Decision | None = None
+    verified: bool = True
+    """Its figures and citations were computed from the documents, or checked against them."""
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(lambda found: "\\" + found[0], " ".join(text.split()))
+
+
+class Citer:
+    """Writes marks such as [DocA:p5], and remembers their citations for the next paragraph."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._columns = {column.document_id: column for column in columns}
+        self._pending: list[Citation] = []
+
+    def name(self, document_id: str) -> str:
+        return escape(self._columns[document_id].name)
+
+    def mark(self, citation: Citation | None) -> str:
+        """With a space before it. Call it in the order in which the marks will be read."""
+        if citation is None:
+            return ""
+        self._pending.append(citation)
+        return f" [{self._columns[citation.document_id].tag}:p{citation.page}]"
+
+    def paragraph(self, *sentences: str) -> Paragraph:
+        citations, self._pending = tuple(self._pending), []
+        return Paragraph(" ".join(filter(None, sentences)), citations)

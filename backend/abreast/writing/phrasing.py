@@ -1,0 +1,60 @@
+"""The words that sentences about rows are made of."""
+
+import re
+from collections.abc import Sequence
+
+from abreast.compare.comparison import Cell, Row
+from abreast.compare.magnitudes import found_value, in_common_units
+from abreast.text import listed, singular, words
+from abreast.values.value import YEAR_UNIT, Kind
+from abreast.writing.markup import Citer, escape
+
+
+def subject(row: Row) -> str:
+    """The aspect inside a sentence: "cap rate", but "NOI"."""
+    lowered = re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), row.aspect)
+    return escape(lowered)
+
+
+def ranked(row: Row) -> list[Cell]:
+    """The cells that can be put in order, highest first. Empty unless two can."""
+    pairs = zip(in_common_units(row.cells), row.cells, strict=True)
+    known = [(number, cell) for number, cell in pairs if number is not None]
+    return [cell for _, cell in sorted(known, key=lambda pair: -pair[0])]
+
+
+def level(row: Row, cells: Sequence[Cell]) -> list[Cell]:
+    """Those of the ranked cells that equal the first."""
+    numbers = dict(zip(row.cells, in_common_units(row.cells), strict=True))
+    return [cell for cell in cells if numbers[cell] == numbers[cells[0]]]
+
+
+def degree(row: Row, highest: bool, of_many: bool = False) -> str:
+    """ "the higher", "the longest", "more"."""
+    value = next(filter(None, map(found_value, row.cells)))
+    is_plural = any(singular(word) != word for word in words(row.aspect)[-1:])
+    if value.kind is Kind.DATE or value.unit == YEAR_UNIT:
+        pair = ("the later", "the latest") if highest else ("the earlier", "the earliest")
+    elif value.kind is Kind.DURATION:
+        pair = ("the longer", "the longest") if highest else ("the shorter", "the shortest")
+    elif value.kind is Kind.COUNT and not value.unit and is_plural and " of " not in row.aspect:
+        pair = ("more", "the most") if highest else ("fewer", "the fewest")
+    else:
+        pair = ("the higher", "the highest") if highest else ("the lower", "the lowest")
+    return pair[of_many]
+
+
+def cited(cell: Cell, citer: Citer) -> str:
+    return escape(cell.text) + citer.mark(cell.citation)
+
+
+def quoted(text: str) -> str:
+    return f"“{escape(text)}”"
+
+
+def names(cells: Sequence[Cell], citer: Citer) -> str:
+    return listed([citer.name(cell.document_id) for cell in cells])
+
+
+def verb(cells: Sequence[Cell], one: str, several: str) -> str:
+    return one if len(cells) == 1 else several
