@@ -13,7 +13,7 @@ def test_scores_agree_with_transformers(models, settings):
 
     tokenizer = AutoTokenizer.from_pretrained(settings.reader_model)
     reference = AutoModelForQuestionAnswering.from_pretrained(settings.reader_model)
-    # Errors show most where the model is in two minds, as it is about this question's tense.
+    # Errors show most where the model is in two minds, as it is about this question.
     doubtful = ("How many employees does the company have?", 2, "8,400")
     for question, position, answer in [*QUESTIONS, doubtful]:
         context = PASSAGES[position]

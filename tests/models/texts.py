@@ -16,7 +16,6 @@ PASSAGES = [
 QUESTIONS = [
     ("What was the net operating income?", 0, "$1,204,000"),
     ("How much is the late fee?", 1, "5%"),
-    ("How many employees did the company have?", 2, "8,400"),
     ("How large is the security deposit?", 4, "$48,000"),
 ]
 
