@@ -37,15 +37,15 @@ def serve(
     from abreast.api.guard import is_loopback
     from abreast.api.listening import listen, serve_forever
 
+    if not is_loopback(settings.host):
+        _tell(
+            f"Warning: there is no log-in. Anyone who can reach {settings.host} on port "
+            f"{settings.port} can read and delete every document and chat."
+        )
     with listen(settings.host, settings.port) as listener:
         from abreast.api.server import create_api
         from abreast.app import App
 
-        if not is_loopback(settings.host):
-            _tell(
-                f"Warning: there is no log-in. Anyone who can reach {settings.host} on port "
-                f"{settings.port} can read and delete every document and chat."
-            )
         with App(settings) as app:
             api = create_api(app)
             address = f"[{settings.host}]" if ":" in settings.host else settings.host

@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Event
 from typing import Generic, ParamSpec, TypeVar
 
-from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, DBOSClient, SetEnqueueOptions, SetWorkflowID
 from dbos import error as dbos_error
 from sqlalchemy import URL
 
@@ -14,6 +14,7 @@ from abreast.errors import UnavailableError
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_APPLICATION = "abreast"
 _APPLICATION_VERSION = "1"
 """DBOS resumes only the work of its own version, so this must not follow the package's."""
 _RECOVERIES = 10
@@ -37,9 +38,12 @@ class JobQueue(Generic[P]):
         self._concurrency = concurrency
         self._workflow = DBOS.workflow(name=name, max_recovery_attempts=_RECOVERIES)(workflow)
 
-    def start(self) -> None:
-        DBOS.register_queue(
-            self._name, worker_concurrency=self._concurrency, polling_interval_sec=_POLL_SECONDS
+    def register(self, client: DBOSClient) -> None:
+        client.register_queue(
+            self._name,
+            worker_concurrency=self._concurrency,
+            polling_interval_sec=_POLL_SECONDS,
+            application_name=_APPLICATION,
         )
 
     def add(self, rank: int, *args: P.args, **kwargs: P.kwargs) -> None:
@@ -57,10 +61,11 @@ class Jobs:
         self.stopping = Event()
         """Jobs end early once this is set. Their features queue them again at the next start."""
         self._queues: list[JobQueue[...]] = []
+        self._url = URL.create("sqlite", database=str(path)).render_as_string()
         DBOS(
             config={
-                "name": "abreast",
-                "system_database_url": URL.create("sqlite", database=str(path)).render_as_string(),
+                "name": _APPLICATION,
+                "system_database_url": self._url,
                 "application_version": _APPLICATION_VERSION,
                 "log_level": "WARNING",
             }
@@ -73,11 +78,17 @@ class Jobs:
 
     def start(self) -> None:
         """Resume what a crash interrupted, and drop the records of finished jobs."""
+        # DBOS takes a second to notice a queue that is registered after its launch.
+        DBOS.migrate(self._url)
+        client = DBOSClient(system_database_url=self._url)
+        try:
+            for queue in self._queues:
+                queue.register(client)
+        finally:
+            client.destroy()
         DBOS.launch()
         finished = DBOS.list_workflows(status=_FINISHED, load_input=False, load_output=False)
         DBOS.delete_workflows([job.workflow_id for job in finished])
-        for queue in self._queues:
-            queue.start()
 
     def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run part of a job and record its result. It may run twice, so it must be idempotent."""

@@ -96,12 +96,25 @@ def test_a_start_redoes_stale_work_and_finishes_a_deletion(server, models):
     assert not list(server.data_dir.glob(f"files/*/{half_deleted}"))
 
 
-def test_lost_vectors_are_rebuilt(server, models):
+def test_lost_vectors_and_jobs_are_rebuilt(server, models):
     id = server.upload("well.pdf", pdf("<p>The well is deep.</p>"))
     server.kill()
     shutil.rmtree(server.data_dir / "vectors")
+    for path in server.data_dir.glob("jobs.sqlite3*"):
+        path.unlink()
     server.start()
     assert server.settled(id)["status"] == "indexed"
     server.kill()
     with closing(VectorStore(server.data_dir / "vectors", models.embedder.id)) as vectors:
         assert vectors.load("local", id, 1) is not None
+
+
+def test_a_step_that_keeps_failing_leaves_an_error_that_a_retry_clears(server):
+    refusal = "BEGIN SELECT RAISE(ABORT, 'refused'); END"
+    sql(server, f"CREATE TRIGGER refuse BEFORE INSERT ON passages {refusal}")
+    id = server.send("pond.pdf", pdf("<p>The pond is shallow.</p>")).json()["id"]
+    assert server.settled(id)["error_code"] == "job_failed"
+    assert "refused" in server.log and "shallow" not in server.log
+    sql(server, "DROP TRIGGER refuse")
+    server.post(f"/v1/documents/{id}/retry")
+    assert server.settled(id)["status"] == "indexed"

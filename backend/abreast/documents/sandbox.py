@@ -64,6 +64,10 @@ class Sandbox:
 
 
 class _Child:
+    _process: subprocess.Popen[bytes]
+    _connection: Connection
+    _ready: bool
+
     def __init__(self, preload: Sequence[str]) -> None:
         self._preload = preload
         self._start()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import chromadb
 import numpy as np
+from chromadb.config import Settings
 from numpy.typing import NDArray
 
 _PART = 5_000
@@ -15,7 +16,7 @@ class VectorStore:
     """One collection for each embedding model, so that two models' vectors never meet."""
 
     def __init__(self, path: Path, embedder_id: str) -> None:
-        settings = chromadb.Settings(anonymized_telemetry=False)
+        settings = Settings(anonymized_telemetry=False)
         self._client = chromadb.PersistentClient(path, settings)
         self._collection = self._client.get_or_create_collection(
             f"passages-{sha256(embedder_id.encode()).hexdigest()[:16]}",
