@@ -9,35 +9,35 @@ import { chatView } from "./views/chat.js";
 import { acceptDrops } from "./views/files.js";
 import { shell } from "./views/shell.js";
 
+const page = shell();
+let shown = { chat: null, id: null };
+
 function refresh() {
   return Promise.all([library.load(), chats.load()]);
 }
 
 async function route() {
   await chats.open(routedChatId());
-  showOpenChat();
+  if (!chats.opening) showChat(chats.current);
 }
 
-let shown = null;
-
-/** Keeps the view and the address in step with the open chat, which gets its id on first use. */
-function showOpenChat() {
-  const chat = chats.current;
-  if (chats.opening) return;
+function showChat(chat) {
   history.replaceState(null, "", chat.id ? chatRoute(chat.id) : NEW_CHAT);
-  if (chat === shown) return;
-  shown = chat;
-  page.show((signal) => chatView(chat, signal));
+  if (chat !== shown.chat) page.show((signal) => chatView(chat, signal));
+  shown = { chat, id: chat.id };
 }
 
-const page = shell();
 document.body.append(page.node);
 acceptDrops();
 problems.subscribe(toast);
+await refresh();
+route();
+
 addEventListener("hashchange", route);
 // Another tab may have added documents or chats meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-
-await refresh();
-await route();
-chats.subscribe(showOpenChat);
+// A chat gets its id with its first question, and the open chat can be deleted.
+chats.subscribe(() => {
+  const { current, opening } = chats;
+  if (!opening && (current !== shown.chat || current.id !== shown.id)) showChat(current);
+});

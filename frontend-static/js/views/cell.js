@@ -22,7 +22,7 @@ export function cellView(cell, { aspect, outlier }, sources) {
   const [origin, meaning] = ORIGINS[cell.origin] ?? [];
   const marks = [
     unsure && h("span.mark.caution", { title: "Check this against the page." }, "Unsure"),
-    outlier && h("span.mark.caution", { title: "Far from the median of this row." }, "Outlier"),
+    outlier && h("span.mark.caution", { title: "Stands apart from the others." }, "Outlier"),
     origin && h("span.mark", { title: meaning }, origin),
   ].filter(Boolean);
   return h(

@@ -24,6 +24,8 @@ export function chatView(chat, signal) {
     welcome?.remove();
     thread.append(...added.map(({ node }) => node));
     showLastTurn();
+    // The button that asked may have gone with the welcome.
+    if (document.activeElement === document.body) composer.focus();
   }
 
   // The question goes to the top and the answer grows under it: the table never scrolls away.

@@ -8,6 +8,8 @@ import { cellView, isClause } from "./cell.js";
 export function comparisonTable({ columns, rows }, sources) {
   const letters = columns.map(({ document_id }) => sources.letter(document_id));
   const subtraction = columns.length === 2 && letters.join(" minus ");
+  const computed = rows.some(({ difference }) => isComputed(difference));
+  const direction = computed && h("span.column-note", {}, subtraction);
   // Roles are spelt out because a narrow table is laid out as a grid, which would drop them.
   const header = (...content) => h("th", { scope: "col", role: "columnheader" }, ...content);
   const head = h(
@@ -15,7 +17,7 @@ export function comparisonTable({ columns, rows }, sources) {
     { role: "row" },
     header("Aspect"),
     columns.map((column) => header(columnTitle(column, sources))),
-    subtraction ? header("Difference", h("span.column-note", {}, subtraction)) : header("Spread"),
+    subtraction ? header("Difference", direction) : header("Spread"),
   );
   const table = h(
     "table.comparison",

@@ -43,11 +43,15 @@ export function composerView(chat, signal) {
     input.value = "";
     resize();
     chat.ask(question);
-    if (hasKeyboard.matches) input.focus();
+    focus();
   }
 
   function onstop() {
     chat.stop();
+    focus();
+  }
+
+  function focus() {
     if (hasKeyboard.matches) input.focus();
   }
 
@@ -76,9 +80,10 @@ export function composerView(chat, signal) {
 
   return {
     node: h("div.composer-dock", {}, form),
+    focus,
     shown() {
       resize();
-      if (hasKeyboard.matches) input.focus();
+      focus();
     },
   };
 }
