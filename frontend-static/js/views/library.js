@@ -13,6 +13,8 @@ import { viewer } from "./viewer.js";
 
 // Fewer documents than this are all in sight.
 const FILTER_FROM = 9;
+// Reading the same bytes again cannot mend these.
+const FINAL_ERRORS = ["empty", "not_pdf"];
 
 export function libraryView() {
   const uploads = h("ul");
@@ -157,7 +159,7 @@ function failure({ id, name, error, error_code }) {
   const submit = h("button.button.small", {}, locked ? "Unlock" : "Try again");
   return [
     h("p.document-error", {}, error),
-    h("form.retry", { onsubmit }, locked && password, submit),
+    !FINAL_ERRORS.includes(error_code) && h("form.retry", { onsubmit }, locked && password, submit),
   ];
 }
 

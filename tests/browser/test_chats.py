@@ -1,0 +1,66 @@
+from playwright.sync_api import expect
+
+from tests.browser.memos import MEMOS
+
+
+def test_a_reload_keeps_the_open_chat_as_it_was(compared):
+    before = compared.answer.inner_text()
+    compared.page.reload()
+    expect(compared.answer).to_have_text(before, use_inner_text=True)
+    expect(compared.attached).to_contain_text(list(MEMOS))
+    compared.ask("And the occupancy?")
+    expect(compared.cells("Occupancy").first).to_contain_text("91%")
+
+
+def test_a_new_chat_is_empty_and_the_history_leads_back(compared):
+    compared.page.get_by_role("link", name="New chat").click()
+    expect(compared.answer).to_have_count(0)
+    expect(compared.attached).to_have_count(0)
+    compared.history.get_by_role("link", name="Compare the cap rates").click()
+    expect(compared.cells("Cap rate").first).to_contain_text("7.1%")
+
+
+def test_a_chat_can_be_renamed_and_deleted(compared, site):
+    compared.history.get_by_role("link").hover()
+    compared.button("Rename Compare the cap rates").click()
+    compared.page.get_by_role("dialog").get_by_label("Name").fill("<i>Yields</i>")
+    compared.page.keyboard.press("Enter")
+    expect(compared.page.get_by_role("heading", level=1)).to_have_text("<i>Yields</i>")
+    assert [chat["title"] for chat in site.get("/v1/chats")["items"]] == ["<i>Yields</i>"]
+
+    compared.history.get_by_role("link").hover()
+    compared.button("Delete <i>Yields</i>").click()
+    compared.button("Delete").click()
+    expect(compared.answer).to_have_count(0)
+    assert site.get("/v1/chats")["items"] == []
+
+
+def test_an_unticked_document_is_left_out_of_the_next_answer(compared):
+    compared.library.get_by_label("Use Alder.pdf in this chat").uncheck()
+    compared.ask("What is the cap rate?")
+    expect(compared.answer).to_contain_text("6.4%")
+    expect(compared.answer).not_to_contain_text("7.1%")
+
+
+def test_a_question_without_documents_is_kept_and_explained(app):
+    app.send("Compare the cap rates")
+    expect(app.page.get_by_role("alert")).to_contain_text("no documents")
+    expect(app.question).to_have_value("Compare the cap rates")
+
+
+def test_the_address_of_an_unknown_chat_is_explained(app, site):
+    app.page.goto(f"{site.url}/#/chats/gone")
+    detail = site.http.get("/v1/chats/gone").json()["detail"]
+    expect(app.page.get_by_role("alert")).to_have_text(detail)
+    expect(app.page).to_have_url(f"{site.url}/#/")
+    assert "404" in app.errors.pop()
+
+
+def test_a_question_that_cannot_be_sent_can_be_asked_again(compared):
+    compared.page.route("**/messages", lambda route: route.abort(), times=1)
+    compared.send("Compare the occupancy")
+    expect(compared.answer).to_contain_text("The server cannot be reached")
+    assert "ERR_FAILED" in compared.errors.pop()
+    compared.button("Ask again").click()
+    compared.wait_for_answer()
+    expect(compared.cells("Occupancy").first).to_contain_text("91%")

@@ -1,0 +1,68 @@
+"""Answers whose prose comes from a language model."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.memos import MEMOS
+from tests.scripted_model import ScriptedModel
+from tests.server import PATIENCE, Server
+
+HIGHER = "Alder Court has the higher cap rate, at 7.1% [DocA:p2]."
+
+
+@pytest.fixture(scope="module")
+def model():
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture(scope="module")
+def site(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("written")
+    with Server(folder, ABREAST_LLM_BASE_URL=model.url, ABREAST_LLM_MODEL="scripted") as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def memos_dropped(app, model):
+    model.status, model.hang = 200, False
+    model.hung_up.clear()
+    app.drop(MEMOS)
+
+
+def test_stop_ends_the_model_and_keeps_what_was_written(app, model):
+    model.reply, model.hang = f"{HIGHER}\n\nBirch House, on the other", True
+    app.send("Compare the cap rates")
+    expect(app.answer.locator(".prose")).to_contain_text("the higher cap rate")
+    app.button("Stop").click()
+    expect(app.answer.get_by_text("Stopped")).to_be_visible()
+    expect(app.button("Ask")).to_be_visible()
+    assert model.hung_up.wait(PATIENCE)
+
+    app.page.reload()
+    expect(app.answer.get_by_text("Stopped")).to_be_visible()
+    expect(app.answer.locator(".prose")).to_contain_text("the higher cap rate")
+
+
+def test_repeated_paragraphs_are_hidden_until_opened(app, model):
+    model.reply = "\n\n".join([HIGHER] * 3)
+    app.ask("Compare the cap rates")
+    shown = app.answer.locator(".prose:visible", has_text="the higher cap rate")
+    expect(shown).to_have_count(1)
+    app.answer.get_by_text("2 repeated paragraphs hidden").click()
+    expect(shown).to_have_count(3)
+
+
+def test_a_figure_that_no_document_states_is_marked_unverified(app, model):
+    model.reply = f"{HIGHER}\n\nBirch House was sold for $48 million [DocB:p1]."
+    app.ask("Compare the cap rates")
+    marked = app.answer.locator(".prose", has_text="Unverified")
+    expect(marked).to_contain_text(["$48 million"])
+    expect(marked).to_have_count(1)
+
+
+def test_a_failed_model_leaves_a_warning_and_an_answer(app, model):
+    model.reply, model.status = "", 400
+    app.ask("Compare the cap rates")
+    expect(app.answer.get_by_role("note")).to_contain_text("language model")
+    expect(app.answer.locator(".prose").first).to_contain_text("7.1%")
