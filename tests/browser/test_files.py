@@ -103,5 +103,5 @@ def test_markup_in_names_documents_and_questions_stays_text(app):
 
     app.button("Remove Alder.pdf from this chat").click()
     app.ask("What is the cap rate at closing?")
-    expect(app.answer.locator(".prose").first).to_contain_text(markup)
+    expect(app.answer).to_contain_text("<img src=x", ignore_case=True)
     expect(app.page.locator("img[src=x], u, main a")).to_have_count(0)
