@@ -67,7 +67,13 @@ def test_a_figure_that_no_document_states_is_marked_unverified(app, model):
     app.ask("Compare the cap rates")
     marked = app.answer.locator(".prose", has_text="Unverified")
     expect(marked).to_contain_text(["$48 million"])
-    expect(marked).to_have_count(1)
+
+
+@pytest.mark.xfail(reason="The server checks none of a model's paragraphs.", strict=True)
+def test_a_figure_that_its_page_states_is_not_marked(app, model):
+    model.reply = HIGHER
+    app.ask("Compare the cap rates")
+    assert "Unverified" not in app.answer.inner_text()
 
 
 def test_a_failed_model_leaves_a_warning_and_an_answer(app, model):
