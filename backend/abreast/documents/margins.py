@@ -32,6 +32,8 @@ def without_margins(pages: Sequence[list[Line]]) -> list[list[Line]]:
             running = {key for key in _keys(line, number) if counts[key] >= least}
             if running & seen or (line is lines[-1] and _is_page_number(lines)):
                 dropped.append(line)
+            elif running:
+                line.pieces = [line]  # its wide gaps are not a table's
             seen |= running
         kept.append([line for line in lines if line not in dropped] or lines)
     return kept

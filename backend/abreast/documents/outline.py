@@ -3,7 +3,9 @@
 import re
 
 SEPARATOR = " › "
-MOST_STACKED = 3
+MOST_LEVELS = 3
+LARGER_BY = 0.6
+"""In points. Less is a difference between two fonts of one size."""
 
 _PART = re.compile(r"(?:item|note|article|schedule|exhibit|appendix|chapter)\s+[\dIVX]+", re.I)
 _NUMBER = r"(?:(?:Section|SECTION|Article|ARTICLE)\s+)?(?:\d+(?:\.\d+)*\.?|\(\w{1,3}\)|[A-Z]\.)"
@@ -15,31 +17,38 @@ _CLAUSE = re.compile(r"(?:Section\s+)?\d{1,2}\.\s")
 
 
 class Outline:
-    """Fed the document in order. It keeps two levels: the part, and the heading within it."""
+    """Fed the document in order. A heading stands under the part, and under any larger heading."""
 
-    def __init__(self, body_size: float) -> None:
-        self._body_size = body_size
+    def __init__(self) -> None:
         self._part = ""
         self._part_size = 0.0
-        self._stacked: list[str] = []
+        self._open: list[tuple[str, float]] = []
         self._stacking = False
+        """No text has come since the last heading, so the next one stands under it."""
         self._run_in = ""
 
     @property
     def current(self) -> str:
-        own = self._run_in or " · ".join(self._stacked[-MOST_STACKED:])
-        return SEPARATOR.join(part for part in (self._part, own) if part)
+        levels = [text for text, _ in self._open]
+        if self._run_in:
+            levels = [*levels[-1:], self._run_in]
+        return SEPARATOR.join(filter(None, [self._part, *levels[-MOST_LEVELS:]]))
 
     def heading(self, text: str, size: float) -> None:
-        if not self._stacking:
-            self._stacked = []
         if _PART.match(text):
-            self._part, self._part_size, self._stacked = text, size, []
+            self._part, self._part_size, self._open = text, size, []
         else:
             if size > self._part_size + 1:
                 self._part = ""
-            self._stacked.append(text)
+            if not self._stacking:
+                self._open = [above for above in self._open if above[1] > size + LARGER_BY]
+            self._open.append((text, size))
         self._stacking, self._run_in = True, ""
+
+    def leave_cover(self) -> None:
+        """The title would stand over every passage, and make them all look alike."""
+        self._open = [(text, 0.0) for text, _ in self._open[1:][-1:]]
+        self._stacking = False
 
     def paragraph(self, text: str) -> bool:
         """True when it opens a clause of its own: "12. Governing Law. This Agreement…"."""
@@ -63,7 +72,7 @@ class Outline:
 
 def topic(heading: str) -> str:
     """The innermost heading, without its number."""
-    own = heading.rpartition(SEPARATOR)[2].rpartition(" · ")[2]
+    own = heading.rpartition(SEPARATOR)[2]
     bare = re.sub(
         rf"^(?:(?:item|note|article)\s+[\dIVX]+[A-Z]?\b|{_NUMBER}\s)\W*", "", own, flags=re.I
     )

@@ -25,9 +25,9 @@ _UNFINISHED = re.compile(r"""[^.:;!?"”)\]]$""")
 class Packer:
     """Fed a document's blocks in reading order."""
 
-    def __init__(self, mender: Mender, body_size: float) -> None:
+    def __init__(self, mender: Mender) -> None:
         self._mender = mender
-        self._outline = Outline(body_size)
+        self._outline = Outline()
         self._captions = Captions()
         self._passages: list[Passage] = []
         self._page = Page(0, 1, 1, [], (1, 0, 0, 1, 0, 0))
@@ -39,6 +39,8 @@ class Packer:
 
     def turn_to(self, page: Page) -> None:
         self._close()
+        if self._page.number == 1:
+            self._outline.leave_cover()
         self._page, self._draft = page, Draft(page)
         self._captions.turn_page()
 

@@ -17,7 +17,13 @@ from abreast.documents.paragraphs import Paragraph, paragraphs
 from abreast.documents.passage import Passage
 from abreast.documents.tables import PrintedTable, tables_and_lines
 
-_NOT_A_TITLE = re.compile(r"(?:ex-|exhibit\b|page\b|confidential$|table of contents)", re.I)
+# What stands large on a first page without naming the document: stamps, and a filing's form.
+_NOT_A_TITLE = re.compile(
+    r"ex-|exhibit\b|page\b|confidential$|table of contents|execution (?:copy|version)"
+    r"|united states(?:$| securities)|securities and exchange|washington, d|form \d+-[a-z]$"
+    r"|\W*(?:annual|quarterly|current|transition) report pursuant|commission file|for the \w+ ",
+    re.I,
+)
 
 
 def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
@@ -26,7 +32,7 @@ def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
     sizes = Counter(round(word.size, 1) for page in pages for word in page.words[::3])
     body_size = sizes.most_common(1)[0][0] if sizes else 10
     mender = Mender(pages)
-    packer = Packer(mender, body_size)
+    packer = Packer(mender)
     headings: list[Paragraph] = []
     for page, lines in zip(pages, without_margins([lines_of(p.words) for p in pages]), strict=True):
         packer.turn_to(page)

@@ -20,6 +20,8 @@ _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d[A-Z]?(?:\s?\(\w\)|\*)*")
 _UNFINISHED = re.compile(
     r"(?:[,(–—-]|\b(?:and|or|of|to|in|for|from|by|on|the|with|per|net))$", re.I
 )
+_FILLED = re.compile(r"[a-z]: \w")
+"""A field with its value, as in "State: Delaware", is no row's label."""
 _NOTE_MARK = re.compile(r"\([a-z]\)|\*+|[$€£%)]")
 
 
@@ -67,14 +69,14 @@ def _starts_table(lines: Sequence[Line], position: int) -> bool:
     if _is_data(line) and is_figure(line.pieces[-1].text):
         return True
     first, second = line.pieces[:2]
-    if len(first.words) > LONGEST_LABEL or first.text[0].islower():
+    if len(first.words) > LONGEST_LABEL or first.text[0].islower() or _FILLED.search(first.text):
         return False
     below = [other for other in lines[position + 1 : position + 8] if len(other.pieces) > 1]
     lined_up = any(_aligned(a, b) for o in below for a in line.pieces[1:] for b in o.pieces[1:])
     is_pair = (
         len(line.pieces) == 2 and second.x0 - first.x1 > 2 * line.size and len(second.words) < 8
     )
-    return lined_up or any(map(_is_data, below[:3])) or (is_pair and ": " not in first.text)
+    return lined_up or any(map(_is_data, below[:3])) or is_pair
 
 
 def _aligned(a: Piece, b: Piece) -> bool:

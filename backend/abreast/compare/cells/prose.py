@@ -34,6 +34,8 @@ SENTENCES_READ = 6
 """The reader model is the costly part, so it sees only the sentences with the best wording."""
 OPENING_CHARACTERS = 1500
 NEARBY_TERMS = 4
+SHORTEST_WORDED_ENTRY = 30
+"""In characters. From here a table's entry is a phrase, as in a term sheet."""
 
 _CHANGE_BEFORE = re.compile(
     r"\b(?:(?:increase|decrease|decline|reduction|growth|rise|fall|change)[sd]?(?: of| by)?"
@@ -41,6 +43,7 @@ _CHANGE_BEFORE = re.compile(
     r" (?:approximately |about )?$",
     re.I,
 )
+_FIGURES = (Kind.AMOUNT, Kind.PERCENT, Kind.COUNT)
 _ABOUT_CHANGE = frozenset(terms("increase decrease growth escalation change"))
 
 
@@ -68,10 +71,19 @@ def prose_options(
         if wanted.aspect.opening and position in opening(source):
             standing += OPENING
         for sentence in source.sentences(position):
+            if _is_row_of_figures(sentence):
+                continue
             anchors = find_anchors(wanted, [term for term, _ in sentence.terms])
             if anchors or standing > 0 or len(source.passages) <= 3:
                 options += _weighed(wanted, source, sentence, anchors, standing, names)
     return sorted(options, key=lambda option: -option.points)
+
+
+def _is_row_of_figures(sentence: Sentence) -> bool:
+    """Read as a sentence, a row would lose its columns and its table's scale."""
+    table = sentence.passage.table
+    rows = [row for row in table.rows if row.start <= sentence.offset < row.end] if table else []
+    return any(entry.end - entry.start < SHORTEST_WORDED_ENTRY for r in rows for entry in r.entries[-1:])
 
 
 def opening(source: Source) -> range:
@@ -167,12 +179,15 @@ def _weighed(
         reach = (min(first, anchor.first), max(last, anchor.last)) if anchor else (first, last)
         near = stems[max(reach[0] - NEARBY_TERMS, 0) : reach[1] + 1 + NEARBY_TERMS // 2]
         points = option.points + standing + wording
+        value_is_figure = option.value and option.value.kind in _FIGURES
         if any(any(in_order(phrase, near, 0)) for phrase in wanted.avoid + wanted.not_plain):
             points += LOOK_ALIKE
+        elif value_is_figure and contains(stems[: reach[0]], wanted.avoid + wanted.not_plain):
+            points += LOOK_ALIKE / 2
         value, label = option.value, None
         if anchor and anchor.is_label and anchor.strength > 0.8:
             label = sentence.text[starts[anchor.first] : sentence.terms[anchor.last][1][1]]
-        if value and value.kind in (Kind.AMOUNT, Kind.PERCENT, Kind.COUNT):
+        if value and value_is_figure:
             points += _for_figure(wanted, source, sentence, option)
             if value.kind is Kind.AMOUNT and not value.per and anchor:
                 before = sentence.text[starts[max(anchor.first - 2, 0)] : option.span[0]]
