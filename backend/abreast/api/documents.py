@@ -89,11 +89,12 @@ def delete_document(app: TheApp, owner: Owner, document_id: str) -> None:
 @router.get("/documents/{document_id}/file", response_class=FileResponse)
 def get_file(app: TheApp, owner: Owner, document_id: str) -> FileResponse:
     document = app.library.get(owner, document_id)
+    is_pdf = document.pages and app.library.is_pdf(owner, document_id)
     # The type never comes from the name, or an upload could be served as a page of this site.
     return FileResponse(
         app.library.original(owner, document_id),
         filename=document.name,
-        media_type="application/pdf" if document.pages else "application/octet-stream",
+        media_type="application/pdf" if is_pdf else "application/octet-stream",
         headers={"Cache-Control": "no-store"},
     )
 

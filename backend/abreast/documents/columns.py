@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 from abreast.documents.lines import Line, is_figure, lines_of
@@ -14,7 +15,7 @@ PROSE_WORDS = 4
 def flows(lines: list[Line], width: float) -> Iterator[list[Line]]:
     """Runs of lines in reading order, each within one column."""
     for x in _gutters(lines, width):
-        runs = [(clear, list(run)) for clear, run in groupby(lines, lambda line: _clear(line, x))]
+        runs = [(clear, list(run)) for clear, run in groupby(lines, partial(_clear, x=x))]
         for position, (clear, run) in enumerate(runs):
             if clear and (parts := _divided(run, x, width)):
                 before = [line for _, earlier in runs[:position] for line in earlier]

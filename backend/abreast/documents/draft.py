@@ -30,6 +30,7 @@ class Draft:
         self._rows: list[tuple[float, ...]] = []
         self.text = ""
         self.tokens = 0
+        self.locators: list[tuple[int, int, str]] = []
 
     def add(self, words: Iterable[Word], separator: str = "\n") -> tuple[int, int]:
         """Append words. Gives where they stand in `text`."""
@@ -40,6 +41,8 @@ class Draft:
             parts += [gap, word.text]
             length += len(gap) + len(word.text)
             self._rows.append((length - len(word.text), length, word.x0, word.y0, word.x1, word.y1))
+            if word.locator:
+                self._locate(length - len(word.text), length, word.locator)
         added = "".join(parts)
         self.text += added
         self.tokens += tokens(added)
@@ -51,3 +54,8 @@ class Draft:
         corners = rows[:, 2:].reshape(-1, 2, 2) @ np.array([[a, b], [c, d]]) + (e, f)
         boxes = np.hstack([corners.min(axis=1), corners.max(axis=1)]).clip(0, 1) * BOX_SCALE
         return np.hstack([rows[:, :2], boxes.round()]).astype("<u2").tobytes()
+
+    def _locate(self, start: int, end: int, locator: str) -> None:
+        if self.locators and self.locators[-1][2] == locator:
+            start = self.locators.pop()[0]
+        self.locators.append((start, end, locator))

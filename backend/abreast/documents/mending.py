@@ -8,7 +8,7 @@ from abreast.documents.page import Page, Word
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 _SOFT_HYPHEN = "\u00ad"
 # First halves whose hyphen is nearly always real.
-_KEEP_HYPHEN = frozenset(
+KEEP_HYPHEN = frozenset(
     "non self third long short twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 )
 
@@ -41,7 +41,7 @@ class Mender:
         head, tail = first[:-1].strip(_PUNCTUATION).lower(), second.strip(_PUNCTUATION).lower()
         if first[-1] == _SOFT_HYPHEN or self._counts[head + tail] > self._counts[f"{head}-{tail}"]:
             return False
-        if not (head.isalpha() and second[0].islower()) or head in _KEEP_HYPHEN:
+        if not (head.isalpha() and second[0].islower()) or head in KEEP_HYPHEN:
             return True
         both_are_words = self._counts[head] > 0 and self._counts[tail] > 1
         return self._counts[f"{head}-{tail}"] > 0 or both_are_words

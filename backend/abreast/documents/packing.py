@@ -129,6 +129,8 @@ class Packer:
                     draft.word_boxes(),
                     table,
                     self._lead_in,
+                    self._page.ocr,
+                    tuple(draft.locators),
                 )
             )
         self._draft, self._has_body, self._lead_in = Draft(self._page), False, ""

@@ -1,7 +1,13 @@
 """A page as a bag of words, turned so that its text runs left to right."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
+
+_INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LEADER = re.compile(r"\.{4,}|_{2,}|…{2,}")
 
 
 class Word(NamedTuple):
@@ -14,6 +20,8 @@ class Word(NamedTuple):
     bold: bool = False
     glued: bool = False
     """It continues the word before it, with no space between."""
+    locator: str = ""
+    """The spreadsheet cell that it comes from."""
 
 
 @dataclass(frozen=True)
@@ -24,3 +32,11 @@ class Page:
     words: list[Word]
     to_display: tuple[float, float, float, float, float, float]
     """The affine map from the words' coordinates to fractions of the page as displayed."""
+    ocr: bool = False
+
+
+def cleaned(letters: str) -> str:
+    if letters.isalnum() and letters.isascii():
+        return letters
+    letters = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), letters)
+    return "".join(_LEADER.sub("", _INVISIBLE.sub("", letters)).split())

@@ -18,6 +18,8 @@ class Citation:
     boxes: tuple[Box, ...]
     """Fractions of the page as displayed, one box a line."""
     locator: str | None = None
+    """In a spreadsheet, the cell or the range: "Sheet1!B7"."""
+    ocr: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,9 @@ class Passage:
     table: Table | None = None
     lead_in: str = ""
     """The start of its first sentence, when that began in the passage before."""
+    ocr: bool = False
+    locators: tuple[tuple[int, int, str], ...] = ()
+    """The start, end and address of each spreadsheet cell in `text`."""
 
     @property
     def with_context(self) -> str:
@@ -75,7 +80,18 @@ class Passage:
         words = np.frombuffer(self.word_boxes, dtype="<u2").reshape(-1, 6)
         chosen = words[(words[:, 0] < end) & (words[:, 1] > start), 2:] / BOX_SCALE
         quote = " ".join(self.text[start:end].split())
-        return Citation(document_id, self.page, quote, _by_line(chosen.round(4).tolist()))
+        boxes = _by_line(chosen.round(4).tolist())
+        return Citation(document_id, self.page, quote, boxes, self.locate(start, end), self.ocr)
+
+    def locate(self, start: int, end: int) -> str | None:
+        """The cell or range that `text[start:end]` is in. For a table row, that of its entries."""
+        for row in self.table.rows if self.table and self.locators else ():
+            if (row.start, row.end) == (start, end):
+                start = row.entries[0].start
+        cells = [cell for first, last, cell in self.locators if first < end and last > start]
+        if len(set(cells)) < 2:
+            return cells[0] if cells else None
+        return f"{cells[0]}:{cells[-1].rpartition('!')[2]}"
 
 
 @dataclass(frozen=True)
@@ -86,6 +102,8 @@ class Contents:
     pages: int
     passages: tuple[Passage, ...]
     warnings: tuple[str, ...] = ()
+    scans: tuple[int, ...] = ()
+    """The pages that still need OCR."""
 
 
 def _by_line(words: list[list[float]]) -> tuple[Box, ...]:

@@ -1,14 +1,14 @@
 """Reading a PDF. PyMuPDF is not thread-safe and can hang, so call this in a child process."""
 
-import re
-import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pymupdf
 
-from abreast.documents.page import Page, Word
+from abreast.documents.forms import with_fields
+from abreast.documents.page import Page, Word, cleaned
 from abreast.documents.passage import Contents
 from abreast.documents.structure import read_pages
 from abreast.errors import UnreadableError
@@ -16,40 +16,45 @@ from abreast.errors import UnreadableError
 READER_VERSION = 1
 """Raise it when a change gives other passages: stored documents are then read again."""
 
+STAMP_MARGIN = 0.1
+"""The share of a scan's height, at the top and the bottom, where a program may stamp a line."""
+LEAST_PICTURE = 0.5
+"""The share of a stamped page that pictures must cover for it to be a scan."""
+LEAST_OUTLINE_BYTES = 20_000
+"""Some printer drivers draw letters as curves, which makes far more drawing than a border does."""
+
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 _UPRIGHT = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
-_INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_LEADER = re.compile(r"\.{4,}|_{2,}|…{2,}")
 
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
-def read_pdf(path: Path) -> Contents:
+def read_pdf(path: Path, recognised: Sequence[Page] = ()) -> Contents:
+    """If the result names `scans`, call this again with what OCR makes of those pages."""
     with _open(path) as document:
         if document.needs_pass:
             raise UnreadableError(
-                "The PDF is locked with a password. Enter the password, or upload an unlocked copy.",
+                "The PDF is locked with a password. "
+                "Enter the password, or upload an unlocked copy.",
                 "locked",
             )
-        pages, broken = [], []
-        for number in range(1, len(document) + 1):
-            try:
-                pages.append(_read_page(document[number - 1]))
-            except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
-                broken.append(number)
-        blank = [page.number for page in pages if not page.words]
+        pages, broken, scans = _read_all(document, {page.number: page for page in recognised})
         title, passages = read_pages(pages)
-        if not passages:
+        if not passages and not scans:
             raise _nothing_to_read(bool(document.is_repaired or broken or not pages))
         warnings = []
         if document.is_repaired:
             warnings.append("The PDF is damaged or cut short, so parts of it may be missing.")
         if broken:
             warnings.append(f"Damaged, and left out: {_page_list(broken)}.")
-        if unread := [n for n in blank if document.is_repaired or document[n - 1].get_images()]:
+        if by_ocr := [page.number for page in pages if page.ocr and page.words]:
+            warnings.append(f"Read by OCR, which can misread: {_page_list(by_ocr)}.")
+        blank = [page for page in pages if not page.words]
+        if unread := [
+            p.number for p in blank if document.is_repaired or p.ocr or p.number in scans
+        ]:
             warnings.append(f"No text could be read on {_page_list(unread)}.")
-        return Contents(title, len(document), passages, tuple(warnings))
+        return Contents(title, len(document), passages, tuple(warnings), tuple(scans))
 
 
 def unlock_pdf(path: Path, password: str, target: Path) -> None:
@@ -73,11 +78,40 @@ def _open(path: Path) -> pymupdf.Document:
         raise _nothing_to_read(damaged=True) from error
 
 
+def _read_all(
+    document: pymupdf.Document, recognised: dict[int, Page]
+) -> tuple[list[Page], list[int], list[int]]:
+    """The pages, then the numbers of those that are damaged and of those that need OCR."""
+    pages, broken, scans = [], [], []
+    for number in range(1, len(document) + 1):
+        try:
+            page = _read_page(document[number - 1])
+            if number not in recognised:
+                scans += [number] * _is_scan(document[number - 1], page)
+            elif len(recognised[number].words) > len(page.words) or not page.words:
+                page = recognised[number]
+            pages.append(page)
+        except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
+            broken.append(number)
+    return pages, broken, scans
+
+
+def _is_scan(source: pymupdf.Page, page: Page) -> bool:
+    """It shows something, and has no text but a stamp such as an envelope id or a page number."""
+    top, bottom = STAMP_MARGIN * page.height, (1 - STAMP_MARGIN) * page.height
+    if any(top < word.y1 and word.y0 < bottom for word in page.words):
+        return False
+    covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in source.get_image_info())
+    if page.words:
+        return bool(covered > LEAST_PICTURE * abs(source.rect))
+    return covered > 0 or len(source.read_contents()) > LEAST_OUTLINE_BYTES
+
+
 def _nothing_to_read(damaged: bool) -> UnreadableError:
     if damaged:
         return UnreadableError("The PDF is damaged or cut short. Get a new copy of it.", "damaged")
     return UnreadableError(
-        "The PDF has no text: it is blank or a scan. Run OCR on it and upload the result.",
+        "The file has no text, even by OCR. If it is a scan, make a sharper one.",
         "no_text",
     )
 
@@ -111,7 +145,7 @@ def _read_page(page: pymupdf.Page) -> Page:
     for x0, y0, x1, y1, letters, block, position, _ in found:
         line = lines[block, position]
         span = _span_at(line["spans"], (x0 + x1) / 2)
-        if not (letters := _cleaned(_without_note_mark(letters, x1, line["spans"]))):
+        if not (letters := cleaned(_without_note_mark(letters, x1, line["spans"]))):
             continue
         box = (x0, y0, x1, y1) if main == (1, 0) else pymupdf.Rect(x0, y0, x1, y1) * turn
         bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD)
@@ -120,6 +154,8 @@ def _read_page(page: pymupdf.Page) -> Page:
     # A few words across the page are a watermark or a stamp, and would break the lines they cross.
     if len(aside) > max(20, len(words) / 10):
         words += aside
+    if page.first_widget:
+        words = with_fields(words, page, turn)
 
     display = (
         ~turn * page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
@@ -149,10 +185,3 @@ def _without_note_mark(letters: str, x1: float, spans: list[dict[str, Any]]) -> 
             stem = letters.removesuffix(mark)
             return stem + "²" if (stem[-1], mark) == ("m", "2") and len(stem) < 3 else stem
     return letters
-
-
-def _cleaned(letters: str) -> str:
-    if letters.isalnum() and letters.isascii():
-        return letters
-    letters = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), letters)
-    return "".join(_LEADER.sub("", _INVISIBLE.sub("", letters)).split())

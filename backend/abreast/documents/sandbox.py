@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 _GRACE_SECONDS = 5
 """How long after the time limit a child ends itself, if no parent is left to do it."""
-_REMEDY = "Save a new copy from a PDF viewer and upload that."
+_REMEDY = "Open it, save a new copy and upload that."
 
 log = logging.getLogger(__name__)
 

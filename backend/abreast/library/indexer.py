@@ -4,11 +4,13 @@ import logging
 from collections.abc import Callable
 from threading import Condition, Lock
 
-from abreast.documents.pdf import READER_VERSION, read_pdf
+from abreast.documents.passage import Contents
+from abreast.documents.pdf import READER_VERSION
 from abreast.documents.sandbox import Sandbox
-from abreast.errors import AbreastError, UnavailableError
+from abreast.errors import UnavailableError, UnreadableError
 from abreast.jobs import Jobs
 from abreast.library.passages import restored, stored
+from abreast.library.reading import FileReader
 from abreast.models.embedder import Embedder
 from abreast.models.priority import Priority
 from abreast.storage.documents import Document, DocumentStatus, DocumentStore
@@ -27,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class Indexer:
-    """Reading and embedding have a queue each, so a new upload never waits behind vectors."""
+    """Reading, OCR and embedding have a queue each, so a new upload waits behind neither."""
 
     def __init__(
         self,
@@ -42,7 +44,7 @@ class Indexer:
         self._files = files
         self._vectors = vectors
         self._embedder = embedder
-        self._sandbox = sandbox
+        self._reader = FileReader(files, sandbox)
         self._jobs = jobs
         self.priority = Priority(LONGEST_PAUSE)
         self._read_ended = Condition()
@@ -50,6 +52,7 @@ class Indexer:
         # Twice what can run at once, so that the next job is always at hand. The two embedding
         # jobs take turns by the batch, which lets short documents pass a long one.
         self._reads = jobs.queue("read", self._read_job, concurrency=2 * READERS)
+        self._scans = jobs.queue("ocr", self._ocr_job, concurrency=2)
         self._embeds = jobs.queue("embed", self._embed_job, concurrency=2)
 
     def refresh(self) -> None:
@@ -74,7 +77,9 @@ class Indexer:
     def schedule(self, document: Document) -> None:
         """Queue the next job that the document needs, if any."""
         key = document.owner, document.id, document.revision
-        if document.status == "queued":
+        if document.status == "queued" and document.ocr_progress is not None:
+            self._scans.add(1, *key)
+        elif document.status == "queued":
             self._reads.add(1 if document.reader_version is None else 2, *key)  # New ones first.
         elif document.status == "searchable":
             self._embeds.add(document.passages, *key)
@@ -99,6 +104,12 @@ class Indexer:
         self._documents.forget(owner, document_id)
 
     def _read_job(self, owner: str, document_id: str, revision: int) -> None:
+        if passages := self._attempt(self._read, "queued", owner, document_id, revision):
+            self._embeds.add(passages, owner, document_id, revision)
+        elif (found := self._documents.find(owner, document_id)) and found.ocr_progress is not None:
+            self.schedule(found)
+
+    def _ocr_job(self, owner: str, document_id: str, revision: int) -> None:
         if passages := self._attempt(self._read, "queued", owner, document_id, revision):
             self._embeds.add(passages, owner, document_id, revision)
 
@@ -137,28 +148,42 @@ class Indexer:
 
     def _read(self, document: Document) -> None:
         try:
-            contents = self._sandbox.run(
-                read_pdf, self._files.readable(document.owner, document.id)
-            )
-        except AbreastError as error:
+            contents = self._reader.read(document)
+            if not contents.scans:
+                self._save(document, contents)
+            elif document.ocr_progress is None:
+                self._documents.save_ocr_progress(document, 0)  # It moves to the other queue.
+            else:
+                self._read_scans(document, contents.scans)
+        except UnreadableError as error:
             if not self._jobs.stopping.is_set():
                 log.info("Document %s failed: %s", document.id, error.code)
                 self._documents.save_error(document, error)
-        else:
-            if document.reader_version is not None:
-                self._vectors.delete(document.owner, document.id)
-            self._documents.save_reading(
-                document,
-                [stored(passage) for passage in contents.passages],
-                title=contents.title,
-                pages=contents.pages,
-                warnings=contents.warnings,
-                reader_version=READER_VERSION,
-                embedder_id=self._embedder.id,
-            )
-            log.info("Document %s is searchable: %d pages", document.id, contents.pages)
         with self._read_ended:
             self._read_ended.notify_all()
+
+    def _read_scans(self, document: Document, numbers: tuple[int, ...]) -> None:
+        pages = []
+        for page in self._reader.recognise(document, numbers):
+            pages.append(page)
+            is_wanted = self._documents.save_ocr_progress(document, len(pages) / len(numbers))
+            if not is_wanted or self._jobs.stopping.is_set():
+                return
+        self._save(document, self._reader.read(document, pages))
+
+    def _save(self, document: Document, contents: Contents) -> None:
+        if document.reader_version is not None:
+            self._vectors.delete(document.owner, document.id)
+        self._documents.save_reading(
+            document,
+            [stored(passage) for passage in contents.passages],
+            title=contents.title,
+            pages=contents.pages,
+            warnings=contents.warnings,
+            reader_version=READER_VERSION,
+            embedder_id=self._embedder.id,
+        )
+        log.info("Document %s is searchable: %d pages", document.id, contents.pages)
 
     def _embed_batch(self, document: Document) -> None:
         owner, start = document.owner, document.embedded

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from abreast.config import Settings
+from abreast.documents.formats.kinds import is_pdf
 from abreast.documents.pdf import unlock_pdf
 from abreast.documents.rendering import render_page
 from abreast.documents.sandbox import Sandbox
@@ -87,7 +88,7 @@ class Library:
             raise ConflictError(
                 f"“{document.name}” has not failed, so there is nothing to retry.", "not_failed"
             )
-        if password:
+        if password and self.is_pdf(owner, document_id):
             original = self._files.original(owner, document_id)
             with self._files.new_working_copy(owner, document_id) as target:
                 self._sandbox.run(unlock_pdf, original, password, target)
@@ -104,6 +105,9 @@ class Library:
     def original(self, owner: str, document_id: str) -> Path:
         """The file exactly as it was uploaded."""
         return self._files.original(owner, self.get(owner, document_id).id)
+
+    def is_pdf(self, owner: str, document_id: str) -> bool:
+        return is_pdf(self.original(owner, document_id), self.get(owner, document_id).name)
 
     def page_image(self, owner: str, document_id: str, page: int) -> bytes:
         """A PNG. Pages start at 1."""

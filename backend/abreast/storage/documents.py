@@ -39,9 +39,13 @@ class Document:
     embedded: int
     """How many passages, counted from the first, have their vector."""
     created_at: datetime
+    ocr_progress: float | None = None
+    """The share of its scanned pages that have been read. None until it is known to have any."""
 
     @property
     def progress(self) -> float:
+        if self.status == "queued":
+            return self.ocr_progress or 0.0
         return 1.0 if self.status == "indexed" else self.embedded / max(self.passages, 1)
 
 
@@ -56,7 +60,7 @@ class StoredPassage:
 
 
 _DOCUMENT = TypeAdapter(Document)
-_FRESH = {"embedded": 0, "error": None, "error_code": None}
+_FRESH = {"embedded": 0, "ocr_progress": None, "error": None, "error_code": None}
 
 
 class DocumentStore:
@@ -161,6 +165,9 @@ class DocumentStore:
                 if rows:
                     session.execute(insert(PassageRow), rows)
             return saved
+
+    def save_ocr_progress(self, document: Document, share: float) -> Document | None:
+        return self._change(document, ocr_progress=share)
 
     def save_progress(self, document: Document, embedded: int) -> Document | None:
         status = "indexed" if embedded >= document.passages else "searchable"

@@ -40,9 +40,23 @@ class FileStore:
         with self._replacing(self.original(owner, document_id).with_name(_WORKING_COPY)) as draft:
             yield draft
 
+    def recognised(self, owner: str, document_id: str, page: int) -> bytes | None:
+        """What OCR made of a page."""
+        path = self._recognised(owner, document_id, page)
+        return path.read_bytes() if path.exists() else None
+
+    def save_recognised(self, owner: str, document_id: str, page: int, content: bytes) -> None:
+        with self._replacing(self._recognised(owner, document_id, page)) as draft:
+            draft.write_bytes(content)
+
     def delete(self, owner: str, document_id: str) -> None:
+        folder = self.original(owner, document_id).parent
+        shutil.rmtree(folder, ignore_errors=True)  # A job may add a file just then.
         with suppress(FileNotFoundError):
-            shutil.rmtree(self.original(owner, document_id).parent)
+            shutil.rmtree(folder)
+
+    def _recognised(self, owner: str, document_id: str, page: int) -> Path:
+        return self.original(owner, document_id).with_name(f"ocr-{page}.json")
 
     @contextmanager
     def _replacing(self, path: Path) -> Iterator[Path]:

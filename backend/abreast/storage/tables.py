@@ -65,6 +65,7 @@ class DocumentRow(Row):
     embedder_id: Mapped[str | None]
     passages: Mapped[int] = mapped_column(default=0)
     embedded: Mapped[int] = mapped_column(default=0)
+    ocr_progress: Mapped[float | None]
     created_at: Mapped[datetime] = mapped_column(Moment, default=now)
 
 

@@ -1,0 +1,1 @@
+"""Files that are not PDFs: read into blocks, then typeset into a PDF."""

@@ -1,0 +1,66 @@
+"""Measuring words and breaking them into lines."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+import pymupdf
+
+from abreast.documents.page import Word, cleaned
+
+LEADING = 1.4
+"""From one line to the next, in font sizes."""
+ASCENT = 0.95
+HEIGHT = 1.25
+LONGEST_PART = 100
+"""In characters, for a word whose letters have little or no width."""
+
+
+@cache
+def font(bold: bool) -> pymupdf.Font:
+    """MuPDF falls back on its Noto fonts for other scripts."""
+    return pymupdf.Font("hebo" if bold else "helv")
+
+
+def measure(text: str, size: float, bold: bool = False) -> float:
+    return size * sum(_advance(letter, bold) for letter in text)
+
+
+def set_lines(
+    text: str, left: float, width: float, size: float, bold: bool, locator: str
+) -> list[list[Word]]:
+    """Each line's words, with their tops at 0."""
+    lines: list[list[Word]] = []
+    x = left
+    for token in unicodedata.normalize("NFC", re.sub("[\u00ad\u2060]", "", text)).split():
+        for position, part in enumerate(_parts(cleaned(token), width, size, bold)):
+            own = measure(part, size, bold)
+            if not lines or x + own > left + width + 0.01:
+                lines.append([])
+                x = left
+            word = Word(part, x, 0, x + own, HEIGHT * size, size, bold, position > 0, locator)
+            lines[-1].append(word)
+            x += own + measure(" ", size)
+    return lines
+
+
+def lowered(words: list[Word], by: float) -> list[Word]:
+    return [word._replace(y0=word.y0 + by, y1=word.y1 + by) for word in words]
+
+
+@cache
+def _advance(letter: str, bold: bool) -> float:
+    return float(font(bold).glyph_advance(ord(letter)))
+
+
+def _parts(token: str, width: float, size: float, bold: bool) -> Iterator[str]:
+    start, used = 0, 0.0
+    for position, letter in enumerate(token):
+        own = size * _advance(letter, bold)
+        if position > start and (used + own > width + 0.01 or position - start >= LONGEST_PART):
+            yield token[start:position]
+            start, used = position, 0.0
+        used += own
+    if token:
+        yield token[start:]

@@ -1,0 +1,47 @@
+"""The ZIP archive that a DOCX or XLSX file is."""
+
+from zipfile import ZipFile
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from abreast.errors import UnreadableError
+
+MOST_UNPACKED_MB = 500
+MOST_XML_MB = 100
+"""Parsed, XML takes ten times its size in memory, or more."""
+
+
+def check_size(archive: ZipFile) -> None:
+    """The sizes that an archive declares can be trusted: `zipfile` reads no further."""
+    parts = archive.infolist()
+    xml = [part for part in parts if part.filename.lower().endswith((".xml", ".rels"))]
+    for counted, limit in ((xml, MOST_XML_MB), (parts, MOST_UNPACKED_MB)):
+        if sum(part.file_size for part in counted) > limit * 2**20:
+            raise UnreadableError(
+                f"The file unpacks to more than {limit} MB. Split it, or save it as a PDF.",
+                "too_large",
+            )
+
+
+def read_part(archive: ZipFile, name: str) -> Element:
+    """Without namespaces, which differ between Office's two dialects. A missing part is empty."""
+    if name not in archive.namelist():
+        return etree.Element("missing")
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
+    root = etree.fromstring(archive.read(name), parser)
+    for element in root.iter(etree.Element):
+        element.tag = str(element.tag).rpartition("}")[2]
+        for key, value in element.items():
+            element.set(key.rpartition("}")[2], value)
+    return root
+
+
+def setting(element: Element | None, path: str) -> str | None:
+    """The value of a property. One that is present without a value is on."""
+    found = None if element is None else element.find(path)
+    return None if found is None else found.get("val", "1")
+
+
+def is_on(value: str | None) -> bool:
+    return value not in (None, "0", "false", "off")

@@ -1,0 +1,55 @@
+"""XLSX: each visible sheet, with the values that its formulas last gave."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.cell.cell import Cell
+from openpyxl.worksheet.worksheet import Worksheet
+
+from abreast.documents.formats.blocks import Block, Manuscript, Row, Slot, Text
+from abreast.documents.formats.grids import grid_blocks
+from abreast.documents.formats.number_formats import displayed
+
+_UNCALCULATED = re.compile(
+    rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+
+
+def read_workbook(path: Path, archive: ZipFile) -> Manuscript:
+    with path.open("rb") as file:
+        sheets = load_workbook(file, data_only=True, keep_links=False).worksheets
+    blocks: list[Block] = []
+    for sheet in sheets:
+        if sheet.sheet_state == "visible" and (own := list(grid_blocks(_rows(sheet)))):
+            blocks += [Text(sheet.title, level=1, new_page=True), *own]
+    warnings = []
+    if hidden := [sheet.title for sheet in sheets if sheet.sheet_state != "visible"]:
+        warnings.append(f"Hidden sheets were left out: {', '.join(hidden)}.")
+    parts = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    if any(_UNCALCULATED.search(archive.read(name)) for name in parts):
+        warnings.append(
+            "Some formulas have no saved value, and were left out. "
+            "Open the file in a spreadsheet program and save it again."
+        )
+    return Manuscript(blocks, tuple(warnings))
+
+
+def _rows(sheet: Worksheet) -> list[Row]:
+    name = sheet.title
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        name = "'" + name.replace("'", "''") + "'"
+    spans = {(m.min_row, m.min_col): m.max_col - m.min_col + 1 for m in sheet.merged_cells.ranges}
+    # `iter_rows` would make every cell up to the last formatted one, which may be XFD1048576.
+    cells: dict[tuple[int, int], Cell] = vars(sheet)["_cells"]
+    filled: dict[int, Row] = defaultdict(list)
+    for (row, column), cell in sorted(cells.items()):
+        if cell.value is not None and (text := displayed(cell.value, cell.number_format).strip()):
+            span, bold = spans.get((row, column), 1), bool(cell.font.b)
+            filled[row].append(Slot(text, column, span, bold, f"{name}!{cell.coordinate}"))
+    rows: list[Row] = []
+    for number, slots in filled.items():
+        rows += [slots] if number - 1 in filled else [[], slots]
+    return rows

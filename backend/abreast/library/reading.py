@@ -1,0 +1,64 @@
+"""The steps from a stored file to its contents. Each is kept, so none is done twice."""
+
+from collections.abc import Iterator, Sequence
+from threading import Lock
+
+from pydantic import TypeAdapter
+
+from abreast.documents.formats.conversion import convert
+from abreast.documents.formats.kinds import kind_of
+from abreast.documents.formats.typeset_pdf import read_typeset
+from abreast.documents.ocr import recognise_page
+from abreast.documents.page import Page
+from abreast.documents.passage import Contents
+from abreast.documents.pdf import read_pdf
+from abreast.documents.sandbox import Sandbox
+from abreast.errors import UnreadableError
+from abreast.storage.documents import Document
+from abreast.storage.files import FileStore
+
+MOST_FAILURES = 3
+"""Pages in a row that OCR may crash or hang on before the fault is taken to be the file's."""
+
+_PAGE = TypeAdapter(Page)
+
+
+class FileReader:
+    def __init__(self, files: FileStore, sandbox: Sandbox) -> None:
+        self._files = files
+        self._sandbox = sandbox
+        self._recognising = Lock()
+
+    def read(self, document: Document, recognised: Sequence[Page] = ()) -> Contents:
+        key = document.owner, document.id
+        original = self._files.original(*key)
+        kind = kind_of(original, document.name)
+        if kind != "pdf" and self._files.readable(*key) == original:
+            content = self._sandbox.run(convert, original, kind)
+            with self._files.new_working_copy(*key) as target:
+                target.write_bytes(content)
+        if kind in ("pdf", "image"):
+            return self._sandbox.run(read_pdf, self._files.readable(*key), recognised)
+        return self._sandbox.run(read_typeset, self._files.readable(*key))
+
+    def recognise(self, document: Document, numbers: Sequence[int]) -> Iterator[Page]:
+        """Each page is a task of its own, so the time limit is for a page and not for the scan."""
+        failures = 0
+        for number in numbers:
+            try:
+                page, failures = self._recognised(document, number), 0
+            except UnreadableError:
+                failures += 1
+                if failures >= MOST_FAILURES:
+                    raise
+                page = Page(number, 1, 1, [], (1, 0, 0, 1, 0, 0), ocr=True)
+            yield page
+
+    def _recognised(self, document: Document, number: int) -> Page:
+        key = document.owner, document.id
+        if saved := self._files.recognised(*key, number):
+            return _PAGE.validate_json(saved)
+        with self._recognising:  # One page takes every core, and the other child stays free.
+            page = self._sandbox.run(recognise_page, self._files.readable(*key), number)
+        self._files.save_recognised(*key, number, _PAGE.dump_json(page))
+        return page
