@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from abreast.chat import evidence
@@ -11,11 +11,12 @@ from abreast.chat.gate import Gate
 from abreast.chat.history import History
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Column, Comparison
-from abreast.compare.rows import columns_of
+from abreast.compare.rows import columns_of, found_cells
 from abreast.config import Settings
 from abreast.documents.passage import Citation
 from abreast.errors import Notice, UnavailableError
 from abreast.models.embedder import Embedder
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.language import LanguageModel
 from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
@@ -46,7 +47,7 @@ class Material:
 
     composed: Sequence[Paragraph]
     passages: Sequence[Citation]
-    notice: Notice | None = None
+    notices: Sequence[Notice] = ()
     comparison: Comparison | None = None
 
 
@@ -69,9 +70,10 @@ class Answerer:
         self._new_filter = partial(RepetitionFilter, judge, embedder, settings)
 
     def gather(self, question: Question, documents: Sequence[DocumentIndex]) -> Material:
-        if question.route.mode == "comparison":
-            return self._compare(question, documents)
-        return self._look_up(question, documents)
+        find = self._compare if question.route.mode == "comparison" else self._look_up
+        with collect_fallbacks() as fallbacks:
+            material = find(question, documents)
+        return replace(material, notices=[*fallbacks, *material.notices])
 
     def write(
         self, question: Question, columns: Sequence[Column], material: Material, history: History
@@ -101,9 +103,10 @@ class Answerer:
             with_related=True,
             alike_first=question.goal == "similarities",
         )
-        notice = None if comparison.matches else _NOTHING_PAIRS
+        is_lined_up = comparison.matches or any(len(found_cells(r)) > 1 for r in comparison.rows)
+        notices = [] if is_lined_up else [_NOTHING_PAIRS]
         composed = list(compose(question, comparison))
-        return Material(composed, list(dict.fromkeys(_passages(comparison))), notice, comparison)
+        return Material(composed, list(dict.fromkeys(_passages(comparison))), notices, comparison)
 
     def _look_up(self, question: Question, documents: Sequence[DocumentIndex]) -> Material:
         columns = columns_of(documents)
@@ -123,9 +126,10 @@ class Answerer:
             return Material(list(tell_rows(rows, read)), found + passages)
         if quotes := evidence.answering(question.query, hits):
             return Material(list(tell_quotes(quotes, columns)), passages)
-        return Material([_NO_ANSWER], [], _NOT_FOUND)
+        return Material([_NO_ANSWER], [], [_NOT_FOUND])
 
 
 def _passages(comparison: Comparison) -> Iterator[Citation]:
     yield from (cell.citation for row in comparison.rows for cell in row.cells if cell.citation)
     yield from (passage for match in comparison.matches for passage in match.passages)
+    yield from (passage.citation for passage in comparison.unpaired)

@@ -94,18 +94,18 @@ class Chats:
     ) -> Generator[Event, None, None]:
         """Adds the answer's Markdown to `parts` as it goes."""
         attached, notices = self._open(owner, chat.document_ids)
-        question = self._answerer.analyzer.analyze(text, attached, history.route)
+        question = self._answerer.analyzer.analyze(text, attached, history.previous(chat))
         by_id = {document.id: document for document in attached}
         documents = [by_id[document_id] for document_id in question.route.document_ids]
         columns = columns_of(documents)
-        yield event("route", question.route, columns=columns)
+        yield event("route", question.route, columns=columns, attached=chat.document_ids)
         yield from _warnings([*notices, *question.notices])
         with self._library.priority():
             material = self._answerer.gather(question, documents)
         if material.comparison:
             parts += filter(None, [markdown_table(material.comparison)])
             yield event("comparison", material.comparison)
-        yield from _warnings([material.notice])
+        yield from _warnings(material.notices)
         with closing(self._answerer.write(question, columns, material, history)) as written:
             for happened in written:
                 if happened.name == "paragraph" and isinstance(happened.data, dict):
@@ -127,5 +127,5 @@ class Chats:
         return documents, notices
 
 
-def _warnings(notices: Sequence[Notice | None]) -> Iterator[Event]:
-    return (event("warning", notice) for notice in dict.fromkeys(notices) if notice)
+def _warnings(notices: Sequence[Notice]) -> Iterator[Event]:
+    return (event("warning", notice) for notice in dict.fromkeys(notices))

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, Self
 
 from abreast.documents.passage import Citation
+from abreast.errors import Notice
 from abreast.values.value import Number
 
 Status = Literal["found", "unsure", "not_stated"]
@@ -65,6 +66,8 @@ class Row:
     """What to know before trusting the difference: other periods, converted units."""
     related: bool = False
     """True for a row that was not asked for, but explains one that was."""
+    under: str | None = None
+    """The broad aspect, when the row is one of the topics that the documents list under it."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,21 @@ class Match:
     topic: str
     similarity: float
     passages: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class Unpaired(Citation):
+    """A passage on something that no other document deals with."""
+
+    topic: str = ""
+
+    @classmethod
+    def of(cls, citation: Citation, topic: str) -> Self:
+        return cls(**vars(citation), topic=topic)
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(self.document_id, self.page, self.quote, self.boxes, self.locator)
 
 
 @dataclass(frozen=True)
@@ -93,4 +111,6 @@ class Comparison:
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     matches: tuple[Match, ...] = ()
-    unpaired: tuple[Citation, ...] = ()
+    unpaired: tuple[Unpaired, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    """What was done without a model that failed."""

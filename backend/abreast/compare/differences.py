@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import combinations
 
 from abreast.compare.comparison import Cell, Difference
 from abreast.compare.magnitudes import align, dimension, found_value
+from abreast.compare.periods import period_of
+from abreast.text import listed
 from abreast.values.display import show
 from abreast.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
 
@@ -57,17 +60,21 @@ def notes(cells: Sequence[Cell]) -> tuple[str, ...]:
     currencies = _distinct(value.unit for value in found if value.kind is Kind.AMOUNT)
     if len(currencies) > 1:
         sentences.append(
-            f"The amounts are in different currencies ({_listed(currencies)}); "
+            f"The amounts are in different currencies ({listed(currencies)}); "
             "no exchange rate is applied."
         )
     elif len(found) > max(len(compared), 1):
         sentences.append("Values in other units, or on another basis, are not compared.")
     if len({value.reading == BUSINESS_DAYS for value in compared}) > 1:
         sentences.append("Business days are counted as if they were calendar days.")
-    periods = _distinct(cell.period for cell in cells if cell.status == "found")
-    if len({wording(period) for period in periods}) > 1:
-        sentences.append(f"The values are for different periods: {_listed(periods)}.")
-    return tuple(sentences)
+    return tuple(filter(None, [*sentences, period_note(cells)]))
+
+
+def period_note(cells: Sequence[Cell]) -> str | None:
+    dated = {cell.period: period for cell in cells if (period := period_of(cell))}
+    if all(one.is_like(other) for one, other in combinations(dated.values(), 2)):
+        return None
+    return f"The values are for different periods: {listed(_distinct(dated))}."
 
 
 def wording(text: str) -> str:
@@ -122,10 +129,10 @@ def _conversions(values: list[Value], like: Value, inexact: bool) -> list[str]:
     sentences = []
     roughly = ", approximately" if inexact else ""
     if units := _distinct(value.unit for value in values if value.unit != like.unit):
-        sentences.append(f"Units were converted from {_listed(units)} to {like.unit}{roughly}.")
+        sentences.append(f"Units were converted from {listed(units)} to {like.unit}{roughly}.")
     if bases := _distinct(value.per for value in values if value.per != like.per):
         sentences.append(
-            f"Values {_listed([_per(per) for per in bases])} were converted to "
+            f"Values {listed([_per(per) for per in bases])} were converted to "
             f"{_per(like.per)}{roughly}."
         )
     if like.per and not all(value.per for value in values):
@@ -143,7 +150,3 @@ def _per(per: str | None) -> str:
 
 def _distinct(names: Iterable[str | None]) -> list[str]:
     return list(dict.fromkeys(name for name in names if name))
-
-
-def _listed(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

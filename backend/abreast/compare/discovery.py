@@ -1,77 +1,144 @@
-"""Choosing the rows when the user names no aspect."""
+"""The comparison when the user names no aspect: the documents choose the rows."""
 
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from rapidfuzz.distance import Indel
-
-from abreast.compare.cells.clauses import body_of, clause
-from abreast.compare.cells.source import source_of
-from abreast.compare.cells.verdict import as_cell
-from abreast.compare.comparison import Cell, Row
-from abreast.compare.differences import wording
-from abreast.compare.magnitudes import in_common_units
-from abreast.compare.pairing import Cluster
-from abreast.compare.rows import is_clause, make_row
-from abreast.documents.outline import topic
+from abreast.compare.comparison import Row, Unpaired
+from abreast.compare.edits import full_text, substance
+from abreast.compare.exclusive import exclusive
+from abreast.compare.findings import Finder, Finding
+from abreast.compare.key_points import key_points
+from abreast.compare.pairing import Cluster, cluster
+from abreast.compare.ranking import MOST_VALUES, ranked
+from abreast.compare.rows import agrees, has_clauses, make_row
+from abreast.compare.sections import Section, is_boilerplate, sections
+from abreast.compare.similarity import Similarity
+from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.retriever import Hit
-from abreast.text import words
 
-MOST_ROWS = 12
-MOST_SECTIONS = 60
+MOST_SECTIONS = 80
+SURE = 0.8
+"""Paired sections make a row from this score. A weaker pair is only shown side by side."""
+MOSTLY_PAIRED = 0.75
+"""With this share of their sections the same, the documents are drafts of one text."""
 
 
-def sections(document: DocumentIndex) -> list[Hit]:
-    """The first passage of prose under each heading."""
-    source = source_of(document)
-    firsts: dict[str, Hit] = {}
-    for position, passage in enumerate(document.passages):
-        if len(firsts) < MOST_SECTIONS and not passage.table and body_of(source, position):
-            firsts.setdefault(passage.heading or str(position), Hit(document, position, 0))
+@dataclass(frozen=True)
+class Discovered:
+    findings: list[Finding]
+    clusters: list[Cluster]
+    unpaired: list[Unpaired]
+
+
+def discover(
+    documents: Sequence[DocumentIndex],
+    glossary: Glossary,
+    finder: Finder,
+    similarity: Similarity,
+    alike_first: bool,
+) -> Discovered:
+    read = [finder.skim(aspect, documents) for aspect in key_points(documents, glossary, finder)]
+    shared = _distinct([finding for finding in read if len(finding.cited) > 1])
+    values = [f for f in shared if not has_clauses(f.row)]
+    parts = [sections(document, glossary) for document in documents]
+    clusters: list[Cluster] = []
+    alone = [section for own in parts for section in own]
+    # Long reports are told by their figures, and pairing all their sections would take minutes.
+    if len(values) < MOST_VALUES or all(len(own) <= MOST_SECTIONS for own in parts):
+        clusters, alone = cluster([own[:MOST_SECTIONS] for own in parts], similarity)
+    twins = [found for found in clusters if found.similarity >= 0.97]
+    are_drafts = len(twins) >= MOSTLY_PAIRED * max(1, *(len(own[:MOST_SECTIONS]) for own in parts))
+
+    told = values if are_drafts else shared
+    clauses = list(_clause_findings(clusters, told, documents, are_drafts))
+    stock = [] if are_drafts else [f for f in clauses if is_boilerplate(f.row.aspect, glossary)]
+    by_row = {finding.row: finding for finding in (*told, *clauses)}
+    last = [finding.row for finding in stock]
+    rows = ranked([row for row in by_row if row not in last], last, alike_first)
+
+    if are_drafts:
+        unpaired = [section.unpaired() for section in alone]
+    else:
+        single = [finding for finding in read if _in_one_only(finding.row)]
+        # What the glossary knows was looked for by all its names, which says more than a title.
+        alone = [
+            section
+            for section in alone
+            if not _is_cited(section, shared + single)
+            and not (glossary.knows(section.topic) or is_boilerplate(section.topic, glossary))
+        ]
+        unpaired = [
+            *(own for finding in single for own in unpaired_cells(finding.row)),
+            *(section.unpaired() for section in exclusive(alone, documents)),
+        ]
+    return Discovered([by_row[row] for row in rows], clusters, unpaired)
+
+
+def unpaired_cells(row: Row) -> list[Unpaired]:
+    """The row's one found cell, if no other document says anything on it."""
+    stated = [cell for cell in row.cells if cell.status != "not_stated"]
+    if len(stated) == 1 and stated[0].status == "found" and stated[0].citation:
+        return [Unpaired.of(stated[0].citation, row.aspect)]
+    return []
+
+
+def _in_one_only(row: Row) -> bool:
+    return has_clauses(row) and bool(unpaired_cells(row))
+
+
+def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """Two aspects that read the same words as the same values are one row."""
+    firsts: dict[object, Finding] = {}
+    for finding in findings:
+        said = tuple((cell.text, full_text(cell)) for cell in finding.row.cells)
+        firsts.setdefault(said, finding)
     return list(firsts.values())
 
 
-def clause_row(cluster: Cluster, documents: Sequence[DocumentIndex]) -> Row | None:
-    """Paired passages as a row, if every document has one and a heading names them."""
-    subject = next(filter(None, (topic(hit.passage.heading) for hit in cluster.hits)), None)
-    if not subject or len(cluster.hits) < len(documents):
+def _is_cited(section: Section, findings: Sequence[Finding]) -> bool:
+    return any(
+        cited.document is section.document and cited.positions[0] in section.positions
+        for finding in findings
+        for cited in finding.cited
+    )
+
+
+def _clause_findings(
+    clusters: Sequence[Cluster],
+    told: Sequence[Finding],
+    documents: Sequence[DocumentIndex],
+    are_drafts: bool,
+) -> Iterator[Finding]:
+    """A row for each titled section that all the documents have, unless a row tells it already."""
+    changed = [c for f in told if not agrees(f.row) for c in f.row.cells if c.citation]
+    for found in clusters:
+        if found.similarity < SURE or len(found.sections) < len(documents) or not found.topic:
+            continue
+        if are_drafts:
+            starts = _first_changes(found.sections, [full_text(cell) for cell in changed])
+            if starts is None:
+                continue
+        elif any(_is_cited(section, told) for section in found.sections):
+            continue
+        else:
+            starts = [0] * len(documents)
+        cells = [section.cell(n) for section, n in zip(found.sections, starts, strict=True)]
+        yield Finding(make_row(found.topic, cells), found.sections)
+
+
+def _first_changes(drafts: Sequence[Section], quoted: Sequence[str]) -> list[int] | None:
+    """Where each draft of a clause starts to differ. None if the quoted words hold every change."""
+    said = [[substance(sentence.text) for sentence in draft.body] for draft in drafts]
+    common = set(said[0]).intersection(*said[1:])
+    changes = [[n for n, text in enumerate(own) if text not in common] for own in said]
+    if not any(changes):
+        return [0] * len(drafts)
+    known = " ".join(map(substance, quoted))
+    untold = [
+        [n for n in own if texts[n] not in known] for own, texts in zip(changes, said, strict=True)
+    ]
+    if not any(untold):
         return None
-    bodies = [body_of(source_of(hit.document), hit.position) for hit in cluster.hits]
-    if not all(bodies):
-        return None
-    pairs = zip(documents, bodies, strict=True)
-    return make_row(subject, [as_cell(d.id, clause(body, 0), "found") for d, body in pairs])
-
-
-def chosen(rows: Sequence[Row], alike_first: bool) -> list[Row]:
-    """Values before clauses, and the largest differences first."""
-    distinct = {
-        tuple(cell.citation and (cell.citation.quote, cell.text) for cell in row.cells): row
-        for row in reversed(rows)
-    }
-    gaps = {row: _gap(row.cells) for row in reversed(distinct.values())}
-
-    def order(row: Row) -> tuple[bool, bool, float]:
-        gap = gaps[row]
-        return (
-            bool(gap) == alike_first,
-            any(map(is_clause, row.cells)),
-            gap if alike_first else -gap,
-        )
-
-    ordered = sorted(gaps, key=order)
-    values = [row for row in ordered if not any(map(is_clause, row.cells))]
-    return (ordered if len(values) < MOST_ROWS else values)[: MOST_ROWS + 3]
-
-
-def _gap(cells: Sequence[Cell]) -> float:
-    """From 0 for the same to 1 for nothing alike."""
-    numbers = [number for number in in_common_units(cells) if number is not None]
-    if len(numbers) > 1:
-        size = Decimal(3650) if cells[0].unit == "date" else max(map(abs, numbers))
-        return min(float((max(numbers) - min(numbers)) / size), 1) if size else 0
-    if not any(map(is_clause, cells)):
-        return float(len({wording(cell.text) for cell in cells}) > 1)
-    first, *others = (words(cell.citation.quote if cell.citation else "") for cell in cells)
-    return max(Indel.normalized_distance(first, other) for other in others)
+    # A sentence that was only added or removed is shown with the one before it, which all have.
+    start = min(own[0] for own in untold if own) - (not all(untold))
+    return [min(max(start, 0), len(own) - 1) for own in said]

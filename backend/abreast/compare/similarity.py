@@ -1,82 +1,125 @@
-"""How surely two passages are about the same thing."""
+"""How surely two sections are about the same thing."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 from numpy.typing import NDArray
 
-from abreast.documents.outline import topic
+from abreast.compare.cells.quotes import shortened
+from abreast.compare.sections import Section
 from abreast.errors import UnavailableError
-from abreast.models.embedder import Embedder
-from abreast.models.reranker import Reranker
-from abreast.retrieval.retriever import Hit
+from abreast.models.fallbacks import fall_back
+from abreast.models.loading import Models
 from abreast.text import terms
-
-log = logging.getLogger(__name__)
 
 Scores = NDArray[np.float64]
 
+TWINS = 0.7
+"""Sections that share this much of their terms are one text, edited. No model need read them."""
 # Each signal removes its share of the remaining doubt. None is enough alone but the embedding: the
 # cross-encoder gives 0.000 to a Delaware and an English governing-law clause.
-UNRELATED_COSINE = 0.2
-HEADING_WEIGHT = 0.5
-RERANKER_WEIGHT = 0.3
-SAME_ROW_WEIGHT = 0.55
-SHORTLIST = 6
+HEADING_WEIGHT = 0.6
+RERANKER_WEIGHT = 0.4
+SAME_ROW_WEIGHT = 0.8
+# Any two clauses of two contracts have a cosine near 0.45, any two of two memos near 0.25. So what
+# counts is the lead over the usual cosine; at EVEN_LEAD, the embedding is half sure.
+LEAST_USUAL_COSINE = 0.25
+EVEN_LEAD = 0.2
+STEEPNESS = 12
+FEWEST_FOR_USUAL = 9
+SHORTLIST = 4
 """Pairs that the cross-encoder reads, for each two documents."""
+GIST_WORDS = 50
 JACCARD_SCALE = 0.35
 """Two clauses on one subject share about a quarter of their terms, which should score 0.7."""
 
 
 class Similarity:
-    def __init__(self, embedder: Embedder, reranker: Reranker) -> None:
-        self._embedder = embedder
-        self._reranker = reranker
+    """One for each comparison, since it keeps the vectors that it had to compute."""
 
-    def scores(self, first: Sequence[Hit], second: Sequence[Hit], same_row: Scores) -> Scores:
-        """From 0 to 1. `same_row` is 1 for two passages that each gave a cell of one row."""
-        headings = _jaccard(
-            [topic(hit.passage.heading) for hit in first],
-            [topic(hit.passage.heading) for hit in second],
-        )
-        doubt = (1 - HEADING_WEIGHT * headings) * (1 - SAME_ROW_WEIGHT * same_row)
+    def __init__(self, models: Models, threshold: float) -> None:
+        self.threshold = threshold
+        self._models = models
+        self._gists: dict[Section, NDArray[np.float32]] = {}
+
+    def scores(self, first: Sequence[Section], second: Sequence[Section]) -> Scores:
+        """From 0 to 1, for each of the first against each of the second."""
+        shared = _jaccard([s.terms for s in first], [s.terms for s in second])
+        twins = shared >= TWINS
+        scores = np.where(twins, 1 - (1 - shared) / 10, 0)
+        rows, columns = np.flatnonzero(~twins.any(axis=1)), np.flatnonzero(~twins.any(axis=0))
+        if rows.size and columns.size:
+            left, right = [first[n] for n in rows], [second[n] for n in columns]
+            scores[np.ix_(rows, columns)] = 1 - self._doubt(left, right)
+        return scores
+
+    def _doubt(self, first: Sequence[Section], second: Sequence[Section]) -> Scores:
         try:
-            cosines = self._vectors(first) @ self._vectors(second).T
-            by_meaning = doubt * (
-                1 - np.clip((cosines - UNRELATED_COSINE) / (1 - UNRELATED_COSINE), 0, 1)
-            )
-            return np.asarray(
-                1 - by_meaning * self._doubt_after_reranking(first, second, by_meaning)
-            )
+            doubt = _doubt_by_heading(first, second) * self._doubt_by_meaning(first, second)
+            return self._reranked(first, second, doubt)
         except UnavailableError as error:
-            log.warning("Pairing by shared words, because a model failed: %s", error)
-            shared = _jaccard(
-                [hit.passage.text for hit in first], [hit.passage.text for hit in second]
-            )
-            return np.asarray(1 - doubt * (1 - np.clip(shared / JACCARD_SCALE, 0, 1)))
+            fall_back("A model failed, so passages were paired by the words they share.", error)
+            return _doubt_by_words(first, second)
 
-    def _vectors(self, hits: Sequence[Hit]) -> NDArray[np.float32]:
-        stored = hits[0].document.vectors
-        if stored is not None:
-            return stored[[hit.position for hit in hits]]
-        return self._embedder.embed([hit.passage.with_context for hit in hits])
+    def _doubt_by_meaning(self, first: Sequence[Section], second: Sequence[Section]) -> Scores:
+        vectors = self._vectors([*first, *second])
+        cosines = vectors[: len(first)] @ vectors[len(first) :].T
+        usual = float(np.median(cosines)) if cosines.size >= FEWEST_FOR_USUAL else 0
+        lead = cosines - max(usual, LEAST_USUAL_COSINE)
+        return np.asarray(1 / (1 + np.exp(STEEPNESS * (lead - EVEN_LEAD))), np.float64)
 
-    def _doubt_after_reranking(
-        self, first: Sequence[Hit], second: Sequence[Hit], doubt: Scores
+    def _vectors(self, sections: Sequence[Section]) -> NDArray[np.float32]:
+        """Stored vectors if all have one, since the two kinds do not compare."""
+        stored = [
+            section.document.vectors[section.positions[0]]
+            for section in sections
+            if section.document.vectors is not None and not section.span
+        ]
+        if len(stored) == len(sections):
+            return np.array(stored)
+        if new := [section for section in sections if section not in self._gists]:
+            vectors = self._models.embedder.embed([_gist(section) for section in new])
+            self._gists.update(zip(new, vectors, strict=True))
+        return np.array([self._gists[section] for section in sections])
+
+    def _reranked(
+        self, first: Sequence[Section], second: Sequence[Section], doubt: Scores
     ) -> Scores:
-        """The shortlist is the likeliest pairs that are still in some doubt."""
-        partners = [(row, int(column)) for row, column in enumerate(doubt.argmin(axis=1))]
-        open_pairs = [pair for pair in partners if 0.25 < doubt[pair] < 0.6]
-        shortlist = sorted(open_pairs, key=lambda pair: doubt[pair])[:SHORTLIST]
-        factors = np.ones_like(doubt)
-        if shortlist:
-            texts = [(first[a].passage.text, second[b].passage.text) for a, b in shortlist]
-            for pair, logit in zip(shortlist, self._reranker.score(texts), strict=True):
-                factors[pair] -= RERANKER_WEIGHT / (1 + np.exp(-logit))
-        return factors
+        """The cross-encoder reads only the best partners that it could lift over the threshold."""
+        allowed = 1 - self.threshold
+        open_pairs = [
+            (row, int(column))
+            for row, column in enumerate(doubt.argmin(axis=1))
+            if doubt[:, column].argmin() == row
+            and allowed < doubt[row, column] < allowed / (1 - RERANKER_WEIGHT)
+        ]
+        if shortlist := sorted(open_pairs, key=lambda pair: doubt[pair])[:SHORTLIST]:
+            texts = [(_gist(first[row]), _gist(second[column])) for row, column in shortlist]
+            for pair, logit in zip(shortlist, self._models.reranker.score(texts), strict=True):
+                doubt[pair] *= 1 - RERANKER_WEIGHT / (1 + np.exp(-logit))
+        return doubt
 
 
-def _jaccard(first: Sequence[str], second: Sequence[str]) -> Scores:
-    left, right = ([set(terms(text)) for text in texts] for texts in (first, second))
-    return np.array([[len(a & b) / (len(a | b) or 1) for b in right] for a in left])
+def same_row_score(sections: Sequence[Section]) -> float:
+    """For passages that each gave a cell of one row. That says more than any model could."""
+    doubt = _doubt_by_words(sections[:1], sections[1:]).max()
+    return round(1 - (1 - SAME_ROW_WEIGHT) * float(doubt), 3)
+
+
+def _gist(section: Section) -> str:
+    opening = " ".join(sentence.text for sentence in section.body[:5]) or section.text
+    return f"{section.topic}\n{shortened(opening, GIST_WORDS)}".strip()
+
+
+def _doubt_by_heading(first: Sequence[Section], second: Sequence[Section]) -> Scores:
+    left, right = ([set(terms(s.topic)) for s in side] for side in (first, second))
+    return 1 - HEADING_WEIGHT * _jaccard(left, right)
+
+
+def _doubt_by_words(first: Sequence[Section], second: Sequence[Section]) -> Scores:
+    shared = _jaccard([s.terms for s in first], [s.terms for s in second])
+    return _doubt_by_heading(first, second) * (1 - np.clip(shared / JACCARD_SCALE, 0, 1))
+
+
+def _jaccard(first: Sequence[Set[str]], second: Sequence[Set[str]]) -> Scores:
+    return np.array([[len(a & b) / (len(a | b) or 1) for b in second] for a in first])

@@ -19,6 +19,7 @@ _OUTLIER_DEVIATIONS = Decimal("5.2")
 # by a quarter of the median or, on the calendar, which has no zero, by more than a year.
 _OUTLIER_SHARE = Decimal("0.25")
 _OUTLIER_ON_CALENDAR = {"date": Decimal(366), YEAR_UNIT: Decimal(1)}
+_OUTLIER_POINTS = Decimal(10)  # Among occupancies near 95%, one of 80% is far.
 # Texts are odd ones out only when at least two in three agree: the least that flags one of three.
 _CONSENSUS = Decimal(2) / 3
 _LONGEST_QUOTED = 40
@@ -54,6 +55,8 @@ def _numeric(ranked: list[tuple[Cell, Decimal]], like: Value) -> Spread:
         return Spread(text, median=typical.magnitude)
     deviation = median(abs(magnitude - middle) for _, magnitude in ranked)
     plainly_far = _OUTLIER_ON_CALENDAR.get(like.unit or "", abs(middle) * _OUTLIER_SHARE)
+    if like.unit == "%":
+        plainly_far = min(plainly_far, _OUTLIER_POINTS)
     far = max(deviation * _OUTLIER_DEVIATIONS, plainly_far)
     return Spread(
         f"{show(_value(low, like))} to {show(_value(high, like))}, median {show(typical)}",

@@ -12,13 +12,14 @@ from pydantic import ValidationError
 from abreast.errors import InvalidError
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.schema import Comparative, Entry, GlossaryFile
-from abreast.text import located_terms, singular, words
+from abreast.text import located_terms, singular, terms, words
 from abreast.values.value import Kind
 
 Key = tuple[str, ...]
 
 _YEAR = re.compile(r"(?:\b(?:in|for|of|during)\s+)?\b(?:fiscal\s+|FY\s?)?((?:19|20)\d\d)\b", re.I)
 _AFTER_HEAD = re.compile(r"\s+(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
+_BASES = {"weekly": "week", "monthly": "month", "annual": "year", "yearly": "year"}
 _FILLER = frozenset({"the", "of", "and", "s"})
 
 
@@ -38,10 +39,21 @@ class Glossary:
         self._lists: dict[str, list[str]] = defaultdict(list)
         self._titles: dict[Key, str] = {}
         comparatives: dict[str, Comparative] = {}
+        self.key_points: Mapping[str, Sequence[str]] = {
+            kind: aspects for source in sources for kind, aspects in source.key_points.items()
+        }
+        """For each kind of document, what its readers look at, most important first."""
         for source in sources:
             self._take(source)
             comparatives |= source.comparatives
         self.comparatives: Mapping[str, Comparative] = comparatives
+        self._unsaid = frozenset(terms(" ".join(self._lists["unsaid"])))
+        self._reworded = {frozenset(terms(" ".join(key))): t for key, t in self._titles.items()}
+        self.label_terms = frozenset(
+            frozenset(terms(label))
+            for title, entry in self._entries.items()
+            for label in (title, *entry.names, *entry.printed)
+        )
         self.document_nouns = frozenset(self._lists["document_nouns"])
         self.phrases = frozenset(
             tuple(term for term, _ in located_terms(" ".join(key)))
@@ -51,7 +63,7 @@ class Glossary:
     def _take(self, source: GlossaryFile) -> None:
         for title, entry in source.aspects.items():
             self._entries[title] = _merged(entry, self._entries.get(title, Entry()))
-            self._titles |= {_key(name): title for name in (title, *entry.names)}
+            self._titles |= {_key(name): title for name in (title, *entry.names, *entry.asked)}
         for title, group in source.groups.items():
             members = self._groups.setdefault(_key(title), [])
             members += group.aspects
@@ -97,14 +109,20 @@ class Glossary:
         dated = _YEAR.search(text)
         phrase = " ".join(_YEAR.sub(" ", text).split()) or text
         year = int(dated[1]) if dated and phrase != text else None
-        title = self._titles.get(_key(phrase))
+        basis, _, rest = phrase.partition(" ")
+        title, per = self._title_of(phrase), None
+        if not title and basis.lower() in _BASES and (title := self._title_of(rest)):
+            per = _BASES[basis.lower()]
         if title is None:
             return self._unlisted(text, phrase, year)
         entry = self._entries[title]
+        labels = [*entry.printed, title, *entry.names]
+        shown = phrase[:1].upper() + phrase[1:] if per else title
         return Aspect(
             text=text,
-            title=f"{title} ({year})" if year else title,
-            labels=_distinct([*entry.printed, title, *entry.names]),
+            title=f"{shown} ({year})" if year else shown,
+            labels=_distinct([*(f"{basis} {label}" for label in labels if per), *labels]),
+            per=per,
             question=entry.question or f"What is the {title.lower()}?",
             kinds=entry.kinds or self._kinds_of(title),
             cues=entry.cues,
@@ -114,7 +132,14 @@ class Glossary:
             year=year,
             unsigned=entry.unsigned,
             opening=entry.opening,
+            several=entry.several,
         )
+
+    def _title_of(self, phrase: str) -> str | None:
+        """ "Law governing the contract" is the governing law."""
+        said = frozenset(terms(phrase))
+        reworded = self._reworded.get(said) or self._reworded.get(said - self._unsaid)
+        return self._titles.get(_key(phrase), reworded)
 
     def _unlisted(self, text: str, phrase: str, year: int | None) -> Aspect:
         """ "Pro forma NOI" has no entry, but may be printed "pro forma net operating income"."""

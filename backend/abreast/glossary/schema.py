@@ -16,6 +16,7 @@ class Entry(_Strict):
 
     kinds: tuple[Kind, ...] = ()
     names: tuple[str, ...] = ()
+    asked: tuple[str, ...] = ()
     printed: tuple[str, ...] = ()
     cues: tuple[str, ...] = ()
     avoid: tuple[str, ...] = ()
@@ -24,6 +25,7 @@ class Entry(_Strict):
     question: str = ""
     unsigned: bool = False
     opening: bool = False
+    several: bool = False
 
 
 class Group(_Strict):
@@ -43,6 +45,7 @@ class Comparative(_Strict):
 class GlossaryFile(_Strict):
     aspects: dict[str, Entry] = {}
     groups: dict[str, Group] = {}
+    key_points: dict[str, tuple[str, ...]] = {}
     sections: dict[str, tuple[str, ...]] = {}
     comparatives: dict[str, Comparative] = {}
     kind_words: dict[Kind, tuple[str, ...]] = {}

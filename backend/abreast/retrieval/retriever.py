@@ -1,6 +1,5 @@
 """Keywords and vectors, fused by rank, boosted by what the passage is, then reranked."""
 
-import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,12 +11,11 @@ from abreast.documents.passage import Passage
 from abreast.errors import UnavailableError
 from abreast.glossary.glossary import Glossary
 from abreast.models.embedder import Embedder
+from abreast.models.fallbacks import fall_back
 from abreast.models.reranker import Reranker
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import Phrase, Query, text_query
 from abreast.text import terms
-
-log = logging.getLogger(__name__)
 
 SHORTLIST = 20
 RRF_K = 60
@@ -60,7 +58,7 @@ class Retriever:
             pairs = [(query.text, hit.passage.with_context) for hit in fused]
             logits = self._reranker.score(pairs).tolist() if pairs else []
         except UnavailableError as error:
-            log.warning("Passages keep their fused order, because the reranker failed: %s", error)
+            fall_back("The reranker failed, so passages were ranked less carefully.", error)
             return fused[:limit]
         hits = [
             Hit(hit.document, hit.position, logit + _boost(query, hit.passage))
@@ -72,7 +70,7 @@ class Retriever:
         try:
             return self._embedder.embed_query(query.text)
         except UnavailableError as error:
-            log.warning("Searching by keywords alone, because the embedder failed: %s", error)
+            fall_back("The embedder failed, so passages were found by keywords alone.", error)
             return None
 
 

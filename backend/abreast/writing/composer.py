@@ -1,81 +1,103 @@
 """Paragraphs about a comparison, written from its cells and quotes with no language model."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from abreast.compare.cells.quotes import shortened
-from abreast.compare.comparison import Comparison, Row
-from abreast.compare.rows import is_clause
+from abreast.compare.comparison import Cell, Comparison, Row
+from abreast.compare.edits import edits
+from abreast.compare.ranking import HEADLINE
+from abreast.compare.rows import agrees, found_cells, has_clauses
 from abreast.documents.passage import Citation
 from abreast.questions.question import Question
-from abreast.text import listed, sentences, terms
+from abreast.text import sentences, terms
+from abreast.writing.clauses import clause_figures
 from abreast.writing.conclusion import conclude
 from abreast.writing.findings import describe
-from abreast.writing.markup import Citer, Paragraph
+from abreast.writing.markup import Citer, Paragraph, escape
 from abreast.writing.phrasing import quoted
+from abreast.writing.topics import only_in_one, tell_topics
 
-MOST_PARAGRAPHS = 3
-MOST_ROWS = 6
-"""The table holds the rest; prose that walks through twelve rows is not read."""
+ROWS_IN_PARAGRAPH = 3
+MOST_ASKED = 12
+MOST_CLAUSES = 3
 QUOTE_WORDS = 50
+TELLING_WORDS = 9
+"""A shorter sentence holds the value and nothing more."""
 
 
 def compose(question: Question, comparison: Comparison) -> Iterator[Paragraph]:
-    citer = Citer(comparison.columns)
+    """Findings give figures and gaps; only the conclusion says who leads, so nothing is repeated."""
+    citer, aspects = Citer(comparison.columns), question.route.aspects
     asked = [row for row in comparison.rows if not row.related]
-    told = _worth_telling(comparison.rows, all_asked=len(asked) <= len(question.route.aspects))
-    size = max(-(-len(told) // MOST_PARAGRAPHS), 1)
-    for start in range(0, len(told), size):
-        yield citer.paragraph(
-            *(s for row in told[start : start + size] for s in describe(row, citer))
-        )
-    if not question.route.aspects:
-        yield from _only_in_one(comparison.unpaired, citer)
-    elif len(told) < MOST_PARAGRAPHS:
+    plain = [row for row in comparison.rows if not row.under]
+    is_named = len([row for row in plain if not row.related]) <= len(aspects)
+    told = plain[:MOST_ASKED] if is_named else _worth_telling(plain, question)
+    yield from _findings(told, citer)
+    for under, rows in groupby(comparison.rows, lambda row: row.under):
+        yield from tell_topics(list(rows), citer) if under else ()
+    if not aspects:
+        yield from only_in_one(comparison.unpaired, citer)
+    elif len(asked) == 1:
         yield from _own_words(asked[0], comparison, citer)
     yield conclude(asked, question.goal, citer)
 
 
-def _worth_telling(rows: Sequence[Row], all_asked: bool) -> list[Row]:
-    """A long clause is told only if it was asked for by name: the table already shows it."""
-    if all_asked:
-        return list(rows[: 2 * MOST_ROWS])
-    values = [row for row in rows if not any(map(is_clause, row.cells))]
-    differing = [row for row in values if not row.difference or row.difference.kind != "same"]
-    return (differing or values)[:MOST_ROWS] or list(rows[:2])
+def _worth_telling(rows: Sequence[Row], question: Question) -> list[Row]:
+    """The table holds the rest: prose that walks through twelve rows is not read."""
+    wanted = [row for row in rows if agrees(row) == (question.goal == "similarities")] or rows
+    whole = [row for row in wanted if len(found_cells(row)) > 1] or wanted
+    values = [row for row in whole if not has_clauses(row)][:HEADLINE]
+    clauses = [row for row in whole if has_clauses(row) and _can_be_put_briefly(row)]
+    return [*values, *clauses[:MOST_CLAUSES]] or list(whole[:2])
+
+
+def _can_be_put_briefly(row: Row) -> bool:
+    found = found_cells(row)
+    return bool((len(found) == 2 and edits(*found)) or clause_figures(found))
+
+
+def _findings(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
+    """Values a few to a paragraph, then clauses. A note that several rows share is given once."""
+    noted: set[str] = set()
+    for _, run in groupby(sorted(rows, key=has_clauses), has_clauses):
+        alike = list(run)
+        count = -(-len(alike) // ROWS_IN_PARAGRAPH)
+        size = -(-len(alike) // count)
+        for start in range(0, len(alike), size):
+            group = alike[start : start + size]
+            said = []
+            for row in group:
+                said += describe(row, citer)
+                said += [escape(note) for note in row.notes if note not in noted]
+                noted.update(row.notes)
+            yield citer.paragraph(*said)
 
 
 def _own_words(row: Row, comparison: Comparison, citer: Citer) -> Iterator[Paragraph]:
     """How each document puts it, where that is a sentence with more to it than the value."""
-    said = []
-    for cell in row.cells:
-        citation = cell.citation
-        if cell.status != "found" or not citation or is_clause(cell):
-            continue
-        options = [citation] if citation.quote.endswith(".") else []
-        options += [
-            passage
-            for match in comparison.matches
-            for passage in match.passages
-            if passage.document_id == cell.document_id
-        ]
-        wanted = set(terms(cell.text))
-        for option in options:
-            telling = [
-                s for s in sentences(option.quote) if s.endswith(".") and wanted <= set(terms(s))
-            ]
-            if telling and len(telling[0].split()) > 8:
-                text = quoted(shortened(telling[0], QUOTE_WORDS))
-                said.append(f"{citer.name(cell.document_id)} says {text}{citer.mark(option)}.")
-                break
-    if said:
-        yield citer.paragraph(*said)
+    paired = [passage for match in comparison.matches for passage in match.passages]
+    cells = [] if has_clauses(row) else found_cells(row)
+    telling = [found for cell in cells if (found := _telling(cell, paired))]
+    wordings = {tuple(filter(str.isalpha, terms(sentence))) for sentence, _ in telling}
+    if telling and len(wordings) == len(telling):
+        yield citer.paragraph(
+            *(
+                f"{citer.name(source.document_id)} says "
+                f"{quoted(shortened(sentence, QUOTE_WORDS))}{citer.mark(source)}."
+                for sentence, source in telling
+            )
+        )
 
 
-def _only_in_one(unpaired: Sequence[Citation], citer: Citer) -> Iterator[Paragraph]:
-    said = []
-    for document_id in dict.fromkeys(citation.document_id for citation in unpaired):
-        own = [citation for citation in unpaired if citation.document_id == document_id][:3]
-        starts = [quoted(shortened(c.quote, 12)) + citer.mark(c) for c in own]
-        said.append(f"Only {citer.name(document_id)} has {listed(starts)}.")
-    if said:
-        yield citer.paragraph(*said)
+def _telling(cell: Cell, paired: Sequence[Citation]) -> tuple[str, Citation] | None:
+    own = cell.citation
+    if own and own.quote.endswith(".") and len(own.quote.split()) >= TELLING_WORDS:
+        return own.quote, own
+    for passage in paired:
+        if own and (passage.document_id, passage.page) == (own.document_id, own.page):
+            for sentence in sentences(passage.quote):
+                is_telling = sentence.endswith(".") and len(sentence.split()) >= TELLING_WORDS
+                if is_telling and set(terms(cell.text)) <= set(terms(sentence)):
+                    return sentence, passage
+    return None

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from abreast.compare.comparison import Column, Row
+from abreast.compare.comparison import Cell, Column, Row
 from abreast.compare.rows import is_clause
 from abreast.documents.passage import Citation
 from abreast.writing.findings import gaps
 from abreast.writing.markup import Citer, Paragraph, escape
-from abreast.writing.phrasing import quoted, subject
+from abreast.writing.phrasing import in_sentence, quoted, subject
+
+LONGEST_LABEL = 8
 
 
 def tell_rows(rows: Sequence[Row], columns: Sequence[Column]) -> Iterator[Paragraph]:
@@ -15,8 +17,10 @@ def tell_rows(rows: Sequence[Row], columns: Sequence[Column]) -> Iterator[Paragr
     citer = Citer(columns)
     for position, column in enumerate(columns):
         name, said = citer.name(column.document_id), []
-        cells = {row.cells[position]: row for row in reversed(rows)}
-        for cell, row in reversed(cells.items()):
+        cells: dict[Cell, Row] = {}
+        for row in rows:
+            cells.setdefault(row.cells[position], row)
+        for cell, row in cells.items():
             if cell.status != "found":
                 continue
             mark = citer.mark(cell.citation)
@@ -25,7 +29,7 @@ def tell_rows(rows: Sequence[Row], columns: Sequence[Column]) -> Iterator[Paragr
             else:
                 period = f" ({escape(cell.period)})" if cell.period else ""
                 value = f"**{escape(cell.text)}**{period}"
-                said.append(f"{name} gives the {subject(row)} as {value}{mark}.")
+                said.append(f"{name} gives the {_label(cell, row)} as {value}{mark}.")
         if said:
             yield citer.paragraph(*said)
     if len(rows) <= 2 and (missing := [s for row in rows for s in gaps(row, citer)]):
@@ -37,3 +41,9 @@ def tell_quotes(citations: Sequence[Citation], columns: Sequence[Column]) -> Ite
     for citation in citations:
         name = citer.name(citation.document_id)
         yield citer.paragraph(f"{name} says {quoted(citation.quote)}{citer.mark(citation)}.")
+
+
+def _label(cell: Cell, row: Row) -> str:
+    """As printed, so that the reader can tell which figure was taken for the one asked about."""
+    is_short = 0 < len((cell.label or "").split()) <= LONGEST_LABEL
+    return in_sentence(cell.label) if cell.label and is_short else subject(row)

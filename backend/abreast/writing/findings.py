@@ -1,28 +1,42 @@
 """What one row shows, in sentences."""
 
-from collections import defaultdict
+import re
+from collections.abc import Sequence
 
 from abreast.compare.comparison import Cell, Row
-from abreast.compare.differences import wording
-from abreast.compare.rows import is_clause
+from abreast.compare.differences import difference
+from abreast.compare.magnitudes import in_common_units
+from abreast.compare.rows import found_cells, is_clause
 from abreast.text import listed
 from abreast.values.value import YEAR_UNIT
+from abreast.writing.clauses import describe_clauses
 from abreast.writing.markup import Citer, escape
-from abreast.writing.phrasing import cited, degree, level, names, quoted, ranked, subject, verb
+from abreast.writing.phrasing import (
+    by_wording,
+    cited,
+    everyone,
+    is_counted,
+    is_plural,
+    level,
+    names,
+    quoted,
+    ranked,
+    subject,
+)
+
+SMALLEST_SHARE = 0.001
 
 
 def describe(row: Row, citer: Citer) -> list[str]:
-    found = [cell for cell in row.cells if cell.status == "found"]
-    order = ranked(row)
-    sentences = []
+    found, order, sentences = found_cells(row), ranked(row), []
     if order and len(level(row, order)) < len(order):
         sentences += _two(row, order, citer) if len(row.cells) == 2 else _many(row, order, citer)
         found = [cell for cell in found if cell not in order]
     if any(map(is_clause, found)):
-        sentences += _clauses(row, found, citer)
+        sentences += describe_clauses(row, found, citer)
     elif found:
         sentences.append(_stated(row, found, citer))
-    return [*sentences, *gaps(row, citer), *map(escape, row.notes)]
+    return [*sentences, *gaps(row, citer)]
 
 
 def gaps(row: Row, citer: Citer) -> list[str]:
@@ -30,9 +44,11 @@ def gaps(row: Row, citer: Citer) -> list[str]:
     sentences = []
     for cell in row.cells:
         if cell.status == "unsure":
-            options = listed([_option(option, citer) for option in cell.candidates], "or")
-            name = citer.name(cell.document_id)
-            sentences.append(f"The {subject(row)} of {name} is not clear; it may be {options}.")
+            options = [_option(option, citer) for option in cell.candidates or [cell]]
+            sentences.append(
+                f"{citer.name(cell.document_id)} is not clear on the {subject(row)}; "
+                f"it may be {listed(options, 'or')}."
+            )
     if missing := [cell for cell in row.cells if cell.status == "not_stated"]:
         sentences.append(f"Nothing on the {subject(row)} was found in {names(missing, citer)}.")
     return sentences
@@ -42,66 +58,49 @@ def _option(cell: Cell, citer: Citer) -> str:
     return quoted(cell.text) + citer.mark(cell.citation) if is_clause(cell) else cited(cell, citer)
 
 
-def _two(row: Row, order: list[Cell], citer: Citer) -> list[str]:
-    high, low = order
-    assert row.difference
-    gap = row.difference.text.replace("+", "").replace("−", "").replace(" pp", " percentage points")
-    gap = gap.removesuffix(" later").removesuffix(" earlier")
-    sentence = (
-        f"{citer.name(high.document_id)} has {degree(row, highest=True)} {subject(row)}: "
-        f"{cited(high, citer)} against {cited(low, citer)} for {citer.name(low.document_id)}, "
-        f"a gap of {escape(gap)}"
-    )
-    percent = row.difference.percent
-    if percent is not None and high.unit not in ("%", YEAR_UNIT) and 0.1 <= abs(percent) < 1000:
-        of = citer.name(row.cells[1].document_id)
-        sentence += f" ({abs(percent):.1f}% of the figure for {of})"
-    return [sentence + "."]
+def _opening(row: Row) -> str:
+    if is_counted(row):
+        return f"The number of {subject(row)} is"
+    return f"The {subject(row)} {'are' if is_plural(row) else 'is'}"
 
 
-def _many(row: Row, order: list[Cell], citer: Citer) -> list[str]:
-    top, bottom = level(row, order), level(row, order[::-1])
-    sentences = [
-        f"{names(top, citer)} {verb(top, 'has', 'have')} {degree(row, True, of_many=True)} "
-        f"{subject(row)}, {cited(top[0], citer)}, and {names(bottom, citer)} "
-        f"{degree(row, False, of_many=True)}, {cited(bottom[0], citer)}."
-    ]
-    if between := [cell for cell in order if cell not in top + bottom]:
-        figures = [f"{citer.name(cell.document_id)} at {cited(cell, citer)}" for cell in between]
-        sentences.append(f"Between them {verb(between, 'is', 'are')} {listed(figures)}.")
-    outliers = [c for c in order if row.spread and c.document_id in row.spread.outliers]
-    if outliers:
-        sentences.append(
-            f"{names(outliers, citer)} {verb(outliers, 'is', 'are')} far from the others."
-        )
-    return sentences
+def _each(cells: Sequence[Cell], citer: Citer) -> str:
+    return listed([f"{cited(cell, citer)} for {citer.name(cell.document_id)}" for cell in cells])
 
 
-def _grouped(cells: list[Cell]) -> list[list[Cell]]:
-    groups: dict[str, list[Cell]] = defaultdict(list)
-    for cell in cells:
-        groups[wording(cell.text)].append(cell)
-    return list(groups.values())
+def _two(row: Row, order: Sequence[Cell], citer: Citer) -> list[str]:
+    gap = _gap(*row.cells) + _relative(order)
+    return [f"{_opening(row)} {_each(order, citer)}, a gap of {gap}."]
 
 
-def _stated(row: Row, cells: list[Cell], citer: Citer) -> str:
-    parts = [
-        escape(group[0].text)
-        + "".join(citer.mark(cell.citation) for cell in group)
-        + f" in {'both ' * (len(group) == 2)}{names(group, citer)}"
-        for group in _grouped(cells)
-    ]
-    is_same = row.difference is not None and row.difference.kind == "same"
-    return f"The {subject(row)} is {'the same: ' * is_same}{listed(parts)}."
+def _gap(first: Cell, second: Cell) -> str:
+    """Their difference without its direction."""
+    gap = re.sub(r"[+−]| later$| earlier$", "", difference(first, second).text)
+    points = " percentage point" if gap == "1 pp" else " percentage points"
+    return escape(gap.replace(" pp", points))
 
 
-def _clauses(row: Row, cells: list[Cell], citer: Citer) -> list[str]:
-    sentences = []
-    for n, group in enumerate(_grouped(cells)):
-        opening = f"On {subject(row)}, " if n == 0 else ""
+def _relative(order: Sequence[Cell]) -> str:
+    """The higher against the lower, as people say it."""
+    high, low = in_common_units(order)
+    if not high or not low or low < 0 or order[0].unit in ("%", "date", YEAR_UNIT):
+        return ""
+    ratio = float(high / low)
+    if ratio >= 2:
+        times = "twice" if ratio == 2 else f"{ratio:,.1f}".removesuffix(".0") + " times"
+        return f" ({times} as much)"
+    return f" ({ratio - 1:.1%} more)" if ratio - 1 >= SMALLEST_SHARE else ""
+
+
+def _many(row: Row, order: Sequence[Cell], citer: Citer) -> list[str]:
+    return [f"{_opening(row)} {_each(order, citer)}, a range of {_gap(order[0], order[-1])}."]
+
+
+def _stated(row: Row, cells: Sequence[Cell], citer: Citer) -> str:
+    parts = []
+    for group in by_wording(cells):
+        is_all = len(group) == len(row.cells) > 1
         marks = "".join(citer.mark(cell.citation) for cell in group)
-        says = verb(group, "says", "both say" if len(group) == 2 else "all say")
-        sentences.append(f"{opening}{names(group, citer)} {says} {quoted(group[0].text)}{marks}.")
-    if row.difference and row.difference.kind == "text" and len(sentences) == 1:
-        sentences.append("The clauses differ after that.")
-    return sentences
+        who = everyone(group).lower() if is_all else names(group, citer)
+        parts.append(f"{escape(group[0].text)}{marks} for {who}")
+    return f"{_opening(row)} {listed(parts)}."

@@ -10,7 +10,9 @@ from abreast.overlap.decision import Decision
 
 MARK = re.compile(r"(?<!\\)\[(Doc[A-Z]+):p(\d+)\]")
 
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+-](?= )|^#|(?<=^\d)[.)](?= )")
+_SPECIAL = re.compile(
+    r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+-](?= )|^#|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Citer:
     def __init__(self, columns: Sequence[Column]) -> None:
         self._columns = {column.document_id: column for column in columns}
         self._pending: list[Citation] = []
+
+    @property
+    def document_ids(self) -> list[str]:
+        return list(self._columns)
 
     def name(self, document_id: str) -> str:
         return escape(self._columns[document_id].name)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from abreast.compare.comparison import Cell, Row
-from abreast.compare.magnitudes import found_value, in_common_units
+from abreast.compare.differences import wording
+from abreast.compare.magnitudes import dimension, found_value, in_common_units
 from abreast.text import listed, singular, words
 from abreast.values.value import YEAR_UNIT, Kind
 from abreast.writing.markup import Citer, escape
@@ -12,8 +13,22 @@ from abreast.writing.markup import Citer, escape
 
 def subject(row: Row) -> str:
     """The aspect inside a sentence: "cap rate", but "NOI"."""
-    lowered = re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), row.aspect)
-    return escape(lowered)
+    return in_sentence(row.aspect)
+
+
+def in_sentence(title: str) -> str:
+    return escape(re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), title.strip(" :")))
+
+
+def is_plural(row: Row) -> bool:
+    head = re.split(r" (?:of|per|to|for|on) |[(,]", row.aspect)[0]
+    return any(singular(word) != word for word in words(head)[-1:])
+
+
+def is_counted(row: Row) -> bool:
+    """Whether the aspect names things to count, as "employees" does."""
+    value = next(filter(None, map(found_value, row.cells)), None)
+    return value is not None and value.kind is Kind.COUNT and not value.unit and is_plural(row)
 
 
 def ranked(row: Row) -> list[Cell]:
@@ -32,12 +47,13 @@ def level(row: Row, cells: Sequence[Cell]) -> list[Cell]:
 def degree(row: Row, highest: bool, of_many: bool = False) -> str:
     """ "the higher", "the longest", "more"."""
     value = next(filter(None, map(found_value, row.cells)))
-    is_plural = any(singular(word) != word for word in words(row.aspect)[-1:])
     if value.kind is Kind.DATE or value.unit == YEAR_UNIT:
         pair = ("the later", "the latest") if highest else ("the earlier", "the earliest")
     elif value.kind is Kind.DURATION:
         pair = ("the longer", "the longest") if highest else ("the shorter", "the shortest")
-    elif value.kind is Kind.COUNT and not value.unit and is_plural and " of " not in row.aspect:
+    elif dimension(value) == "area":
+        pair = ("the larger", "the largest") if highest else ("the smaller", "the smallest")
+    elif is_counted(row):
         pair = ("more", "the most") if highest else ("fewer", "the fewest")
     else:
         pair = ("the higher", "the highest") if highest else ("the lower", "the lowest")
@@ -49,7 +65,18 @@ def cited(cell: Cell, citer: Citer) -> str:
 
 
 def quoted(text: str) -> str:
-    return f"“{escape(text)}”"
+    return f"“{escape(text.removesuffix('.'))}”"
+
+
+def by_wording(cells: Sequence[Cell]) -> list[list[Cell]]:
+    groups: dict[str, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(wording(cell.text), []).append(cell)
+    return list(groups.values())
+
+
+def everyone(cells: Sequence[Cell]) -> str:
+    return "Both documents" if len(cells) == 2 else "All the documents"
 
 
 def names(cells: Sequence[Cell], citer: Citer) -> str:

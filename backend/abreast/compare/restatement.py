@@ -1,0 +1,73 @@
+"""A later report that gives another figure for an earlier report's period."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from itertools import permutations
+from weakref import WeakKeyDictionary
+
+from abreast.compare.comparison import Cell
+from abreast.compare.differences import difference, wording
+from abreast.compare.periods import period_of
+from abreast.compare.rows import columns_of
+from abreast.retrieval.index import DocumentIndex
+
+ROUNDING = Decimal("0.05")
+"""In percent. One report may print thousands and the next millions."""
+# Reports of one issuer repeat each other's rows in their prior-year columns. Those of two issuers
+# hardly ever have one label with one figure of three digits.
+FEWEST_REPEATED = 2
+LEAST_REPEATED_SHARE = 0.02
+
+_THREE_DIGITS = re.compile(r"[1-9]\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_figures: WeakKeyDictionary[DocumentIndex, frozenset[tuple[str, str]]] = WeakKeyDictionary()
+
+
+def restatements(
+    documents: Sequence[DocumentIndex],
+    cells: Sequence[Cell],
+    read_year: Callable[[DocumentIndex, int], Cell],
+) -> list[str]:
+    """Notes for one row. `read_year` reads the row's aspect for a given year."""
+    notes = []
+    periods = [period_of(cell) for cell in cells]
+    for old, new in permutations(range(len(cells)), 2):
+        then, now = periods[old], periods[new]
+        if not (then and now and then.year < now.year and then.months == now.months):
+            continue
+        if not _same_issuer(documents[old], documents[new]):
+            continue
+        again = read_year(documents[new], then.year)
+        period = period_of(again)
+        if not (period and period.is_like(then) and again.citation):
+            continue
+        change = difference(again, cells[old])
+        if again.label == cells[new].label and abs(change.percent or 0) >= ROUNDING:
+            names = [column.name for column in columns_of(documents)]
+            notes.append(
+                f"{names[new]} restates the figure for {then.year} as {again.text} "
+                f"(page {again.citation.page}); {names[old]} gave {cells[old].text}."
+            )
+    return notes
+
+
+def _same_issuer(one: DocumentIndex, other: DocumentIndex) -> bool:
+    a, b = _labelled_figures(one), _labelled_figures(other)
+    return len(a & b) >= max(FEWEST_REPEATED, LEAST_REPEATED_SHARE * min(len(a), len(b)))
+
+
+def _labelled_figures(document: DocumentIndex) -> frozenset[tuple[str, str]]:
+    if document not in _figures:
+        printed = (
+            (wording(row.label), re.sub(r"\D", "", passage.text[entry.start : entry.end]))
+            for passage in document.passages
+            for row in (passage.table.rows if passage.table else ())
+            for entry in row.entries
+        )
+        _figures[document] = frozenset(
+            (label, digits)
+            for label, digits in printed
+            if _THREE_DIGITS.match(digits) and not _YEAR.fullmatch(digits)
+        )
+    return _figures[document]

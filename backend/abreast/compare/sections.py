@@ -1,0 +1,144 @@
+"""A document as its headings divide it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+
+from abreast.compare.cells.clauses import body_of, clause
+from abreast.compare.cells.source import Sentence, source_of
+from abreast.compare.cells.verdict import as_cell
+from abreast.compare.comparison import Cell, Unpaired
+from abreast.documents.outline import SEPARATOR, topic
+from abreast.documents.passage import Citation, Passage
+from abreast.glossary.glossary import Glossary
+from abreast.retrieval.index import DocumentIndex
+from abreast.text import terms
+
+SHORTEST = 14
+"""In words. Less under a heading is a subtitle or a signature."""
+LONGEST_TITLE = 20
+LONG_DOCUMENT = 40
+"""In pages. What follows the signatures of a longer one is exhibits, and no part of its story."""
+
+_TITLED_BULLET = re.compile(r"[•●▪]\s+([A-Z][^.:\n]{2,40})[.:]\s")
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """The passages under one heading, or one item of a list."""
+
+    document: DocumentIndex
+    topic: str
+    positions: tuple[int, ...]
+    span: tuple[int, int] | None = None
+    """For an item of a list: its characters in the passage."""
+
+    @property
+    def passage(self) -> Passage:
+        return self.document.passages[self.positions[0]]
+
+    @cached_property
+    def text(self) -> str:
+        if self.span:
+            return self.passage.text[slice(*self.span)]
+        return "\n".join(self.document.passages[position].text for position in self.positions)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @cached_property
+    def body(self) -> list[Sentence]:
+        """Its sentences of prose."""
+        source = source_of(self.document)
+        prose = [n for n in self.positions if not self.document.passages[n].table]
+        sentences = [sentence for position in prose for sentence in body_of(source, position)]
+        if self.span:
+            return [s for s in sentences if self.span[0] <= s.offset < self.span[1]]
+        return sentences
+
+    def cite(self) -> Citation:
+        return self.passage.cite(self.document.id, *self.span or ())
+
+    def cell(self, start: int = 0) -> Cell:
+        """The section as a clause, from one of its sentences on."""
+        run = [s for s in self.body[start:] if s.passage is self.body[start].passage]
+        candidate = clause(run, 0)
+        if self.span:
+            candidate = replace(candidate, span=(candidate.span[0], self.span[1]), label=self.topic)
+        return as_cell(self.document.id, candidate, "found")
+
+    def unpaired(self) -> Unpaired:
+        return Unpaired.of(self.cell().citation or self.cite(), self.topic)
+
+
+def passage_section(document: DocumentIndex, position: int) -> Section:
+    return Section(document, topic(document.passages[position].heading), (position,))
+
+
+def sections(document: DocumentIndex, glossary: Glossary) -> list[Section]:
+    """Those with prose of their own, without the cover and the exhibits."""
+    found = []
+    for heading, positions in _runs(document, _body_end(document, glossary)):
+        if not heading:
+            found += [passage_section(document, position) for position in positions]
+        elif positions[0] > 0 or topic(heading).casefold() not in document.title.casefold():
+            found.append(Section(document, topic(heading), positions))
+    return [section for section in found if _is_substantial(section)]
+
+
+def subsections(document: DocumentIndex, names: Sequence[str]) -> list[Section]:
+    """What stands under the largest heading that has one of the names in it."""
+    wanted = [set(phrase) for name in names if (phrase := terms(name))]
+    under: dict[str, list[Section]] = {}
+    for heading, positions in _runs(document, len(document.passages)):
+        levels = heading.split(SEPARATOR)
+        parent = next((h for h in levels if any(w <= set(terms(h)) for w in wanted)), None)
+        if parent == levels[-1]:
+            under.setdefault(levels[-1], []).extend(_titled_items(document, positions))
+        elif parent:
+            under.setdefault(parent, []).append(Section(document, topic(heading), positions))
+    largest = max(under.values(), key=lambda own: sum(len(s.text) for s in own), default=[])
+    return [section for section in largest if section.body]
+
+
+def is_boilerplate(subject: str, glossary: Glossary) -> bool:
+    """Whether a heading, or one part of "Waiver; Severability", is a stock one."""
+    stock = {tuple(terms(name)) for name in glossary.listed("boilerplate")}
+    return any(
+        tuple(terms(part)) in stock for part in [subject, *re.split(r"[;,/]| and ", subject)]
+    )
+
+
+def _runs(document: DocumentIndex, end: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """A section that runs over a page may lose its outer headings, so the innermost decides."""
+    passages = document.passages
+    for _, run in groupby(range(end), lambda n: passages[n].heading.rpartition(SEPARATOR)[2]):
+        positions = tuple(run)
+        yield passages[positions[0]].heading, positions
+
+
+def _body_end(document: DocumentIndex, glossary: Glossary) -> int:
+    passages = document.passages
+    if not passages or passages[-1].page <= LONG_DOCUMENT:
+        return len(passages)
+    closing = {name.casefold() for name in glossary.listed("closing_headings")}
+    later = (n for n, passage in enumerate(passages) if passage.page > LONG_DOCUMENT)
+    return next(
+        (n for n in later if topic(passages[n].heading).casefold() in closing), len(passages)
+    )
+
+
+def _titled_items(document: DocumentIndex, positions: Sequence[int]) -> Iterator[Section]:
+    for position in positions:
+        text = document.passages[position].text
+        for bullet in _TITLED_BULLET.finditer(text):
+            end = f"{text}\n".index("\n", bullet.end())
+            yield Section(document, bullet[1], (position,), (bullet.start(), end))
+
+
+def _is_substantial(section: Section) -> bool:
+    words = sum(len(sentence.text.split()) for sentence in section.body)
+    return words >= SHORTEST and len(section.topic.split()) <= LONGEST_TITLE

@@ -1,0 +1,33 @@
+"""Work that goes on without a failed model says so here, and whoever answers tells the user."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from abreast.errors import Notice, UnavailableError
+
+log = logging.getLogger(__name__)
+
+_collectors: ContextVar[tuple[list[Notice], ...]] = ContextVar("fallbacks", default=())
+
+
+def fall_back(what_happened: str, error: UnavailableError) -> Notice:
+    """`what_happened` is a sentence for the user; the cause goes to the log."""
+    log.warning("%s %s", what_happened, error)
+    notice = Notice("model_failed", what_happened)
+    for notices in _collectors.get():
+        if notice not in notices:
+            notices.append(notice)
+    return notice
+
+
+@contextmanager
+def collect_fallbacks() -> Iterator[list[Notice]]:
+    """The list holds each fallback of the block once."""
+    notices: list[Notice] = []
+    token = _collectors.set((*_collectors.get(), notices))
+    try:
+        yield notices
+    finally:
+        _collectors.reset(token)

@@ -1,0 +1,60 @@
+"""Sentences on a row of clauses: the edit if there is one, else the figures, else the words."""
+
+from collections.abc import Sequence
+
+from abreast.compare.cells.quotes import shortened
+from abreast.compare.comparison import Cell, Row
+from abreast.compare.edits import Edit, edits, full_text
+from abreast.compare.rows import agrees
+from abreast.text import listed, sentences
+from abreast.values.display import show
+from abreast.values.prose import find_values
+from abreast.values.value import Kind
+from abreast.writing.markup import Citer, escape
+from abreast.writing.phrasing import by_wording, names, quoted, subject, verb
+
+QUOTE_WORDS = 40
+MOST_FIGURES = 2
+
+
+def describe_clauses(row: Row, cells: Sequence[Cell], citer: Citer) -> list[str]:
+    opening = f"On {subject(row)}, "
+    if len(cells) > 1 and agrees(row):
+        marks = "".join(citer.mark(cell.citation) for cell in cells)
+        return [f"{opening}{names(cells, citer)} use the same words{marks}."]
+    if len(cells) == 2 and (changes := edits(*cells)):
+        return [opening + _changes(cells, changes, citer)]
+    if figures := clause_figures(cells):
+        parts = [
+            f"{citer.name(cell.document_id)} names {escape(own)}{citer.mark(cell.citation)}"
+            for cell, own in zip(cells, figures, strict=True)
+        ]
+        return [f"{opening}{listed(parts)}."]
+    first, *others = (_says(group, citer) for group in by_wording(cells))
+    return [opening + first, *others]
+
+
+def clause_figures(cells: Sequence[Cell]) -> list[str]:
+    """Each clause's few figures of one kind, if every clause has some and they differ."""
+    values = [[mention.value for mention in find_values(full_text(cell))] for cell in cells]
+    for kind in (Kind.DURATION, Kind.AMOUNT, Kind.PERCENT):
+        figures = [list(dict.fromkeys(show(v) for v in own if v.kind is kind)) for own in values]
+        are_few = all(0 < len(own) <= MOST_FIGURES for own in figures)
+        if are_few and len({frozenset(own) for own in figures}) > 1:
+            return [listed(own) for own in figures]
+    return []
+
+
+def _changes(cells: Sequence[Cell], changes: Sequence[Edit], citer: Citer) -> str:
+    first, second = cells
+    return (
+        f"{citer.name(first.document_id)} says {listed([quoted(edit.first) for edit in changes])}"
+        f"{citer.mark(first.citation)} where {citer.name(second.document_id)} says "
+        f"{listed([quoted(edit.second) for edit in changes])}{citer.mark(second.citation)}."
+    )
+
+
+def _says(group: Sequence[Cell], citer: Citer) -> str:
+    marks = "".join(citer.mark(cell.citation) for cell in group)
+    words = quoted(shortened(sentences(group[0].text)[0], QUOTE_WORDS))
+    return f"{names(group, citer)} {verb(group, 'says', 'say')} {words}{marks}."

@@ -1,0 +1,62 @@
+"""Sentences on which topics the documents share, and which only one has."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from abreast.compare.cells.quotes import shortened
+from abreast.compare.comparison import Row, Unpaired
+from abreast.compare.rows import found_cells
+from abreast.text import listed, sentences
+from abreast.writing.markup import Citer, Paragraph
+from abreast.writing.phrasing import everyone, names, quoted, subject
+
+OPENING_WORDS = 14
+
+
+def only_in_one(unpaired: Sequence[Unpaired], citer: Citer) -> Iterator[Paragraph]:
+    said = []
+    for document_id in citer.document_ids:
+        own = [passage for passage in unpaired if passage.document_id == document_id]
+        if topics := [_named(passage) + citer.mark(passage.citation) for passage in own]:
+            some = "a section" if len(own) == 1 else "sections"
+            said.append(f"Only {citer.name(document_id)} has {some} on {listed(topics)}.")
+    if said:
+        yield citer.paragraph(*said)
+
+
+def tell_topics(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
+    """For the rows that a broad aspect opened into: what is shared, then what is not."""
+    shared = []
+    for row in rows:
+        if len(cells := found_cells(row)) > 1:
+            who = everyone(cells) if len(cells) == len(row.cells) else names(cells, citer)
+            marks = "".join(citer.mark(cell.citation) for cell in cells)
+            shared.append((who, _shared_topic(row) + marks))
+    if shared:
+        yield citer.paragraph(*_by_who(shared))
+    single = []
+    for document_id in citer.document_ids:
+        own = [
+            subject(row) + citer.mark(cells[0].citation)
+            for row in rows
+            if len(cells := found_cells(row)) == 1 and cells[0].document_id == document_id
+        ]
+        single += [f"Only {citer.name(document_id)} lists {listed(own)}."] if own else []
+    if single:
+        yield citer.paragraph(*single)
+
+
+def _by_who(shared: Sequence[tuple[str, str]]) -> Iterator[str]:
+    for who, run in groupby(shared, lambda pair: pair[0]):
+        yield f"{who} list {listed([topic for _, topic in run])}."
+
+
+def _shared_topic(row: Row) -> str:
+    first, *others = subject(row).split(" / ")
+    return f"{first} (also headed {listed(others, 'or')})" if others else first
+
+
+def _named(passage: Unpaired) -> str:
+    if passage.topic:
+        return quoted(passage.topic)
+    return quoted(shortened(sentences(passage.quote)[0], OPENING_WORDS))
