@@ -21,7 +21,9 @@ STOP_WORDS = frozenset(
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"\d+(?:[.,]\d+)*%?|[{_CJK}]|[^\W\d_{_CJK}]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_BOUNDARY = re.compile(r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[$€£•]?[^\Wa-z_]|\([a-z]+\)|•)|[。！？]|\n""")
+_BOUNDARY = re.compile(
+    r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[$€£•]?[^\Wa-z_]|\([a-z]+\)|•)|[。！？]|\n"""
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:inc|corp|co|ltd|llc|no|nos|mr|mrs|ms|dr|st|ave|blvd|rd|vs|sec|art|approx|fig|sq|ft"
     r"|jr|sr|ste|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|pp?)|\b[a-z]\.[a-z]|^\W*[\d.]+)$",
@@ -67,6 +69,13 @@ def terms(text: str) -> list[str]:
 def located_terms(text: str) -> list[tuple[str, Span]]:
     """`terms`, each with its place in the text."""
     return [(term, found.span()) for found in _WORD.finditer(text) for term in terms(found[0])]
+
+
+def located_stems(text: str) -> list[tuple[str, Span]]:
+    """The stem and place of every word, stop words too."""
+    return [
+        (stem(word), found.span()) for found in _WORD.finditer(text) for word in words(found[0])
+    ]
 
 
 def sentence_spans(text: str) -> list[Span]:

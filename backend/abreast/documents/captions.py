@@ -37,6 +37,9 @@ class Captions:
     def paragraph(self, text: str) -> None:
         self._above = [*self._above, text][-NEARBY_BLOCKS:]
         self._since_table += len(text)
+        if len(text) > LONGEST_CAPTION and any(above is self._page_note for above in self._above):
+            # It stood over text, not over a table, so it holds for the chapter.
+            self._document_note = self._page_note or self._document_note
         if _MAY_STATE_SCALE.search(text):
             for sentence in sentences(text):
                 if _FOR_ALL_TABLES.search(sentence) and find_scale(sentence):

@@ -22,6 +22,9 @@ _UNFINISHED = re.compile(
 )
 _FILLED = re.compile(r"[a-z]: \w")
 """A field with its value, as in "State: Delaware", is no row's label."""
+_CAPTION = re.compile(
+    r"\((?![Uu]naudited|[Ii]n |[Dd]ollars|[Rr]estated|[Aa]s |[Mm]illions)[A-Za-z]"
+)
 _NOTE_MARK = re.compile(r"\([a-z]\)|\*+|[$€£%)]")
 
 
@@ -42,10 +45,22 @@ class PrintedTable:
 
 def tables_and_lines(lines: Sequence[Line]) -> Iterator[PrintedTable | Line]:
     """The lines in order, with those of each table replaced by the table."""
+    start = position = 0
+    while position < len(lines):
+        if tiles := _captioned(lines, position):
+            yield from _between_forms(lines[start:position])
+            yield tiles[0]
+            start = position = tiles[1]
+        else:
+            position += 1
+    yield from _between_forms(lines[start:])
+
+
+def _between_forms(lines: Sequence[Line]) -> Iterator[PrintedTable | Line]:
     loose: list[Line] = []
     position = 0
     while position < len(lines):
-        if len(lines[position].pieces) > 1 and (tiles := _tiles(lines, position)):
+        if tiles := _tiles(lines, position):
             yield from loose
             yield tiles[0]
             loose, position = [], tiles[1]
@@ -213,14 +228,25 @@ def _rows(lines: Sequence[Line], header: list[Line]) -> list[PrintedRow]:
         row = PrintedRow(pieces[0], pieces[1:]) if labelled else PrintedRow(None, pieces)
         if not (rows and _merged(rows[-1], row)):
             rows.append(row)
-    section = ""
+    _assign_sections(rows)
+    for row in rows:
+        row.headers = [_header_of(entry, header) for entry in row.entries]
+    return rows
+
+
+def _assign_sections(rows: list[PrintedRow]) -> None:
+    """A total closes its section. One with no label is the total of the section that it closes."""
+    sections: list[str] = []
+    follows_section = False
     for row in rows:
         label = row.label.text if row.label else ""
-        row.section = section = section if row.entries else label
-        row.headers = [_header_of(entry, header) for entry in row.entries]
-        if row.entries and label.lower().startswith("total"):
-            section = ""
-    return rows
+        if not row.entries:
+            is_outermost = len(sections) == 1 and sections[0].isupper() and not label.isupper()
+            sections = [*(sections if follows_section or is_outermost else sections[:-1]), label]
+        row.section = sections[-1] if sections else ""
+        if row.entries and (not label or label.lower().startswith("total")):
+            sections = sections[:-1]
+        follows_section = not row.entries
 
 
 def _merged(above: PrintedRow, row: PrintedRow) -> bool:
@@ -254,34 +280,46 @@ def _header_of(entry: Piece, header: list[Line]) -> str:
     return " ".join(parts)
 
 
-def _tiles(lines: Sequence[Line], position: int) -> tuple[PrintedTable, int] | None:
-    """Values side by side with a caption over or under each, as on a cover page or a form."""
-    if position + 1 >= len(lines):
+def _stacked(lines: Sequence[Line], position: int) -> tuple[Line, Line] | None:
+    """The line and the next, if their pieces stand one over the other."""
+    if position + 1 >= len(lines) or len(lines[position].pieces) < 2:
         return None
     top, bottom = lines[position], lines[position + 1]
     aligned = len(top.pieces) == len(bottom.pieces) and all(
         a.overlap(b) > 0 for a, b in zip(top.pieces, bottom.pieces, strict=True)
     )
-    if not aligned or bottom.y0 - top.y1 > 1.5 * max(top.size, bottom.size):
+    is_close = bottom.y0 - top.y1 <= 1.5 * max(top.size, bottom.size)
+    return (top, bottom) if aligned and is_close else None
+
+
+def _captioned(lines: Sequence[Line], position: int) -> tuple[PrintedTable, int] | None:
+    """A form's blanks side by side, each with its caption in parentheses under it."""
+    pair = _stacked(lines, position)
+    if not pair or not all(_CAPTION.match(piece.text) for piece in pair[1].pieces):
         return None
-    stop = position + 2
-    if all(re.match(r"\([A-Za-z]", piece.text) for piece in bottom.pieces):
-        captions = list(bottom.pieces)
-        while stop < len(lines) and any(c.text.count("(") > c.text.count(")") for c in captions):
-            if lines[stop].y0 - lines[stop - 1].y1 > bottom.size:
-                break
-            for piece in lines[stop].pieces:
-                column = max(range(len(captions)), key=lambda n: captions[n].overlap(piece))
-                captions[column] = Piece([*captions[column].words, *piece.words])
-            stop += 1
-        pairs = zip(captions, top.pieces, strict=True)
-    elif _are_tiles(top, bottom):
-        pairs = zip(bottom.pieces, top.pieces, strict=True)
-    elif _are_tiles(bottom, top):
-        pairs = zip(top.pieces, bottom.pieces, strict=True)
-    else:
-        return None
-    return PrintedTable([], [PrintedRow(label, [value], "", [""]) for label, value in pairs]), stop
+    captions, stop = list(pair[1].pieces), position + 2
+    while stop < len(lines) and any(c.text.count("(") > c.text.count(")") for c in captions):
+        if lines[stop].y0 - lines[stop - 1].y1 > pair[1].size:
+            break
+        for piece in lines[stop].pieces:
+            column = max(range(len(captions)), key=lambda n: captions[n].overlap(piece))
+            captions[column] = Piece([*captions[column].words, *piece.words])
+        stop += 1
+    return _paired(captions, pair[0].pieces), stop
+
+
+def _tiles(lines: Sequence[Line], position: int) -> tuple[PrintedTable, int] | None:
+    """Large figures side by side with a caption over or under each, as on a cover page."""
+    pair = _stacked(lines, position)
+    for values, captions in (pair, pair[::-1]) if pair else ():
+        if _are_tiles(values, captions):
+            return _paired(captions.pieces, values.pieces), position + 2
+    return None
+
+
+def _paired(labels: Sequence[Piece], values: Sequence[Piece]) -> PrintedTable:
+    pairs = zip(labels, values, strict=True)
+    return PrintedTable([], [PrintedRow(label, [value], "", [""]) for label, value in pairs])
 
 
 def _are_tiles(values: Line, captions: Line) -> bool:

@@ -26,7 +26,11 @@ class Aspect:
     related: tuple[str, ...] = ()
     year: int | None = None
     """The year that the user asked for."""
+    per: str | None = None
+    """The "month" of "monthly rent"."""
     unsigned: bool = False
     """Statements print it with either sign."""
     opening: bool = False
     """It is usually stated in the first lines of a document."""
+    several: bool = False
+    """All the answers that one sentence gives belong in the cell."""

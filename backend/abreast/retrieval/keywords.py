@@ -33,6 +33,10 @@ class KeywordIndex:
         postings = [set(self._postings.get(term, ())) for term in terms]
         return sorted(set.intersection(*postings)) if postings else []
 
+    def containing_one_of_each(self, choices: Iterable[Iterable[str]]) -> list[int]:
+        postings = [{at for term in c for at in self._postings.get(term, ())} for c in choices]
+        return sorted(set.intersection(*postings)) if postings else []
+
     def scores(self, query: Mapping[str, float]) -> NDArray[np.float64]:
         """A score for each text, 0 when it shares no term. `query` gives each term's weight."""
         scores = np.zeros(self._size)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from abreast.glossary.aspect import Aspect
+from abreast.glossary.cue import parse_cue
 from abreast.glossary.glossary import Glossary
 from abreast.text import terms
 
@@ -25,7 +26,8 @@ def phrases(texts: Iterable[str]) -> tuple[Phrase, ...]:
 
 
 def aspect_query(aspect: Aspect) -> Query:
-    wanted = (phrases(aspect.labels), phrases(aspect.cues))
+    cues = (parse_cue(text).phrase for text in aspect.cues)
+    wanted = (phrases(aspect.labels), tuple(filter(None, cues)))
     years = (str(aspect.year),) if aspect.year else ()
     return Query(aspect.question, tuple(filter(None, wanted)), phrases(aspect.sections), years)
 

@@ -38,6 +38,10 @@ class Kind(StrEnum):
     CLAUSE = "clause"
 
 
+FIGURE_KINDS = frozenset({Kind.AMOUNT, Kind.PERCENT, Kind.COUNT})
+TEXT_KINDS = frozenset({Kind.PLACE, Kind.ORGANISATION, Kind.NAME, Kind.CLAUSE})
+
+
 @dataclass(frozen=True)
 class Value:
     kind: Kind

@@ -3,76 +3,82 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from abreast.compare.cells.source import Sentence
 from abreast.compare.cells.wanted import Wanted
 from abreast.retrieval.query import Phrase
 
 # "Annual charge for management" is a management charge: a label's terms may stand in any order,
-# with this many others among them. A cue keeps its order, and may be spread wider.
+# with this many others among them.
 LABEL_SLACK = 1
-CUE_SLACK = 6
+REORDERED = 0.85
+CUED = 0.95
+SCATTERED = 0.7
 
 
 @dataclass(frozen=True)
 class Anchor:
-    """Positions among the sentence's terms, both inclusive."""
+    """Characters of the sentence."""
 
-    first: int
-    last: int
+    start: int
+    end: int
     strength: float
+    """From 0 to 1, which is a label word for word."""
     is_label: bool = True
 
-    def distance(self, first: int, last: int) -> int:
-        """How many terms stand between it and these."""
-        return max(first - self.last - 1, self.first - last - 1, 0)
+
+def find_anchors(wanted: Wanted, sentence: Sentence) -> list[Anchor]:
+    return [*_labels(wanted, sentence), *_cues(wanted, sentence)] or _scattered(wanted, sentence)
 
 
-def find_anchors(wanted: Wanted, terms: Sequence[str]) -> list[Anchor]:
+def _labels(wanted: Wanted, sentence: Sentence) -> list[Anchor]:
+    terms = [term for term, _ in sentence.terms]
     present = set(terms)
-    anchors = []
-    for label in wanted.labels:
-        if present.issuperset(label):
-            for first, last in _windows(label, terms, LABEL_SLACK * (len(label) > 1)):
-                exact = tuple(terms[first : last + 1]) == label
-                anchors.append(Anchor(first, last, 1.0 if exact else 0.85))
-    for cue in wanted.cues:
-        if present.issuperset(cue):
-            for first, last in in_order(cue, terms, CUE_SLACK):
-                gaps = last - first + 1 - len(cue)
-                anchors.append(Anchor(first, last, 0.95 - 0.03 * gaps, is_label=False))
-    if not anchors:
-        anchors += _scattered(wanted, terms)
-    return anchors
+    anchors = [
+        Anchor(
+            sentence.terms[first][1][0],
+            sentence.terms[last][1][1],
+            1.0 if tuple(terms[first : last + 1]) == label else REORDERED,
+        )
+        for label in wanted.labels
+        if present.issuperset(label)
+        for first, last in _windows(label, terms)
+    ]
+    return [a for a in anchors if not any(_is_inside(a, other) for other in anchors)]
 
 
-def in_order(phrase: Phrase, terms: Sequence[str], slack: int) -> Iterator[tuple[int, int]]:
-    for first, term in enumerate(terms):
-        if term == phrase[0]:
-            rest, last = list(phrase[1:]), first
-            for position in range(first + 1, min(first + len(phrase) + slack, len(terms))):
-                if rest and terms[position] == rest[0]:
-                    rest, last = rest[1:], position
-            if not rest:
-                yield first, last
+def _is_inside(anchor: Anchor, other: Anchor) -> bool:
+    """ "Rent" in "base rent" is not a second mention."""
+    covers = other.start <= anchor.start and anchor.end <= other.end
+    is_longer = other.end - other.start > anchor.end - anchor.start
+    return covers and is_longer and other.strength >= anchor.strength
 
 
-def _windows(phrase: Phrase, terms: Sequence[str], slack: int) -> Iterator[tuple[int, int]]:
+def _windows(phrase: Phrase, terms: Sequence[str]) -> Iterator[tuple[int, int]]:
+    width = len(phrase) + LABEL_SLACK * (len(phrase) > 1)
     for first, term in enumerate(terms):
         if term in phrase:
             missing = set(phrase)
-            for last in range(first, min(first + len(phrase) + slack, len(terms))):
+            for last in range(first, min(first + width, len(terms))):
                 missing.discard(terms[last])
                 if not missing:
                     yield first, last
                     break
 
 
-def _scattered(wanted: Wanted, terms: Sequence[str]) -> list[Anchor]:
+def _cues(wanted: Wanted, sentence: Sentence) -> Iterator[Anchor]:
+    for cue in wanted.cues:
+        if not cue.has_slot and (found := cue.find([stem for stem, _ in sentence.stems])):
+            start, end = sentence.stems[found[0]][1][0], sentence.stems[found[-1]][1][1]
+            yield Anchor(start, end, CUED, is_label=False)
+
+
+def _scattered(wanted: Wanted, sentence: Sentence) -> list[Anchor]:
     """Most of a label's terms, anywhere: "the tenant pays a fee of $50 when rent is late"."""
     anchors = []
     for label in wanted.labels:
         needed = set(label) - wanted.neutral
-        share = len(needed.intersection(terms)) / len(needed) if needed else 0
+        found = [(term, span) for term, span in sentence.terms if term in needed]
+        share = len({term for term, _ in found}) / len(needed) if needed else 0
         if share >= 0.5:
-            strength = 0.65 * share**2
-            anchors += [Anchor(n, n, strength) for n, term in enumerate(terms) if term in needed]
+            anchors += [Anchor(*span, SCATTERED * share**1.5) for _, span in found]
     return anchors

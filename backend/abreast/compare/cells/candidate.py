@@ -1,6 +1,6 @@
 """One possible reading of a cell, and the points that speak for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from abreast.documents.passage import Passage
 from abreast.text import Span, words
@@ -19,9 +19,12 @@ class Candidate:
     label: str | None = None
     period: str | None = None
 
+    def plus(self, points: float) -> "Candidate":
+        return replace(self, points=self.points + points)
+
     @property
     def answer(self) -> object:
         """Equal for candidates that say the same."""
         if self.value:
             return self.value.magnitude, self.value.range
-        return tuple(words(self.text))
+        return tuple(words(self.text.partition(" (")[0]))

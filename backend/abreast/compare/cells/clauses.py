@@ -28,6 +28,8 @@ def clause_candidates(
     wanted: Wanted, source: Source, relevance: Mapping[int, float]
 ) -> Iterator[Candidate]:
     """One for each passage. `relevance` is the retriever's score, by position."""
+    # An aspect that is not known to be a clause may want a value, which a mere mention lacks.
+    in_passing = 1.0 if wanted.aspect.kinds else 0.7 if source.is_long else 0.85
     for position, score in relevance.items():
         passage = source.passages[position]
         subject = topic(passage.heading)
@@ -40,7 +42,7 @@ def clause_candidates(
         best = max(range(len(body)), key=lambda n: strengths[n] - 0.03 * n)
         continues = position > 0 and source.passages[position - 1].heading == passage.heading
         points = (
-            NAMED * max(strengths[best], titled * 0.9)
+            NAMED * max(strengths[best] * in_passing, titled * 0.9)
             + TITLED * titled * (0.5 if continues else 1)
             + RELEVANT * min(max(score / 5, -0.4), 1)
         )
@@ -73,6 +75,6 @@ def clause(sentences: list[Sentence], points: float) -> Candidate:
 
 
 def _strength(wanted: Wanted, sentence: Sentence) -> float:
-    anchors = find_anchors(wanted, [term for term, _ in sentence.terms])
+    anchors = find_anchors(wanted, sentence)
     kinds = {anchor.is_label for anchor in anchors if anchor.strength > 0.7}
     return max((anchor.strength for anchor in anchors), default=0) + 0.15 * (len(kinds) > 1)

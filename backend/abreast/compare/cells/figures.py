@@ -33,7 +33,7 @@ def entry_value(
     text = passage.text[entry.start : entry.end]
     naming = f"{row.label} {entry.header}"
     figure = read_figure(text)
-    if figure is None or re.fullmatch(r"(?:1[89]|20)\d\d", text) and kinds == (Kind.COUNT,):
+    if figure is None or (re.fullmatch(r"(?:1[89]|20)\d\d", text) and kinds == (Kind.COUNT,)):
         stated = [m.value for m in find_values(text) if not kinds or m.value.kind in kinds]
         if not stated or (not kinds and len(text.split()) > 6):
             return None
@@ -68,11 +68,11 @@ def _scaled(
     own = find_scale(row.label) or find_scale(row.section)
     scale = own or find_scale(passage.table.scale_note) or Scale(Decimal(1))
     # A section row such as "Earnings per share:" rules only the short rows under it.
-    naming += f" {row.section}" if len(row.label.split()) <= 4 else ""
+    if len(row.label.split()) <= 4 and not re.search(r"\bexcept\b", row.section, re.I):
+        naming += f" {row.section}"
     per_share = bool(_PER_SHARE.search(naming))
-    of_shares = bool(_SHARES.search(naming)) and not re.search(
-        r"repurchase|purchase|issu", naming, re.I
-    )
+    subject = naming.replace(row.label, re.split("[,;—]", row.label)[0])
+    of_shares = _SHARES.search(subject) and not re.search("purchase|issu", subject, re.I)
     is_bare = figure.kind is Kind.COUNT
     if is_bare and of_shares and not _PER_SHARE.search(row.label):
         return replace(figure, magnitude=figure.magnitude * (scale.share_factor or scale.factor))

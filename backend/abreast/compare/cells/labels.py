@@ -2,66 +2,86 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from abreast.compare.cells.wanted import Wanted
 from abreast.text import terms
 
 # Each word beyond the aspect's makes it another thing: "deferred revenue", "revenue growth".
-EXTRA_WORD = 0.25
+EXTRA_WORD = 0.35
 # What follows a comma or "net of" only describes it: "Receivables, net of allowances".
 DESCRIBED = 0.07
 LATER_SYNONYM = 0.008
 FROM_CONTEXT = 0.05
 
+Terms = frozenset[str]
+
 _ASIDE = re.compile(r"\([^()]*\)")
+_ABBREVIATION = re.compile(r"\([“\"]?([A-Z&]{2,6})[”\"]?\)\s*$")
+_INCIDENTAL = r"\b(?:net of|attributable|applicable|available|including|inclusive|excluding|less)\b"
 _DESCRIPTION = re.compile(
-    r"[,:;—–]| - |\b(?:net of|attributable|applicable|available|including|inclusive|excluding|less"
-    r"|as of|at end|at the end|for the|if you|to treat)\b",
-    re.I,
+    rf"[,:;—–]| - |{_INCIDENTAL}|\b(?:as of|at end|at the end|for the|if you|to treat)\b", re.I
 )
+_WHOLE = frozenset(terms("consolidated total"))
+
+
+class _Form(NamedTuple):
+    """One way to read a label."""
+
+    named: Terms
+    described: Terms
+    """Those of its terms that only describe it."""
+    incidental: tuple[str, ...]
+    """Those that name something else, from "including" or the like on."""
 
 
 @lru_cache(maxsize=50_000)
-def _forms(label: str) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
-    """The label's terms and those that only describe it: without its asides, and with them."""
+def _forms(label: str) -> tuple[_Form, ...]:
+    """Without its asides, with them, and as the abbreviation that it ends with."""
     forms = []
-    for text in dict.fromkeys([_ASIDE.sub(" ", label), label, *_ASIDE.findall(label)[:1]]):
-        cut = _DESCRIPTION.search(text, 3)
+    for text in dict.fromkeys([_ASIDE.sub(" ", label), label, *_ABBREVIATION.findall(label)]):
         named = frozenset(term for term in terms(text) if not term[0].isdigit())
-        forms.append((named, named.difference(terms(text[: cut.start()])) if cut else frozenset()))
-    return tuple(forms[:2] if len(forms) < 3 or not _is_abbreviation(label) else forms)
-
-
-def _is_abbreviation(label: str) -> bool:
-    return bool(re.search(r"\([“\"]?[A-Z&]{2,6}[”\"]?\)\s*$", label))
+        cut, other = _DESCRIPTION.search(text, 3), re.search(_INCIDENTAL, text[3:], re.I)
+        described = named.difference(terms(text[: cut.start()])) if cut else frozenset()
+        incidental = terms(text[3 + other.start() :]) if other else []
+        forms.append(_Form(named, described, tuple(incidental)))
+    return tuple(forms)
 
 
 def label_match(wanted: Wanted, label: str, context: str = "") -> float:
     """From 0 to 1. `context` is the section row and column header, which may hold part of it."""
-    best = 0.0
-    around = _forms(context)[-1][0] | _forms(context)[0][0]
-    for named, described in _forms(label):
-        is_total = named <= wanted.neutral
-        if not is_total and named.isdisjoint(wanted.own_terms):
-            continue
-        for rank, phrase in enumerate(wanted.labels):
-            missing = set(phrase) - named
-            if not missing <= around or (len(missing) == len(phrase) and not is_total):
-                continue
-            extra = named.difference(phrase, wanted.neutral)
-            if extra <= wanted.own_terms and len(extra) > 1:
-                extra = frozenset(list(extra)[:1])
-            cost = LATER_SYNONYM * min(rank, 10) + EXTRA_WORD * len(extra - described)
-            # "Net income attributable to" expects a name after it.
-            open_ended = phrase[-1] == "attribut"
-            if open_ended:
-                cost = LATER_SYNONYM * rank + EXTRA_WORD * len(extra - described)
-            elif extra & described:
-                cost += DESCRIBED
-            if not described.isdisjoint(phrase) and described.issuperset(phrase):
-                cost += EXTRA_WORD
-            if missing:
-                loose = around.difference(phrase, wanted.neutral)
-                cost += FROM_CONTEXT + min(len(loose), 4) * (0.1 if is_total else 0.015)
-            best = max(best, 1 - cost)
-    return best
+    around = frozenset().union(*(form.named for form in _forms(context)))
+    costs = [
+        LATER_SYNONYM * min(rank, 10) + _cost(wanted, frozenset(phrase), form, around)
+        for form in _forms(label)
+        if form.named <= wanted.neutral or not form.named.isdisjoint(wanted.own_terms)
+        for rank, phrase in enumerate(wanted.labels)
+    ]
+    return max(1 - min(costs, default=1), 0)
+
+
+def _cost(wanted: Wanted, phrase: Terms, form: _Form, around: Terms) -> float:
+    named, described, incidental = form
+    is_total, missing = named <= wanted.neutral, phrase - named
+    if not missing <= around or (missing == phrase and not is_total):
+        return 1
+    if incidental and incidental[0] not in phrase and phrase & described & set(incidental):
+        return 1
+    loose = around - phrase - wanted.neutral if missing else frozenset()
+    # "Net income" under "Operating activities" is not operating income.
+    if (loose or not missing) and _is_another_aspect(wanted, named, phrase):
+        return 1
+    extra = named - phrase - wanted.neutral
+    # Words of the aspect's other labels count once between them: they mostly say it again.
+    plain = extra - described
+    beyond = len(plain - wanted.own_terms) + (not plain.isdisjoint(wanted.own_terms))
+    cost = EXTRA_WORD * (beyond + (phrase <= described))
+    if extra & described and described.isdisjoint(phrase):
+        cost += DESCRIBED
+    if missing:
+        cost += FROM_CONTEXT + min(len(loose), 4) * (0.1 if is_total else 0.015)
+    return cost
+
+
+def _is_another_aspect(wanted: Wanted, named: Terms, phrase: Terms) -> bool:
+    return named - _WHOLE != phrase - _WHOLE and named - _WHOLE in wanted.other_labels

@@ -8,6 +8,7 @@ from abreast.glossary.glossary import Glossary
 from abreast.values.value import Kind
 
 _WORD = r"[A-Z][\w’'.&-]*"
+_NOT_A_NAME = r"(?i:report|consent|opinion|by|to|of|and|between|our|from|for)\b"
 _PROPER = r"[A-Z][a-zà-ÿ]+(?:[ -][A-Z][a-zà-ÿ]+){0,2}"
 _TERRITORY = re.compile(
     rf"\b(?i:State|Commonwealth|Province|Republic|Canton|Kingdom) of (?:the )?({_PROPER})"
@@ -34,10 +35,11 @@ class NameFinder:
             spelling, _, place = pair.partition(" = ")
             self._places[spelling.lower()] = place
         self._place = re.compile(rf"(?<![\w])(?:{_any(self._places)})(?!\w)", re.I)
+        self._codes = dict(pair.split(" = ", 1) for pair in glossary.listed("place_codes"))
         forms = glossary.listed("legal_forms")
         forms = [*forms, *(form.upper() for form in forms)]
         self._organisation = re.compile(
-            rf"{_WORD}(?:(?: &| and| of|,)? {_WORD}){{0,5}}?,? (?:{_any(forms)})(?!\w)"
+            rf"\b(?!{_NOT_A_NAME}){_WORD}(?:(?: &| and| of|,)? {_WORD}){{0,5}}?,? (?:{_any(forms)})(?!\w)"
             rf"(?:,? (?:{_any(forms)})(?!\w))*"
         )
 
@@ -45,6 +47,10 @@ class NameFinder:
         places = self._find_places(text) if Kind.PLACE in kinds else ()
         firms = self._organisation.finditer(text) if Kind.ORGANISATION in kinds else ()
         return [*places, *(Name(firm[0], *firm.span()) for firm in firms)]
+
+    def abbreviated(self, text: str) -> str | None:
+        """The place that a form's "DE" stands for."""
+        return self._codes.get(text)
 
     def _find_places(self, text: str) -> Iterator[Name]:
         taken: set[int] = set()

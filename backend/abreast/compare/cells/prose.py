@@ -1,216 +1,201 @@
-"""Candidates from sentences: typed values near the aspect's words, weighed by the reader model."""
+"""Candidates from sentences: typed values, weighed by their wording and by the reader model."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from abreast.compare.cells.anchors import Anchor, find_anchors, in_order
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.figures import basis_in
-from abreast.compare.cells.names import NameFinder, with_town
+from abreast.compare.cells.names import NameFinder
+from abreast.compare.cells.offers import Offer, offers, takes_any_words
 from abreast.compare.cells.periods import years_in
 from abreast.compare.cells.quotes import quote_span
+from abreast.compare.cells.respective import in_respective_list
 from abreast.compare.cells.source import Sentence, Source
 from abreast.compare.cells.wanted import Wanted, contains
+from abreast.compare.cells.wording import Wording
+from abreast.documents.lines import is_figure
 from abreast.documents.outline import topic
 from abreast.models.reader import Reader, Reading
 from abreast.text import Span, terms
 from abreast.values.display import show
-from abreast.values.value import YEAR_UNIT, Kind, Value
+from abreast.values.value import YEAR_UNIT, Kind
 
-# Points. Wording alone or the model alone makes a cell unsure; it takes both to be found.
-NAMED = 2.5
-NEAR = 2.0
-UNDER_HEADING = 1.0
-MODEL = 3.0
-OPENING = 1.5
-LOOK_ALIKE = -3.0
-SIDE_SECTION = -2.0
-OTHER_PERIOD = -2.0
+# Points, on top of the wording's.
+UNDER_HEADING = 0.8
+OPENING = 0.8
+FIRST_SAID = 0.5
+LARGEST_COUNT = 0.6
+SIDE_SECTION = -2.5
+IN_PASSING = -3.0
+"""For a sentence with an amount that belongs in one of a long report's statements."""
+OTHER_BASIS = -1.0
+UNTYPED = -0.7
+MODEL = 2.3
+MODEL_IF_TIED = 0.8
+RELEVANT = 2.2
+"""In place of wording, for a passage that the reranker is sure of: at most `unsure` on its own."""
+SURELY_RELEVANT = 3.0
+"""The retriever's score for that."""
 
-SENTENCES_READ = 6
-"""The reader model is the costly part, so it sees only the sentences with the best wording."""
-OPENING_CHARACTERS = 1500
-NEARBY_TERMS = 4
 SHORTEST_WORDED_ENTRY = 30
 """In characters. From here a table's entry is a phrase, as in a term sheet."""
 
-_CHANGE_BEFORE = re.compile(
-    r"\b(?:(?:increase|decrease|decline|reduction|growth|rise|fall|change)[sd]?(?: of| by)?"
-    r"|grew(?: by)?|rose(?: by)?|fell(?: by)?|up|down|from|compared (?:to|with)|against|by)"
-    r" (?:approximately |about )?$",
-    re.I,
-)
-_FIGURES = (Kind.AMOUNT, Kind.PERCENT, Kind.COUNT)
-_ABOUT_CHANGE = frozenset(terms("increase decrease growth escalation change"))
-
 
 @dataclass(frozen=True)
-class _Option:
+class Option:
+    """A candidate that the reader model has not seen. With no `span`, the model chooses one."""
+
+    candidate: Candidate
     sentence: Sentence
-    span: Span
-    text: str
-    value: Value | None
-    points: float = 0.0
-    label: str | None = None
+    span: Span | None
+    at_stake: float
+    """The most points that the model can add."""
+
+    @property
+    def hope(self) -> float:
+        return self.candidate.points + self.at_stake
 
 
-def prose_options(
-    wanted: Wanted, source: Source, positions: Sequence[int], names: NameFinder
-) -> list[_Option]:
-    """What the passages offer, judged by wording alone, best first."""
-    options: list[_Option] = []
-    for position in positions:
-        passage = source.passages[position]
-        heading = terms(passage.heading)
-        titled = contains(terms(topic(passage.heading)), wanted.labels)
-        titled = titled or contains(heading, wanted.sections)
-        standing = UNDER_HEADING * titled + SIDE_SECTION * contains(heading, wanted.side_sections)
-        if wanted.aspect.opening and position in opening(source):
-            standing += OPENING
-        for sentence in source.sentences(position):
-            if _is_row_of_figures(sentence):
+class ProseReader:
+    """For one aspect and one document."""
+
+    def __init__(self, wanted: Wanted, source: Source, names: NameFinder) -> None:
+        self._wanted = wanted
+        self._source = source
+        self._names = names
+
+    def options(self, relevance: Mapping[int, float]) -> list[Option]:
+        """What the passages at these positions offer, in reading order."""
+        options = [o for at in sorted(relevance) for o in self._in_passage(at, relevance[at])]
+        return self._with_preference(options)
+
+    def judged(self, options: Sequence[Option], reader: Reader) -> list[Candidate]:
+        """The options with the model's points added."""
+        sentences = list(dict.fromkeys(option.sentence for option in options))
+        contexts = [_lead(sentence) + sentence.text for sentence in sentences]
+        read = reader.read(self._wanted.aspect.question, contexts) if contexts else []
+        readings = dict(zip(sentences, read, strict=True))
+        return [c for option in options for c in self._judged(option, readings[option.sentence])]
+
+    def _in_passage(self, position: int, relevance: float) -> Iterator[Option]:
+        wanted = self._wanted
+        floor = RELEVANT * (relevance >= SURELY_RELEVANT)
+        is_promising = floor or self._standing(position) > 0
+        for sentence in self._source.sentences(position):
+            wording = Wording(wanted, sentence, self._source.year)
+            if not (wording.may_state_it or is_promising) or _is_row_of_figures(sentence):
                 continue
-            anchors = find_anchors(wanted, [term for term, _ in sentence.terms])
-            if anchors or standing > 0 or len(source.passages) <= 3:
-                options += _weighed(wanted, source, sentence, anchors, standing, names)
-    return sorted(options, key=lambda option: -option.points)
+            typed = [
+                o for o in offers(wanted, sentence, self._names) if _is_shown(sentence, o.span)
+            ]
+            yield from (self._option(sentence, wording, offer, floor) for offer in typed)
+            if takes_any_words(wanted) and not (wanted.aspect.kinds and typed):
+                strength = max((anchor.strength for anchor in wording.anchors), default=0)
+                blank = Candidate(0, "", None, sentence.passage, (0, 0))
+                yield Option(blank, sentence, None, 6.4 * strength + self._standing(position))
+
+    def _standing(self, position: int) -> float:
+        """Points for where the passage stands."""
+        wanted, heading = self._wanted, self._source.passages[position].heading
+        titled = contains(terms(topic(heading)), wanted.labels)
+        titled = titled or contains(terms(heading), wanted.sections)
+        opens = wanted.aspect.opening and position in self._source.opening
+        aside = contains(terms(heading), wanted.side_sections)
+        return UNDER_HEADING * titled + OPENING * opens + SIDE_SECTION * aside
+
+    def _option(self, sentence: Sentence, wording: Wording, offer: Offer, floor: float) -> Option:
+        weight = wording.weigh(offer.span, offer.value)
+        points = (weight.points or floor) + offer.fit + self._standing(sentence.position)
+        value, anchor, label = offer.value, weight.anchor, None
+        if anchor and anchor.is_label and anchor.strength > 0.8:
+            label = sentence.text[anchor.start : anchor.end]
+        if value and value.kind is Kind.AMOUNT:
+            if anchor and not value.per and 0 <= offer.span[0] - anchor.end < 40:
+                before = sentence.text[max(anchor.start - 20, 0) : offer.span[0]]
+                value = replace(value, per=basis_in(before))
+            points += IN_PASSING * bool(self._wanted.sections and self._source.is_long)
+            points += OTHER_BASIS * (self._wanted.aspect.per not in (None, value.per))
+        candidate = Candidate(
+            points,
+            show(value) if value else offer.text,
+            value,
+            sentence.passage,
+            quote_span(sentence, offer.span),
+            label,
+            self._period(sentence, offer),
+        )
+        return Option(candidate, sentence, offer.span, MODEL_IF_TIED if weight.is_tied else MODEL)
+
+    def _period(self, sentence: Sentence, offer: Offer) -> str | None:
+        value, reported = offer.value, self._source.year
+        if not (value and reported) or value.kind is Kind.DATE or value.unit == YEAR_UNIT:
+            return None
+        _, own = in_respective_list(sentence, offer.span)
+        years = {own} if own else set(years_in(sentence.text))
+        return str(min(years)) if len(years) == 1 and min(years) <= reported else None
+
+    def _with_preference(self, options: list[Option]) -> list[Option]:
+        """Among those worded about as well: a whole before its parts, else the first said."""
+        best = max((option.candidate.points for option in options), default=0)
+        tied = {o: best - o.candidate.points for o in options if o.at_stake == MODEL_IF_TIED}
+        counts = {o: size for o, behind in tied.items() if behind < 1 and (size := _count(o))}
+        close = [option for option, behind in tied.items() if behind < FIRST_SAID]
+        if counts:
+            chosen, bonus = max(counts, key=counts.__getitem__), LARGEST_COUNT
+        elif close and self._wanted.aspect.opening:
+            chosen, bonus = close[0], FIRST_SAID
+        else:
+            return options
+        preferred = replace(chosen, candidate=chosen.candidate.plus(bonus))
+        return [preferred if option is chosen else option for option in options]
+
+    def _judged(self, option: Option, reading: Reading) -> Iterator[Candidate]:
+        sentence, shift = option.sentence, len(_lead(option.sentence))
+        if option.span is None:
+            start, end = (edge - shift for edge in reading.best)
+            text = sentence.text[max(start, 0) : end].strip(" .,;:")
+            is_typed = any(m.start < end and start < m.end for m in sentence.mentions)
+            says_nothing = self._wanted.own_terms.issuperset(terms(text))
+            if start < 0 or says_nothing or not _is_shown(sentence, (start, end)):
+                return
+            if is_typed and len(text.split()) <= 6:
+                return
+            wording = Wording(self._wanted, sentence, self._source.year)
+            option = self._option(sentence, wording, Offer((start, end), text, None, UNTYPED), 0)
+            # Without a type, wording alone says too little.
+            option = replace(
+                option, candidate=option.candidate.plus(option.at_stake - MODEL), at_stake=MODEL
+            )
+        assert option.span
+        start, end = (edge + shift for edge in option.span)
+        yield option.candidate.plus(option.at_stake * reading.probability(start, end))
+
+
+def _count(option: Option) -> Decimal | None:
+    value = option.candidate.value
+    if value and value.kind is Kind.COUNT and value.unit != YEAR_UNIT:
+        assert isinstance(value.magnitude, Decimal)
+        return value.magnitude
+    return None
+
+
+def _is_shown(sentence: Sentence, span: Span) -> bool:
+    """What stands in the sentence's lead-in belongs to the passage before."""
+    return span[1] + sentence.offset > 0
 
 
 def _is_row_of_figures(sentence: Sentence) -> bool:
     """Read as a sentence, a row would lose its columns and its table's scale."""
     table = sentence.passage.table
     rows = [row for row in table.rows if row.start <= sentence.offset < row.end] if table else []
-    return any(entry.end - entry.start < SHORTEST_WORDED_ENTRY for r in rows for entry in r.entries[-1:])
-
-
-def opening(source: Source) -> range:
-    """The passages that a document opens with."""
-    length = 0
-    for position, passage in enumerate(source.passages):
-        if length > OPENING_CHARACTERS:
-            return range(position)
-        length += len(passage.text)
-    return range(len(source.passages))
-
-
-def prose_candidates(
-    wanted: Wanted, source: Source, options: Sequence[_Option], reader: Reader
-) -> Iterator[Candidate]:
-    sentences = list(dict.fromkeys(option.sentence for option in options))[:SENTENCES_READ]
-    leads = [_lead(sentence) for sentence in sentences]
-    contexts = [lead + sentence.text for lead, sentence in zip(leads, sentences, strict=True)]
-    readings = reader.read(wanted.aspect.question, contexts) if contexts else []
-    for sentence, lead, reading in zip(sentences, leads, readings, strict=True):
-        for option in options:
-            if option.sentence is sentence:
-                yield from _judged(wanted, source, option, reading, len(lead))
+    entries = [entry for row in rows for entry in row.entries]
+    if not entries or entries[-1].end - entries[-1].start >= SHORTEST_WORDED_ENTRY:
+        return False
+    last = sentence.passage.text[entries[-1].start : entries[-1].end]
+    return ":" not in sentence.text or bool(entries[-1].header and is_figure(last))
 
 
 def _lead(sentence: Sentence) -> str:
     subject = topic(sentence.passage.heading)
     return f"{subject}. " if subject and not sentence.text.startswith(subject) else ""
-
-
-def _judged(
-    wanted: Wanted, source: Source, option: _Option, reading: Reading, shift: int
-) -> Iterator[Candidate]:
-    sentence, (start, end), text = option.sentence, option.span, option.text
-    if not text:
-        start, end = (edge - shift for edge in reading.best)
-        text = sentence.text[max(start, 0) : end].strip(" .,;:")
-        if start < 0 or not text or wanted.own_terms.issuperset(terms(text)):
-            return
-    if end + sentence.offset <= 0:
-        return
-    points = option.points + MODEL * reading.probability(start + shift, end + shift)
-    years = years_in(sentence.text) if option.value and option.value.kind is not Kind.DATE else []
-    is_dated = len(set(years)) == 1 and option.value is not None and option.value.unit != YEAR_UNIT
-    period = str(years[0]) if is_dated and source.year and years[0] <= source.year else None
-    span = quote_span(sentence, (start, end))
-    yield Candidate(points, text, option.value, sentence.passage, span, option.label, period)
-
-
-def _offers(wanted: Wanted, sentence: Sentence, names: NameFinder) -> Iterator[_Option]:
-    kinds = wanted.aspect.kinds
-    about_years = "year" in wanted.own_terms
-    for mention in sentence.mentions:
-        value = mention.value
-        if (not kinds or value.kind in kinds) and (value.unit == YEAR_UNIT) == (
-            about_years and value.kind is Kind.COUNT
-        ):
-            if wanted.aspect.unsigned and isinstance(value.magnitude, Decimal):
-                value = replace(value, magnitude=abs(value.magnitude))
-            fit = -0.5 if kinds and value.kind is not kinds[0] else 0.0
-            yield _Option(sentence, (mention.start, mention.end), show(value), value, fit)
-    found = names.find(sentence.text, kinds)
-    for name in found:
-        fit = -1.5 * (not name.known) - 1.0 * (
-            name.is_country and any(not n.is_country and n.known for n in found)
-        )
-        if wanted.aspect.question.startswith("Where"):
-            name = with_town(name, sentence.text)
-        yield _Option(sentence, (name.start, name.end), name.text, None, fit)
-    if not kinds or Kind.NAME in kinds or (Kind.ORGANISATION in kinds and not found):
-        # No text yet: the reader model will say which words.
-        yield _Option(sentence, (0, len(sentence.text)), "", None, -1.5)
-
-
-def _weighed(
-    wanted: Wanted,
-    source: Source,
-    sentence: Sentence,
-    anchors: list[Anchor],
-    standing: float,
-    names: NameFinder,
-) -> Iterator[_Option]:
-    stems = [term for term, _ in sentence.terms]
-    starts = [span[0] for _, span in sentence.terms]
-    offers = list(_offers(wanted, sentence, names))
-    for option in offers:
-        first, last = bisect_left(starts, option.span[0]), bisect_left(starts, option.span[1]) - 1
-        wording, anchor = max(
-            ((_wording(anchor, first, last), anchor) for anchor in anchors),
-            key=lambda pair: pair[0],
-            default=(0.0, None),
-        )
-        reach = (min(first, anchor.first), max(last, anchor.last)) if anchor else (first, last)
-        near = stems[max(reach[0] - NEARBY_TERMS, 0) : reach[1] + 1 + NEARBY_TERMS // 2]
-        points = option.points + standing + wording
-        value_is_figure = option.value and option.value.kind in _FIGURES
-        if any(any(in_order(phrase, near, 0)) for phrase in wanted.avoid + wanted.not_plain):
-            points += LOOK_ALIKE
-        elif value_is_figure and contains(stems[: reach[0]], wanted.avoid + wanted.not_plain):
-            points += LOOK_ALIKE / 2
-        value, label = option.value, None
-        if anchor and anchor.is_label and anchor.strength > 0.8:
-            label = sentence.text[starts[anchor.first] : sentence.terms[anchor.last][1][1]]
-        if value and value_is_figure:
-            points += _for_figure(wanted, source, sentence, option)
-            if value.kind is Kind.AMOUNT and not value.per and anchor:
-                before = sentence.text[starts[max(anchor.first - 2, 0)] : option.span[0]]
-                value = replace(value, per=basis_in(before) if len(before) < 60 else None)
-        text = show(value) if value else option.text
-        yield replace(option, points=points, label=label, value=value, text=text)
-
-
-def _wording(anchor: Anchor, first: int, last: int) -> float:
-    distance = anchor.distance(first, last) + (0.5 if last < anchor.first else 0)
-    return anchor.strength * (NAMED + NEAR / (1 + distance / 3))
-
-
-def _for_figure(wanted: Wanted, source: Source, sentence: Sentence, option: _Option) -> float:
-    """Against a figure that is a change, or belongs to another year."""
-    assert option.value
-    points = 0.0
-    is_change = _CHANGE_BEFORE.search(sentence.text[: option.span[0]])
-    if is_change and not option.value.range and wanted.own_terms.isdisjoint(_ABOUT_CHANGE):
-        points += LOOK_ALIKE / 1.5
-    years = years_in(sentence.text) if option.value.unit != YEAR_UNIT else []
-    if wanted.aspect.year:
-        points += 0 if wanted.aspect.year in (years or [source.year]) else 2 * OTHER_PERIOD
-    elif years and source.year and max(years) < source.year:
-        points += OTHER_PERIOD
-    return points

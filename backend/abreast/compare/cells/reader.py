@@ -1,16 +1,16 @@
 """Reading a cell from a document's tables, sentences and clauses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.clauses import clause_candidates
 from abreast.compare.cells.names import NameFinder
-from abreast.compare.cells.prose import opening, prose_candidates, prose_options
+from abreast.compare.cells.prose import ProseReader
 from abreast.compare.cells.rows import row_candidates
 from abreast.compare.cells.source import source_of
-from abreast.compare.cells.verdict import FOUND, decide
+from abreast.compare.cells.verdict import FOUND, contenders, decide, joined_by_quote
 from abreast.compare.cells.wanted import Wanted
 from abreast.compare.comparison import Cell
 from abreast.glossary.aspect import Aspect
@@ -24,10 +24,10 @@ from abreast.values.value import Kind
 KEYWORD_PASSAGES = 30
 """Looking at wording is cheap, so it goes beyond the retriever's few."""
 SETTLED = 9.0
-"""No sentence can outweigh a row with these points, so the reader model is not asked."""
+"""No sentence can outweigh a row with these points."""
+SENTENCES_READ = 5
+"""The reader model is the costly part, so it sees only the sentences with the best wording."""
 PAGES_NAMED = 5
-SHORT_DOCUMENT = 40
-"""In pages. A longer one mentions nearly everything in passing."""
 
 
 class CellReader:
@@ -39,42 +39,58 @@ class CellReader:
     def read(self, aspect: Aspect, document: DocumentIndex, hits: Sequence[Hit]) -> Cell:
         wanted, source = Wanted(aspect, self._glossary), source_of(document)
         relevance = {hit.position: hit.score for hit in hits}
-        positions = list(dict.fromkeys([*relevance, *self._worded(aspect, document)]))
-        candidates = list(row_candidates(wanted, source, self._names))
+        floor = min([0, *relevance.values()])
+        relevance |= {at: floor for at in _worded(wanted, document) if at not in relevance}
+        candidates = row_candidates(wanted, source, self._names)
         is_clause = aspect.kinds == (Kind.CLAUSE,)
         if not is_clause and _best(candidates) < SETTLED:
-            options = prose_options(wanted, source, positions, self._names)
-            candidates += prose_candidates(wanted, source, options, self._reader)
+            prose = ProseReader(wanted, source, self._names)
+            candidates += self._from_prose(prose, relevance, candidates)
+        if aspect.several:
+            candidates = joined_by_quote(candidates)
         if is_clause or (not aspect.kinds and _best(candidates) < FOUND):
-            floor = min(relevance.values(), default=0)
-            scores = {position: relevance.get(position, floor) for position in positions}
-            candidates += clause_candidates(wanted, source, scores)
+            candidates += clause_candidates(wanted, source, relevance)
             is_clause = True
-        pages = dict.fromkeys(document.passages[position].page for position in positions)
+        pages = dict.fromkeys(document.passages[position].page for position in relevance)
         return decide(document.id, candidates, sorted(list(pages)[:PAGES_NAMED]), is_clause)
 
     def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
         """Whether the document plainly sets out to state it. Uses no model, so it is quick."""
         wanted, source = Wanted(aspect, self._glossary), source_of(document)
-        if not any(map(document.keywords.containing, wanted.labels + wanted.cues)):
-            return False
-        is_short = document.passages[-1].page <= SHORT_DOCUMENT
-        if _best(list(row_candidates(wanted, source, self._names))) >= (
-            FOUND + 1 if is_short else SETTLED - 0.5
-        ):
+        is_short = not source.is_long
+        rows = row_candidates(wanted, source, self._names)
+        if _best(rows) >= (FOUND + 1 if is_short else SETTLED - 0.5):
             return True
-        positions = self._worded(aspect, document)[: KEYWORD_PASSAGES // 3]
+        relevance = dict.fromkeys(_worded(wanted, document, KEYWORD_PASSAGES // 4), 0.0)
         if aspect.kinds == (Kind.CLAUSE,):
-            clauses = clause_candidates(wanted, source, dict.fromkeys(positions, 0))
+            clauses = clause_candidates(wanted, source, relevance)
             return is_short and _best(list(clauses)) > FOUND + 1
-        options = prose_options(wanted, source, [*positions, *opening(source)], self._names)
-        return bool(options) and options[0].points >= (FOUND - 1.7 if is_short else FOUND)
+        options = ProseReader(wanted, source, self._names).options(relevance)
+        return _best([option.candidate for option in options]) >= FOUND + 1.7 * (not is_short)
 
-    def _worded(self, aspect: Aspect, document: DocumentIndex) -> list[int]:
-        scores = keyword_scores(aspect_query(aspect), document)
-        best = np.argsort(-scores, kind="stable")[:KEYWORD_PASSAGES]
-        first = opening(source_of(document)) if aspect.opening else ()
-        return [*(int(position) for position in best if scores[position] > 0), *first]
+    def _from_prose(
+        self, prose: ProseReader, relevance: Mapping[int, float], rows: Sequence[Candidate]
+    ) -> list[Candidate]:
+        """The model reads only the sentences that could change the verdict."""
+        options = sorted(prose.options(relevance), key=lambda option: -option.hope)
+        worded = [option.candidate for option in options if option.span]
+        bar = contenders([*rows, *worded])
+        live = [option for option in options if option.hope >= bar]
+        answers = {row.answer for row in rows if row.points >= bar}
+        answers.update(option.candidate.answer for option in live)
+        if len(answers) == 1 and _best([*rows, *worded]) >= FOUND:
+            return worded
+        read = list(dict.fromkeys(option.sentence for option in live))[:SENTENCES_READ]
+        return worded + prose.judged([o for o in live if o.sentence in read], self._reader)
+
+
+def _worded(wanted: Wanted, document: DocumentIndex, most: int = KEYWORD_PASSAGES) -> list[int]:
+    """The passages that have the aspect's words or may fit one of its cues, likeliest first."""
+    scores = keyword_scores(aspect_query(wanted.aspect), document)
+    best = [int(at) for at in np.argsort(-scores, kind="stable")[:most] if scores[at] > 0]
+    cued = {at for cue in wanted.cues for at in document.keywords.containing_one_of_each(cue.needs)}
+    more = sorted(cued.difference(best), key=lambda at: -scores[at])[:most]
+    return [*best, *more, *(source_of(document).opening if wanted.aspect.opening else ())]
 
 
 def _best(candidates: Sequence[Candidate]) -> float:

@@ -12,29 +12,49 @@ from abreast.compare.cells.names import NameFinder
 from abreast.compare.cells.periods import period_end, years_in
 from abreast.compare.cells.source import Source
 from abreast.compare.cells.wanted import Wanted, contains
+from abreast.documents.lines import is_figure
 from abreast.documents.passage import Entry, Passage, TableRow
 from abreast.text import terms
 from abreast.values.display import show
-from abreast.values.value import Kind
+from abreast.values.figures import find_scale
+from abreast.values.value import TEXT_KINDS, Kind
 
 # Points. An exact label alone is enough to be found; a label with one word more is not.
 EXACT_LABEL = 7.5
+SURE_LABEL = 0.7
 WEAKEST_LABEL = 0.45
 PRIMARY_STATEMENT = 2.0
 SIDE_TABLE = -2.5
 LOOK_ALIKE = -4.0
 OTHER_PERIOD = -3.5
 OTHER_COLUMN = -1.5
+SECOND_CHOICE = -1.5
+SCALE_UNKNOWN = -2.5
+OPENING = 0.8
 
 _TOTAL = re.compile(r"\b(?:total|consolidated|all|overall|subject|group)\b", re.I)
 _CHANGE = re.compile(r"change|increase|decrease|growth|variance|\bvs\b|% of|\bnotes?$", re.I)
 _PART_OF_YEAR = re.compile(r"\b(?:three months|13 weeks|thirteen weeks|quarter|Q[1-4])\b", re.I)
 _WHOLE_YEAR = re.compile(r"\b(?:twelve months|years?|5[23] weeks)\b", re.I)
-_TEXT_KINDS = (Kind.PLACE, Kind.ORGANISATION, Kind.NAME, Kind.CLAUSE)
+_EITHER_WAY = re.compile(r"\([A-Za-z]{4,}(?: [a-z]+)?\)")
+_CREDIT = re.compile(r"\b(?:benefit|credit|recovery)\b", re.I)
 LONGEST_TEXT = 60
+CAPTION_TERMS = 16
 
 
-def row_candidates(wanted: Wanted, source: Source, names: NameFinder) -> Iterator[Candidate]:
+def row_candidates(wanted: Wanted, source: Source, names: NameFinder) -> list[Candidate]:
+    """The glossary's order settles "Total revenues" against "Net sales" on one page."""
+    candidates = sorted(_entries(wanted, source, names), key=lambda candidate: -candidate.points)
+    best = {candidate.passage.page: candidate for candidate in reversed(candidates)}
+
+    def is_second_choice(candidate: Candidate) -> bool:
+        first = best[candidate.passage.page]
+        return candidate.label != first.label and candidate.points < first.points - 0.04
+
+    return [candidate.plus(SECOND_CHOICE * is_second_choice(candidate)) for candidate in candidates]
+
+
+def _entries(wanted: Wanted, source: Source, names: NameFinder) -> Iterator[Candidate]:
     for position, row in source.rows_with(wanted.own_terms - wanted.neutral or wanted.own_terms):
         passage = source.passages[position]
         scored = [
@@ -45,10 +65,13 @@ def row_candidates(wanted: Wanted, source: Source, names: NameFinder) -> Iterato
         if not scored:
             continue
         standing = _standing(wanted, passage, row) - 0.3 * position / len(source.passages)
+        standing += OPENING * (wanted.aspect.opening and position in source.opening)
         for points, entry in scored:
             candidate = _read(wanted, source, names, passage, row, entry)
             if candidate:
-                points += standing + _column(wanted, source, passage, row, entry) + candidate.points
+                # The right table does not make up for the wrong label.
+                points += min(standing, 0) if points < SURE_LABEL * EXACT_LABEL else standing
+                points += _column(wanted, source, passage, row, entry) + candidate.points
                 yield replace(candidate, points=points)
 
 
@@ -78,7 +101,9 @@ def _standing(wanted: Wanted, passage: Passage, row: TableRow) -> float:
         points += PRIMARY_STATEMENT / 2
     if contains(heading, wanted.side_sections):
         points += SIDE_TABLE
-    elif contains(caption, wanted.side_sections) or contains(heading, wanted.not_plain):
+    elif contains(caption[-CAPTION_TERMS:], wanted.side_sections) or contains(
+        heading, wanted.not_plain
+    ):
         points += SIDE_TABLE / 2
     named = terms(re.sub(r"\([^()]*\)", "", row.label))
     if len(label) <= 2:
@@ -138,25 +163,37 @@ def _read(
     dated = next((text for text in (entry.header, row.label) if years_in(text)), None)
     candidate = Candidate(0, printed, None, passage, (row.start, row.end), label or None, dated)
     value = entry_value(passage, row, entry, kinds, source.currency)
-    if kinds and set(kinds) <= set(_TEXT_KINDS) or (value is None and not kinds):
+    if TEXT_KINDS.issuperset(kinds) and (kinds or value is None):
         if not any(map(str.isalpha, printed)):
             return None
+        if Kind.PLACE in kinds and (place := names.abbreviated(printed)):
+            return replace(candidate, text=f"{place} ({printed})")
         found = names.find(printed, kinds)
-        text = found[0].text if found and len(printed) > 40 else printed
+        is_whole = found and found[0].text.lower() == printed.lower()
+        text = found[0].text if found and (is_whole or len(printed) > 40) else printed
+        doubt = 0 if found or not kinds else LOOK_ALIKE if printed[0].islower() else -1
         is_short = len(text.split()) <= LONGEST_TEXT
-        return (
-            replace(candidate, text=text, points=0 if found or not kinds else -1)
-            if is_short
-            else None
-        )
+        return replace(candidate, text=text, points=doubt) if is_short else None
     if value is None:
         return None
     is_unmarked_money = value.kind is Kind.COUNT and not value.unit and not source.currency
     if kinds and value.kind not in kinds and not (is_unmarked_money and Kind.AMOUNT in kinds):
         return None
     if wanted.aspect.unsigned and isinstance(value.magnitude, Decimal):
-        value = replace(value, magnitude=abs(value.magnitude))
+        value = replace(value, magnitude=_as_cost(row.label, value.magnitude))
     misfit = value.per == "share" and not wanted.own_terms & {"share", "ep"}
     blank = not any(map(str.isalnum, printed))
     points = LOOK_ALIKE * misfit - 1.5 * blank - 0.5 * (bool(kinds) and value.kind is not kinds[0])
+    assert passage.table
+    is_bare = value.kind is Kind.AMOUNT and not value.per and is_figure(printed)
+    if is_bare and source.is_mostly_scaled and not passage.table.scale_note:
+        points += SCALE_UNKNOWN * (find_scale(f"{row.section} {row.label}") is None)
     return replace(candidate, text=show(value), value=value, points=points)
+
+
+def _as_cost(label: str, figure: Decimal) -> Decimal:
+    """A cost is printed with either sign. Only a row that may also be a credit says which."""
+    aside = _EITHER_WAY.search(label)
+    if not aside or not _CREDIT.search(label):
+        return abs(figure)
+    return figure if _CREDIT.search(aside[0]) else -figure

@@ -4,14 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from abreast.compare.cells.periods import reporting_year
 from abreast.documents.passage import Passage, TableRow
 from abreast.retrieval.index import DocumentIndex
-from abreast.text import Span, located_terms, sentence_spans, terms
+from abreast.text import Span, located_stems, located_terms, sentence_spans, terms
 from abreast.values.prose import find_values
 from abreast.values.value import Kind, Mention
+
+OPENING_CHARACTERS = 1500
+LONG_DOCUMENT = 40
+"""In pages. From here a document mentions nearly everything in passing."""
 
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 
@@ -29,6 +34,13 @@ class Sentence:
     @cached_property
     def terms(self) -> list[tuple[str, Span]]:
         return located_terms(self.text)
+
+    @cached_property
+    def stems(self) -> list[tuple[str, Span]]:
+        return located_stems(self.text)
+
+    def terms_within(self, start: int, end: int) -> list[str]:
+        return [term for term, (first, last) in self.terms if first >= start and last <= end]
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -62,6 +74,23 @@ class Source:
         text = next(passage.text for passage in self.passages if sign in passage.text)
         named = (m.value.unit for m in find_values(text) if m.value.kind is Kind.AMOUNT)
         return next(named, _SIGNS[sign])
+
+    @property
+    def is_long(self) -> bool:
+        return self.passages[-1].page > LONG_DOCUMENT
+
+    @cached_property
+    def is_mostly_scaled(self) -> bool:
+        """Then a table that gives no scale may have had one that was missed."""
+        notes = [p.table.scale_note for p in self.passages if p.table and "$" in p.text]
+        return len(notes) >= 10 and sum(map(bool, notes)) > len(notes) / 2
+
+    @cached_property
+    def opening(self) -> range:
+        """The passages that the document opens with."""
+        lengths = accumulate(len(passage.text) for passage in self.passages)
+        last = next((n for n, length in enumerate(lengths) if length > OPENING_CHARACTERS), None)
+        return range(len(self.passages) if last is None else last + 1)
 
     def rows_with(self, wanted: Iterable[str]) -> list[tuple[int, TableRow]]:
         """The rows that have any of the terms, each with the position of its passage."""

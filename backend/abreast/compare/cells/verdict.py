@@ -8,6 +8,7 @@ from math import log
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.comparison import Cell, Status
+from abreast.text import listed
 
 FOUND = 5.2
 UNSURE = 4.0
@@ -35,6 +36,36 @@ def decide(
     return replace(cell, candidates=tuple(as_cell(document_id, c, "unsure") for c in plausible))
 
 
+def contenders(candidates: Iterable[Candidate]) -> float:
+    """The points that another answer must be able to reach to change the verdict."""
+    best = max((candidate.points for candidate in candidates), default=0)
+    return max(best - CLEAR_LEAD, UNSURE)
+
+
+def joined_by_quote(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """For an aspect with several answers, such as the parties: one candidate for each sentence."""
+    groups: list[list[Candidate]] = []
+    for candidate in (candidate for candidate in candidates if candidate.points >= UNSURE):
+        if beside := [group for group in groups if _share_words(group[0], candidate)]:
+            beside[0].append(candidate)
+        else:
+            groups.append([candidate])
+    joined = []
+    for group in groups:
+        group.sort(key=lambda candidate: candidate.passage.text.find(candidate.text))
+        span = min(c.span[0] for c in group), max(c.span[1] for c in group)
+        text = listed(list(dict.fromkeys(candidate.text for candidate in group)))
+        best = max(group, key=lambda candidate: candidate.points)
+        # One name alone is most likely half the answer.
+        points = best.points if text != best.text else UNSURE
+        joined.append(replace(best, points=points, text=text, span=span))
+    return joined
+
+
+def _share_words(a: Candidate, b: Candidate) -> bool:
+    return a.passage is b.passage and a.span[0] < b.span[1] and b.span[0] < a.span[1]
+
+
 def as_cell(document_id: str, candidate: Candidate, status: Status) -> Cell:
     cell = Cell(
         document_id,
@@ -42,6 +73,7 @@ def as_cell(document_id: str, candidate: Candidate, status: Status) -> Cell:
         candidate.text,
         label=candidate.label,
         period=candidate.period,
+        origin="ocr" if candidate.passage.ocr else "text",
         citation=candidate.passage.cite(document_id, *candidate.span),
     )
     if not (value := candidate.value):
@@ -64,7 +96,8 @@ def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
         by_answer[answer or candidate.answer].append(candidate)
     ranked = []
     for same in by_answer.values():
-        pages = {c.passage.page for c in same if c.points >= same[0].points - 3}
+        pages = {c.passage.page for c in same if c.points >= max(same[0].points - 3, UNSURE)}
+        pages.add(same[0].passage.page)
         ranked.append(
             replace(same[0], points=same[0].points + AGREEMENT * log(min(len(pages), 4), 2))
         )
