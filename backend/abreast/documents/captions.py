@@ -66,7 +66,7 @@ class Captions:
         return caption, note
 
     def _nearest_first(self, near: list[str]) -> list[str]:
-        """Up to and including the first long paragraph: what is above that is about other things."""
+        """Up to and including the first long paragraph: what is above it is on other things."""
         long = [n for n, text in enumerate(self._above) if len(text) > LONGEST_CAPTION]
         return near[max(long, default=0) :][::-1]
 

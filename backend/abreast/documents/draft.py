@@ -34,7 +34,8 @@ class Draft:
 
     def add(self, words: Iterable[Word], separator: str = "\n") -> tuple[int, int]:
         """Append words. Gives where they stand in `text`."""
-        parts, length = [], len(self.text)
+        parts: list[str] = []
+        length = len(self.text)
         start = length + (len(separator) if length else 0)
         for word in words:
             gap = "" if not length else separator if not parts else "" if word.glued else " "

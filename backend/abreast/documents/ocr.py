@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from abreast.documents.page import Page, Word, cleaned
 
-PIXELS = 2000
-"""On the longer side: about 180 dpi, and the most that the engine takes."""
+PIXELS = 1600
+"""On the longer side: about 145 dpi. Time and memory grow with its square."""
 POINTS = 792
 """The longer side as the rest of the reader measures it, whatever size the file claims."""
 LEGIBLE = 0.9
@@ -27,6 +27,18 @@ LARGER = 1.35
 """Detected lines of one size differ in height by up to this much."""
 LETTER_WIDTH = 0.48
 """In font sizes, on average."""
+
+_SETTINGS = {
+    # The classifier turns single lines over, and can take an upright figure for an inverted one.
+    "Global.use_cls": False,
+    "Global.return_word_box": True,
+    "Global.text_score": 0,
+    "Global.log_level": "error",
+    "Det.limit_side_len": 32,
+    # On a CPU, batches only add padding. With the arena, these two more than halve the time.
+    "Rec.rec_batch_num": 1,
+    "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
+}
 
 _Points = NDArray[np.float64]
 
@@ -48,13 +60,16 @@ class _Line:
         return math.dist(self.corners[0], self.corners[3])
 
 
-def recognise_page(path: Path, number: int) -> Page:
+def recognise_page(path: Path, number: int, is_last: bool = False) -> Page:
+    """After the last page of a scan, the engine's memory is given back."""
     with pymupdf.open(path, filetype="pdf") as document:
         page = document[number - 1]
         zoom = PIXELS / max(page.rect.width, page.rect.height)
         picture = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
     image = np.frombuffer(picture.samples, np.uint8).reshape(picture.height, picture.width, 3)
     turns, lines = _upright(image)
+    if is_last:
+        _engine.cache_clear()
     lines = [line for line in lines if line.confidence >= LEAST_CONFIDENCE]
 
     to_upright = pymupdf.Matrix(-90 * turns)
@@ -72,9 +87,7 @@ def _engine() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     from rapidocr import RapidOCR
 
-    # The classifier turns single lines over, and gets short figures wrong: 600 becomes 009.
-    settings = {"use_cls": False, "return_word_box": True, "text_score": 0, "log_level": "error"}
-    return RapidOCR(params={f"Global.{name}": value for name, value in settings.items()})
+    return RapidOCR(params=_SETTINGS)
 
 
 def _upright(image: NDArray[np.uint8]) -> tuple[int, list[_Line]]:

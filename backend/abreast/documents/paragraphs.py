@@ -49,6 +49,8 @@ def _breaks(above: Line, line: Line, right: float, usual_gap: float) -> bool:
     restyled = above.bold != line.bold or abs(above.size - line.size) > 0.3
     if gap > usual_gap + 0.45 * line.size or (restyled and _room(above, line, right) > 1):
         return True
+    if finished and line.bold and not above.bold and line.size > LARGER * above.size:
+        return True  # a heading, after a paragraph whose last line is full
     if line.marked and (
         finished or line.text[0] not in "(0123456789" or above.text.endswith((" and", " or"))
     ):
@@ -58,7 +60,7 @@ def _breaks(above: Line, line: Line, right: float, usual_gap: float) -> bool:
 
 
 def _room(above: Line, line: Line, right: float) -> float:
-    """The font sizes that the next word would have left to spare. With many, the break was meant."""
+    """The font sizes that the next word would have left spare. With many, the break was meant."""
     return (right - above.x1 - (line.words[0].x1 - line.x0)) / max(line.size, 1)
 
 

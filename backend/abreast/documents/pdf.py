@@ -141,7 +141,8 @@ def _read_page(page: pymupdf.Page) -> Page:
     frame = page.rect * page.derotation_matrix * turn
     turn *= pymupdf.Matrix(1, 0, 0, 1, -frame.x0, -frame.y0)
 
-    words, aside = [], []
+    words: list[Word] = []
+    aside: list[Word] = []
     for x0, y0, x1, y1, letters, block, position, _ in found:
         line = lines[block, position]
         span = _span_at(line["spans"], (x0 + x1) / 2)

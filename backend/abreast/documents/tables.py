@@ -12,7 +12,8 @@ MOST_LINES_BETWEEN = 4
 LONGEST_LABEL = 10
 
 _PERIOD = re.compile(
-    r"(?<![\d$.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d|\b(?:ended|ending|quarter|fiscal|as of)\b"
+    r"(?<![\d$.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d"
+    r"|\b(?:ended|ending|quarter|fiscal|as of)\b"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d",
     re.I,
 )
@@ -195,10 +196,14 @@ def _end(lines: Sequence[Line], start: int) -> int:
             stop = position + 1
         elif row and (_crosses(line, row.x0, row.pieces[1].x0) or line.size > 1.15 * row.size):
             break
-        elif row and not _is_data(row) and line.x0 > row.pieces[0].x1:
-            if not any(_aligned(line, piece) for piece in row.pieces[1:]):
-                break
+        elif row and not _is_data(row) and _stands_apart(line, row):
+            break
     return max(stop, start + (row is None and start < len(lines)))
+
+
+def _stands_apart(line: Line, row: Line) -> bool:
+    """Right of the row's label, yet under none of its entries."""
+    return line.x0 > row.pieces[0].x1 and not any(_aligned(line, p) for p in row.pieces[1:])
 
 
 def _starts_another(line: Line, row: Line) -> bool:

@@ -46,7 +46,7 @@ class FileReader:
         failures = 0
         for number in numbers:
             try:
-                page, failures = self._recognised(document, number), 0
+                page, failures = self._recognised(document, number, number == numbers[-1]), 0
             except UnreadableError:
                 failures += 1
                 if failures >= MOST_FAILURES:
@@ -54,11 +54,11 @@ class FileReader:
                 page = Page(number, 1, 1, [], (1, 0, 0, 1, 0, 0), ocr=True)
             yield page
 
-    def _recognised(self, document: Document, number: int) -> Page:
+    def _recognised(self, document: Document, number: int, is_last: bool) -> Page:
         key = document.owner, document.id
         if saved := self._files.recognised(*key, number):
             return _PAGE.validate_json(saved)
         with self._recognising:  # One page takes every core, and the other child stays free.
-            page = self._sandbox.run(recognise_page, self._files.readable(*key), number)
+            page = self._sandbox.run(recognise_page, self._files.readable(*key), number, is_last)
         self._files.save_recognised(*key, number, _PAGE.dump_json(page))
         return page

@@ -40,7 +40,7 @@ export class Sources {
   /** "A p. 5", or "p. 5" where the document goes without saying. */
   chip(citation, { lettered = true } = {}) {
     const id = citation.document_id;
-    const label = `${this.name(id)}, page ${citation.page}`;
+    const label = `${this.name(id)}, page ${citation.page}${citation.ocr ? ", read by OCR" : ""}`;
     const title = citation.quote ? `${label}: “${citation.quote}”` : label;
     const letter = lettered && h("b", {}, this.letter(id));
     this.#cited.add(id);

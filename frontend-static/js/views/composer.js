@@ -37,7 +37,7 @@ export function composerView(chat, signal) {
     const question = input.value.trim();
     if (!question || chat.answering) return;
     if (!chat.documentIds.length && !sending().length) {
-      toast("This chat has no documents yet. Drop in a PDF, or tick one under Documents.");
+      toast("This chat has no documents yet. Drop in a file, or tick one under Documents.");
       return;
     }
     input.value = "";

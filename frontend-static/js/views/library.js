@@ -14,7 +14,7 @@ import { viewer } from "./viewer.js";
 // Fewer documents than this are all in sight.
 const FILTER_FROM = 9;
 // Reading the same bytes again cannot mend these.
-const FINAL_ERRORS = ["empty", "not_pdf"];
+const FINAL_ERRORS = ["empty", "not_pdf", "unsupported", "too_large"];
 
 export function libraryView() {
   const uploads = h("ul");
@@ -39,7 +39,7 @@ export function libraryView() {
     showUploads(library.uploads);
     showDocuments(matching);
     empty.hidden = matching.length + library.uploads.length > 0;
-    setText(empty, all.length ? "No document has that name." : "Drop PDFs anywhere on this page.");
+    setText(empty, all.length ? "No document has that name." : "Drop files anywhere on this page.");
   }
   library.subscribe(update);
   chats.subscribe(update);
@@ -121,7 +121,7 @@ function documentRow({ id, name }) {
     setText(state, describe(document));
     read.hidden = status === "queued" || status === "failed";
     bar.hidden = status === "indexed" || status === "failed";
-    if (status === "searchable") bar.value = progress;
+    if (status === "searchable" || progress > 0) bar.value = progress;
     else bar.removeAttribute("value");
     node.classList.toggle("failed", status === "failed");
 
@@ -136,7 +136,8 @@ function documentRow({ id, name }) {
 }
 
 function describe({ status, pages, progress }) {
-  if (status === "queued") return "Reading…";
+  if (status === "queued")
+    return progress > 0 ? `Reading the scan · ${Math.floor(progress * 100)}%` : "Reading…";
   if (status === "failed") return "";
   const size = count(pages, "page");
   return status === "searchable" ? `Ready to ask · indexing ${Math.floor(progress * 100)}%` : size;

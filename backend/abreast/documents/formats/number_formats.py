@@ -52,6 +52,8 @@ def _number(number: Decimal, code: str) -> str:
 def _figure(number: Decimal, pattern: str) -> str:
     if pattern.lower() == "general":
         return f"{number:f}"
+    if not number and not pattern.strip("?"):
+        return ""  # Padding beside the dash that accountants print for nothing.
     bare = pattern.rstrip(",")
     number /= 1000 ** (len(pattern) - len(bare))
     whole, _, decimals = bare.partition(".")
