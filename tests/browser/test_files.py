@@ -70,7 +70,7 @@ def test_a_locked_file_opens_with_its_password(app):
 def test_a_partly_readable_file_shows_its_warning(app, site):
     document = pymupdf.open(stream=ALDER)
     scan = document.new_page(height=60)
-    scan.insert_image(scan.rect, pixmap=document[0].get_pixmap(clip=(0, 0, 40, 40)))
+    scan.insert_image(scan.rect, pixmap=document[0].get_pixmap(clip=(0, 0, 400, 40)))
     app.drop({"scan.pdf": document.tobytes(deflate=True)})
     app.library.get_by_text("1 warning").click()
     (warning,) = site.get("/v1/documents")["items"][0]["warnings"]

@@ -47,6 +47,8 @@ def test_only_pictures_with_no_text_but_a_stamp_go_to_ocr(tmp_path):
         if stamp_at:
             document[-1].insert_text((60, stamp_at), "Envelope 5521")
     document.new_page()
+    icon = document[0].get_pixmap(dpi=5)
+    document.new_page().insert_image(document[0].rect, pixmap=icon)
     document.save(tmp_path / "mixed.pdf", deflate=True)
     assert read_pdf(tmp_path / "mixed.pdf").scans == (2, 3)
 

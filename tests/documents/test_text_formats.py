@@ -54,6 +54,7 @@ def test_hard_wrapped_lines_are_joined_and_fields_are_not(read):
     [
         ("a.csv", each_row('{},"{}",{}\n')),
         ("a.csv", "Results, as audited;;\n\n" + each_row("{};{};{}\r\n;;\r\n")),
+        ("a.csv", "Exported by;Finance\nRows;2\n" + each_row("{};{};{}\n")),
         ("a.csv", "sep=|\n" + each_row("|{}|{}|{}|\n")),
         ("a.csv", "Item;2025;2024\nRevenue;1.250,5;990\nNet loss;(41,7);12,3\n"),
         ("a.txt", each_row("{}\t{}\t{}\n")),
@@ -64,7 +65,13 @@ def test_hard_wrapped_lines_are_joined_and_fields_are_not(read):
     ],
 )
 def test_a_table_is_the_same_however_it_was_saved(read, name, content):
-    assert entries(read(content, name)) == FIGURES
+    assert {key: text for key, text in entries(read(content, name)).items() if key[1]} == FIGURES
+
+
+def test_a_name_over_several_columns_joins_their_headers(read):
+    contents = read("Unit,,Rent,\nName,Floor,2025,2024\nElm,2,1.25E+03,80-\nOak,3,7,6\n", "a.csv")
+    assert entries(contents)["Elm", "Rent 2025"] == "1250"
+    assert entries(contents)["Elm", "Rent 2024"] == "-80"
 
 
 def test_a_figure_that_could_be_either_is_named(read):

@@ -20,6 +20,8 @@ STAMP_MARGIN = 0.1
 """The share of a scan's height, at the top and the bottom, where a program may stamp a line."""
 LEAST_PICTURE = 0.5
 """The share of a stamped page that pictures must cover for it to be a scan."""
+LEAST_PIXELS = 10_000
+"""A smaller picture is an icon or a rule."""
 LEAST_OUTLINE_BYTES = 20_000
 """Some printer drivers draw letters as curves, which makes far more drawing than a border does."""
 
@@ -101,10 +103,12 @@ def _is_scan(source: pymupdf.Page, page: Page) -> bool:
     top, bottom = STAMP_MARGIN * page.height, (1 - STAMP_MARGIN) * page.height
     if any(top < word.y1 and word.y0 < bottom for word in page.words):
         return False
-    covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in source.get_image_info())
+    images = source.get_image_info()
+    pixels = sum(image["width"] * image["height"] for image in images)
+    covered = sum(abs(pymupdf.Rect(image["bbox"])) for image in images)
     if page.words:
         return bool(covered > LEAST_PICTURE * abs(source.rect))
-    return covered > 0 or len(source.read_contents()) > LEAST_OUTLINE_BYTES
+    return pixels >= LEAST_PIXELS or len(source.read_contents()) > LEAST_OUTLINE_BYTES
 
 
 def _nothing_to_read(damaged: bool) -> UnreadableError:

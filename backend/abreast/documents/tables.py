@@ -194,16 +194,17 @@ def _end(lines: Sequence[Line], start: int) -> int:
             row, stop = line, position + 1
         elif row and position == stop and gap < 0.6 * line.size and _runs_on(line, row):
             stop = position + 1
-        elif row and (_crosses(line, row.x0, row.pieces[1].x0) or line.size > 1.15 * row.size):
-            break
-        elif row and not _is_data(row) and _stands_apart(line, row):
+        elif row and _stands_apart(line, row):
             break
     return max(stop, start + (row is None and start < len(lines)))
 
 
 def _stands_apart(line: Line, row: Line) -> bool:
-    """Right of the row's label, yet under none of its entries."""
-    return line.x0 > row.pieces[0].x1 and not any(_aligned(line, p) for p in row.pieces[1:])
+    """It is prose or a heading, or stands right of the label but under none of the entries."""
+    if _crosses(line, row.x0, row.pieces[1].x0) or line.size > 1.15 * row.size:
+        return True
+    is_beside = not _is_data(row) and line.x0 > row.pieces[0].x1
+    return is_beside and not any(_aligned(line, piece) for piece in row.pieces[1:])
 
 
 def _starts_another(line: Line, row: Line) -> bool:

@@ -18,6 +18,7 @@ _MARKS = (
 )
 _DECLARED = re.compile(rb"""<(?:meta|\?xml)[^>]*(?:charset|encoding)=["']?([\w-]+)""", re.I)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FOREIGN_WORD = re.compile(rb"[\x80-\x9f\xa1-\xff]{4}")
 _MAC_ACCENT = re.compile(rb"[a-z][\x8d-\x90]")
 _SAMPLE = 65_536
@@ -37,7 +38,7 @@ def decode(content: bytes) -> tuple[str, tuple[str, ...]]:
             f"The file does not say its encoding, and was read as {encoding}. "
             "If letters look wrong, save it as UTF-8."
         )
-    text = content.decode(encoding, errors="replace")
+    text = _TERMINAL_COLOUR.sub("", content.decode(encoding, errors="replace"))
     return re.sub(r"\r+\n|[\r\x85\u2028]", "\n", text).strip("\ufeff\x1a\x00"), tuple(warnings)
 
 

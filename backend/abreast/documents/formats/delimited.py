@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import replace
+from decimal import Decimal
 
 from abreast.documents.formats.blocks import Manuscript, Row, Slot
 from abreast.documents.formats.grids import grid_blocks
@@ -13,6 +14,8 @@ from abreast.errors import UnreadableError
 _SAMPLE = 65_536
 _HINT = re.compile(r'"?sep=(.)"?.*\n', re.I)
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-+\d].*)""")
+_EXPONENT = re.compile(r"-?\d\.\d+E[+-]\d\d", re.I)
+_TRAILING_MINUS = re.compile(r"\d[\d,.]*-")
 _NUMBER = re.compile(
     r"([-−+(]?\s?(?:[$€£]|[A-Z]{3})?\s?-?)(\d[\d.,\s]*\d)(\s?(?:[$€£%]|[A-Z]{3})?\)?)"
 )
@@ -59,7 +62,11 @@ def _regularity(text: str, separator: str) -> int:
 
 
 def _unwrapped(field: str) -> str:
-    """Without the marks that keep a spreadsheet from taking it for a number."""
+    """As a person would write it, without the notations of spreadsheets and ledgers."""
+    if _EXPONENT.fullmatch(field):
+        return f"{Decimal(field):f}"
+    if _TRAILING_MINUS.fullmatch(field):
+        return f"-{field[:-1]}"
     found = _KEPT_AS_TEXT.fullmatch(field)
     return (found[1] or found[2] or "") if found else field
 

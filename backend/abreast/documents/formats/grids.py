@@ -8,6 +8,8 @@ from abreast.documents.formats.blocks import Block, Grid, Row, Slot, text_block
 from abreast.documents.lines import is_figure
 
 MOST_HEADER_ROWS = 3
+MOST_PREAMBLE_ROWS = 12
+"""Pairs such as "Exported by | Finance", which exports put above their table."""
 LONGEST_SECTION = 10
 """In words. A longer cell that is alone in its row is a note."""
 LONGEST_CELL = 700
@@ -36,7 +38,7 @@ def grid_blocks(rows: Sequence[Row]) -> Iterator[Block]:
             yield from _finished(header, body)
             yield from _as_text(row)
             header, body = [], []
-        elif body and _heads_another(row, body[-1], below, after_gap):
+        elif body and _heads_another(row, header + body, below, after_gap):
             yield from _finished(header, body)
             header, body = [row], []
         else:
@@ -76,16 +78,21 @@ def _heads(row: Row, header: list[Row], below: list[Row]) -> bool:
         return False
     if header:
         return len(row) > len(header[-1]) and (names_periods(row) or _has_values(wide[0]))
+    if row[1].column > row[0].column + 1 and len(wide[0]) > 2 and not _has_values(wide[0]):
+        return True  # names for groups of columns
     if len(row) > 2 or all(slot.bold for slot in row) or _COLUMN_NAME.fullmatch(row[1].text):
         return True
     # "Tenant | Acme" above "Rent | $900" and "Term | 5 years" is a row like them.
     return all(len(other) == 2 and is_value(other[1].text) for other in wide)
 
 
-def _heads_another(row: Row, above: Row, below: list[Row], after_gap: bool) -> bool:
-    if _has_values(row) or not (after_gap and _has_values(above) and _heads(row, [], below)):
+def _heads_another(row: Row, above: list[Row], below: list[Row], after_gap: bool) -> bool:
+    if not _heads(row, [], below):
         return False
-    return len(row) > 2 or all(slot.bold for slot in row)
+    if len(row) > 2 and len(above) <= MOST_PREAMBLE_ROWS and all(len(r) <= 2 for r in above):
+        return True
+    is_marked = len(row) > 2 or all(slot.bold for slot in row)
+    return is_marked and after_gap and _has_values(above[-1])
 
 
 def _is_section(row: Row, above: list[Row], below: list[Row]) -> bool:
