@@ -24,7 +24,7 @@ class Comparer:
     def __init__(
         self, retriever: Retriever, models: Models, glossary: Glossary, settings: Settings
     ) -> None:
-        cells = CellReader(models.reader, glossary)
+        cells = CellReader(models, glossary)
         self._finder = Finder(retriever, cells, settings.comparison_chunks_per_doc)
         self._models = models
         self._glossary = glossary

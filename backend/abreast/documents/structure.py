@@ -24,6 +24,8 @@ _NOT_A_TITLE = re.compile(
     r"|\W*(?:annual|quarterly|current|transition) report pursuant|commission file|for the \w+ ",
     re.I,
 )
+_NAMED = re.compile(r"([^\n]{3,80})\s\((?:exact )?name of (?:registrant|issuer|company)", re.I)
+OPENING_PASSAGES = 8
 
 
 def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
@@ -46,7 +48,16 @@ def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
                 packer.paragraph(block)
     titles = [h for h in headings if not _NOT_A_TITLE.match(joined(h.words))]
     title = max(titles, key=lambda heading: round(heading.size), default=None)
-    return joined(mender.mended(title.words)) if title else "", packer.finish()
+    passages = packer.finish()
+    largest = joined(mender.mended(title.words)) if title else ""
+    return _captioned_name(passages) or largest, passages
+
+
+def _captioned_name(passages: Sequence[Passage]) -> str:
+    """A form says which of its lines is the name."""
+    opening = "\n".join(passage.text for passage in passages[:OPENING_PASSAGES])
+    found = _NAMED.search(opening)
+    return found[1].strip() if found else ""
 
 
 def _blocks(

@@ -6,16 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from abreast.errors import InvalidError
 from abreast.glossary.aspect import Aspect
-from abreast.glossary.schema import Comparative, Entry, GlossaryFile
-from abreast.text import located_terms, singular, terms, words
+from abreast.glossary.schema import Comparative, Entry, GlossaryFile, Topic
+from abreast.text import located_terms, singular, stem, terms, words
 from abreast.values.value import Kind
 
 Key = tuple[str, ...]
+T = TypeVar("T")
+
+LONGEST_NAME = 10
 
 _YEAR = re.compile(r"(?:\b(?:in|for|of|during)\s+)?\b(?:fiscal\s+|FY\s?)?((?:19|20)\d\d)\b", re.I)
 _AFTER_HEAD = re.compile(r"\s+(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
@@ -38,6 +42,7 @@ class Glossary:
         self._kinds: dict[str, list[Kind]] = defaultdict(list)
         self._lists: dict[str, list[str]] = defaultdict(list)
         self._titles: dict[Key, str] = {}
+        self._topics: dict[Key, Topic] = {}
         comparatives: dict[str, Comparative] = {}
         self.key_points: Mapping[str, Sequence[str]] = {
             kind: aspects for source in sources for kind, aspects in source.key_points.items()
@@ -70,6 +75,9 @@ class Glossary:
             self._groups |= {_key(name): members for name in group.names}
         for name, headings in source.sections.items():
             self._sections[name] += headings
+            self._topics |= {_key(heading): Topic(found_in=(name,)) for heading in headings}
+        for title, topic in source.topics.items():
+            self._topics |= {_key(name): topic for name in (title, *topic.names)}
         for kind, heads in source.kind_words.items():
             for head in heads:
                 self._kinds[singular(head)].append(kind)
@@ -93,16 +101,14 @@ class Glossary:
 
     def aspects_in(self, text: str) -> list[Aspect]:
         """The known aspects that a text names, longest name first where they overlap."""
-        key, found, position = _key(text), [], 0
-        while position < len(key):
-            stop = next(
-                (end for end in range(len(key), position, -1) if key[position:end] in self._titles),
-                None,
-            )
-            if stop:
-                found.append(self._titles[key[position:stop]])
-            position = stop or position + 1
-        return [self.aspect(title) for title in dict.fromkeys(found)]
+        return [self.aspect(title) for title in _named_in(text, self._titles)]
+
+    def topics_in(self, text: str) -> list[Topic]:
+        """The topics and sections that a text names, each with its headings spelt out."""
+        return [
+            topic.model_copy(update={"found_in": self._headings(topic)})
+            for topic in _named_in(text, self._topics)
+        ]
 
     def aspect(self, text: str) -> Aspect:
         """What to look for. Any phrase works; one with an entry works better."""
@@ -151,6 +157,11 @@ class Glossary:
                 labels += [" ".join([*key[:start], name]) for name in names]
                 kinds = kinds or entry.kinds
                 break
+        said = [word for word in key if stem(word) not in self._unsaid]
+        if 1 < len(said) < len(key):
+            labels.append(" ".join(said))
+        if len(key) > 1 and key[-1] in self._lists["type_words"] and key[:-1] not in self._titles:
+            labels.append(" ".join(key[:-1]))
         counted = re.match(r"(?:total\s+)?(?:number|no\.?|#)\s+of\s+(.+)", phrase, re.I)
         if counted:
             labels.append(counted[1])
@@ -163,7 +174,7 @@ class Glossary:
         head = _key(_AFTER_HEAD.sub("", phrase))
         return tuple(self._kinds.get(head[-1], ())) if head else ()
 
-    def _headings(self, entry: Entry) -> tuple[str, ...]:
+    def _headings(self, entry: Entry | Topic) -> tuple[str, ...]:
         return tuple(
             heading for name in entry.found_in for heading in self._sections.get(name, [name])
         )
@@ -189,6 +200,17 @@ def _read(path: Path) -> GlossaryFile:
     except (OSError, ValueError) as error:
         cause = str(error)
     raise InvalidError(f"The glossary file {path} cannot be used. {cause}.", "bad_glossary")
+
+
+def _named_in(text: str, known: Mapping[Key, T]) -> list[T]:
+    key, found, position = _key(text), [], 0
+    while position < len(key):
+        ends = range(min(len(key), position + LONGEST_NAME), position, -1)
+        stop = next((end for end in ends if key[position:end] in known), None)
+        if stop:
+            found.append(known[key[position:stop]])
+        position = stop or position + 1
+    return list(dict.fromkeys(found))
 
 
 def _merged(later: Entry, earlier: Entry) -> Entry:

@@ -35,6 +35,16 @@ class Group(_Strict):
     aspects: tuple[str, ...] = ()
 
 
+class Topic(_Strict):
+    """Something that people search for, and that documents put in other words."""
+
+    names: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    found_in: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+    """What it is computed from."""
+
+
 class Comparative(_Strict):
     """What "cheaper" asks for."""
 
@@ -46,6 +56,7 @@ class GlossaryFile(_Strict):
     aspects: dict[str, Entry] = {}
     groups: dict[str, Group] = {}
     key_points: dict[str, tuple[str, ...]] = {}
+    topics: dict[str, Topic] = {}
     sections: dict[str, tuple[str, ...]] = {}
     comparatives: dict[str, Comparative] = {}
     kind_words: dict[Kind, tuple[str, ...]] = {}

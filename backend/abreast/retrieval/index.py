@@ -19,5 +19,10 @@ class DocumentIndex:
         self.title = title
         self.passages = passages
         self.keywords = KeywordIndex([terms(passage.with_context) for passage in passages])
+        self.page_starts = [
+            at
+            for at, passage in enumerate(passages)
+            if not at or passages[at - 1].page != passage.page
+        ]
         self.vectors: NDArray[np.float32] | None = None
         """One unit vector for each passage. None until all are in: a part would skew results."""

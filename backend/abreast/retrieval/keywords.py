@@ -37,11 +37,13 @@ class KeywordIndex:
         postings = [{at for term in c for at in self._postings.get(term, ())} for c in choices]
         return sorted(set.intersection(*postings)) if postings else []
 
-    def scores(self, query: Mapping[str, float]) -> NDArray[np.float64]:
+    def scores(
+        self, query: Mapping[str, float], among: Sequence[int] | None = None
+    ) -> NDArray[np.float64]:
         """A score for each text, 0 when it shares no term. `query` gives each term's weight."""
         scores = np.zeros(self._size)
         for term, weight in query.items():
-            if self._bm25 and (positions := self._postings.get(term)):
+            if self._bm25 and (positions := list(among or self._postings.get(term, ()))):
                 scores[positions] += weight * np.array(
                     self._bm25.get_batch_scores([term], positions)
                 )

@@ -63,6 +63,7 @@ MEASURES = by_spelling(
         "mile": "mile|miles",
         "mg": "mg",
         "g": "gram|grams",
+        "dB": "db|decibel|decibels",
         "kg": "kg|kilogram|kilograms",
         "lb": "lb|lbs",
         "ton": "ton|tons",

@@ -39,8 +39,8 @@ class NameFinder:
         forms = glossary.listed("legal_forms")
         forms = [*forms, *(form.upper() for form in forms)]
         self._organisation = re.compile(
-            rf"\b(?!{_NOT_A_NAME}){_WORD}(?:(?: &| and| of|,)? {_WORD}){{0,5}}?,? (?:{_any(forms)})(?!\w)"
-            rf"(?:,? (?:{_any(forms)})(?!\w))*"
+            rf"\b(?!{_NOT_A_NAME}){_WORD}(?:(?: &| and| of|,)? {_WORD}){{0,5}}?"
+            rf"(?:,? (?:{_any(forms)})(?!\w))+"
         )
 
     def find(self, text: str, kinds: Sequence[Kind]) -> list[Name]:

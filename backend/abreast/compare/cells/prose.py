@@ -1,6 +1,6 @@
 """Candidates from sentences: typed values, weighed by their wording and by the reader model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -13,7 +13,7 @@ from abreast.compare.cells.quotes import quote_span
 from abreast.compare.cells.respective import in_respective_list
 from abreast.compare.cells.source import Sentence, Source
 from abreast.compare.cells.wanted import Wanted, contains
-from abreast.compare.cells.wording import Wording
+from abreast.compare.cells.wording import TIED, Wording
 from abreast.documents.lines import is_figure
 from abreast.documents.outline import topic
 from abreast.models.reader import Reader, Reading
@@ -33,10 +33,6 @@ OTHER_BASIS = -1.0
 UNTYPED = -0.7
 MODEL = 2.3
 MODEL_IF_TIED = 0.8
-RELEVANT = 2.2
-"""In place of wording, for a passage that the reranker is sure of: at most `unsure` on its own."""
-SURELY_RELEVANT = 3.0
-"""The retriever's score for that."""
 
 SHORTEST_WORDED_ENTRY = 30
 """In characters. From here a table's entry is a phrase, as in a term sheet."""
@@ -65,9 +61,9 @@ class ProseReader:
         self._source = source
         self._names = names
 
-    def options(self, relevance: Mapping[int, float]) -> list[Option]:
+    def options(self, positions: Iterable[int]) -> list[Option]:
         """What the passages at these positions offer, in reading order."""
-        options = [o for at in sorted(relevance) for o in self._in_passage(at, relevance[at])]
+        options = [option for at in sorted(positions) for option in self._in_passage(at)]
         return self._with_preference(options)
 
     def judged(self, options: Sequence[Option], reader: Reader) -> list[Candidate]:
@@ -78,22 +74,31 @@ class ProseReader:
         readings = dict(zip(sentences, read, strict=True))
         return [c for option in options for c in self._judged(option, readings[option.sentence])]
 
-    def _in_passage(self, position: int, relevance: float) -> Iterator[Option]:
-        wanted = self._wanted
-        floor = RELEVANT * (relevance >= SURELY_RELEVANT)
-        is_promising = floor or self._standing(position) > 0
+    def statements(self, position: int) -> Iterator[tuple[str, Candidate]]:
+        """Each typed value of a passage that nothing speaks against, with its sentence."""
+        for sentence in self._source.sentences(position):
+            wording = Wording(self._wanted, sentence, self._source.year)
+            for offer in self._offers(sentence):
+                candidate = self._option(sentence, wording, offer).candidate
+                if candidate.points >= -0.5 and not wording.is_look_alike(offer.span, offer.value):
+                    yield sentence.text, candidate
+
+    def _offers(self, sentence: Sentence) -> list[Offer]:
+        found = () if _is_row_of_figures(sentence) else offers(self._wanted, sentence, self._names)
+        return [offer for offer in found if _is_shown(sentence, offer.span)]
+
+    def _in_passage(self, position: int) -> Iterator[Option]:
+        wanted, is_promising = self._wanted, self._standing(position) > 0
         for sentence in self._source.sentences(position):
             wording = Wording(wanted, sentence, self._source.year)
             if not (wording.may_state_it or is_promising) or _is_row_of_figures(sentence):
                 continue
-            typed = [
-                o for o in offers(wanted, sentence, self._names) if _is_shown(sentence, o.span)
-            ]
-            yield from (self._option(sentence, wording, offer, floor) for offer in typed)
+            typed = self._offers(sentence)
+            yield from (self._option(sentence, wording, offer) for offer in typed)
             if takes_any_words(wanted) and not (wanted.aspect.kinds and typed):
                 strength = max((anchor.strength for anchor in wording.anchors), default=0)
                 blank = Candidate(0, "", None, sentence.passage, (0, 0))
-                yield Option(blank, sentence, None, 6.4 * strength + self._standing(position))
+                yield Option(blank, sentence, None, TIED * strength + self._standing(position))
 
     def _standing(self, position: int) -> float:
         """Points for where the passage stands."""
@@ -104,9 +109,9 @@ class ProseReader:
         aside = contains(terms(heading), wanted.side_sections)
         return UNDER_HEADING * titled + OPENING * opens + SIDE_SECTION * aside
 
-    def _option(self, sentence: Sentence, wording: Wording, offer: Offer, floor: float) -> Option:
+    def _option(self, sentence: Sentence, wording: Wording, offer: Offer) -> Option:
         weight = wording.weigh(offer.span, offer.value)
-        points = (weight.points or floor) + offer.fit + self._standing(sentence.position)
+        points = weight.points + offer.fit + self._standing(sentence.position)
         value, anchor, label = offer.value, weight.anchor, None
         if anchor and anchor.is_label and anchor.strength > 0.8:
             label = sentence.text[anchor.start : anchor.end]
@@ -162,7 +167,7 @@ class ProseReader:
             if is_typed and len(text.split()) <= 6:
                 return
             wording = Wording(self._wanted, sentence, self._source.year)
-            option = self._option(sentence, wording, Offer((start, end), text, None, UNTYPED), 0)
+            option = self._option(sentence, wording, Offer((start, end), text, None, UNTYPED))
             # Without a type, wording alone says too little.
             option = replace(
                 option, candidate=option.candidate.plus(option.at_stake - MODEL), at_stake=MODEL

@@ -1,24 +1,26 @@
 """Reading a cell from a document's tables, sentences and clauses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.clauses import clause_candidates
 from abreast.compare.cells.names import NameFinder
-from abreast.compare.cells.prose import ProseReader
-from abreast.compare.cells.rows import row_candidates
+from abreast.compare.cells.paraphrases import Paraphrases, Statement
+from abreast.compare.cells.prose import Option, ProseReader
+from abreast.compare.cells.rows import row_candidates, row_statements
 from abreast.compare.cells.source import source_of
 from abreast.compare.cells.verdict import FOUND, contenders, decide, joined_by_quote
 from abreast.compare.cells.wanted import Wanted
 from abreast.compare.comparison import Cell
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
-from abreast.models.reader import Reader
+from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import aspect_query
-from abreast.retrieval.retriever import Hit, keyword_scores
+from abreast.retrieval.retriever import Hit
+from abreast.retrieval.shortlist import keyword_scores
 from abreast.values.value import Kind
 
 KEYWORD_PASSAGES = 30
@@ -27,12 +29,17 @@ SETTLED = 9.0
 """No sentence can outweigh a row with these points."""
 SENTENCES_READ = 5
 """The reader model is the costly part, so it sees only the sentences with the best wording."""
+PASSAGES_PARAPHRASED = 3
+RELEVANT = 0.0
+FEW_PASSAGES = 60
+"""With more, something always resembles the aspect, so the retriever must find it relevant."""
 PAGES_NAMED = 5
 
 
 class CellReader:
-    def __init__(self, reader: Reader, glossary: Glossary) -> None:
-        self._reader = reader
+    def __init__(self, models: Models, glossary: Glossary) -> None:
+        self._reader = models.reader
+        self._paraphrases = Paraphrases(models.embedder, models.entailment)
         self._glossary = glossary
         self._names = NameFinder(glossary)
 
@@ -45,13 +52,15 @@ class CellReader:
         is_clause = aspect.kinds == (Kind.CLAUSE,)
         if not is_clause and _best(candidates) < SETTLED:
             prose = ProseReader(wanted, source, self._names)
-            candidates += self._from_prose(prose, relevance, candidates)
+            candidates += self._from_prose(prose.options(relevance), prose, candidates)
+            if _best(candidates) < FOUND and not any(cue.has_slot for cue in wanted.cues):
+                candidates += self._in_other_words(wanted, prose, hits)
         if aspect.several:
             candidates = joined_by_quote(candidates)
         if is_clause or (not aspect.kinds and _best(candidates) < FOUND):
             candidates += clause_candidates(wanted, source, relevance)
             is_clause = True
-        pages = dict.fromkeys(document.passages[position].page for position in relevance)
+        pages = dict.fromkeys(document.passages[at].page for at in relevance or source.opening)
         return decide(document.id, candidates, sorted(list(pages)[:PAGES_NAMED]), is_clause)
 
     def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
@@ -68,11 +77,22 @@ class CellReader:
         options = ProseReader(wanted, source, self._names).options(relevance)
         return _best([option.candidate for option in options]) >= FOUND + 1.7 * (not is_short)
 
+    def _in_other_words(
+        self, wanted: Wanted, prose: ProseReader, hits: Sequence[Hit]
+    ) -> list[Candidate]:
+        statements: list[Statement] = []
+        for hit in hits[:PASSAGES_PARAPHRASED]:
+            source = source_of(hit.document)
+            if hit.score >= RELEVANT or len(source.passages) <= FEW_PASSAGES:
+                statements += row_statements(wanted, source, self._names, hit.position)
+                statements += prose.statements(hit.position)
+        return self._paraphrases.confirmed(wanted.aspect, statements)
+
     def _from_prose(
-        self, prose: ProseReader, relevance: Mapping[int, float], rows: Sequence[Candidate]
+        self, options: Sequence[Option], prose: ProseReader, rows: Sequence[Candidate]
     ) -> list[Candidate]:
         """The model reads only the sentences that could change the verdict."""
-        options = sorted(prose.options(relevance), key=lambda option: -option.hope)
+        options = sorted(options, key=lambda option: -option.hope)
         worded = [option.candidate for option in options if option.span]
         bar = contenders([*rows, *worded])
         live = [option for option in options if option.hope >= bar]

@@ -54,6 +54,22 @@ def row_candidates(wanted: Wanted, source: Source, names: NameFinder) -> list[Ca
     return [candidate.plus(SECOND_CHOICE * is_second_choice(candidate)) for candidate in candidates]
 
 
+def row_statements(
+    wanted: Wanted, source: Source, names: NameFinder, position: int
+) -> Iterator[tuple[str, Candidate]]:
+    """Each row of a passage as a sentence, whatever its label, with its likeliest entry."""
+    passage = source.passages[position]
+    for row in passage.table.rows if passage.table else ():
+        entry = max(row.entries, key=lambda entry: _column(wanted, source, passage, row, entry))
+        candidate = _read(wanted, source, names, passage, row, entry)
+        # The narrower thing always entails the wider, and "Funded backlog" is not the backlog.
+        if WEAKEST_LABEL <= label_match(wanted, row.label) < SURE_LABEL:
+            continue
+        if candidate and row.label and _standing(wanted, passage, row) + candidate.points >= -1:
+            printed = passage.text[entry.start : entry.end]
+            yield f"{row.label}: {candidate.text if is_figure(printed) else printed}.", candidate
+
+
 def _entries(wanted: Wanted, source: Source, names: NameFinder) -> Iterator[Candidate]:
     for position, row in source.rows_with(wanted.own_terms - wanted.neutral or wanted.own_terms):
         passage = source.passages[position]

@@ -82,6 +82,11 @@ class Wording:
             points += LOOK_ALIKE
         return Weight(points, best.is_tied, best.anchor)
 
+    def is_look_alike(self, span: Span, value: Value | None) -> bool:
+        named = [anchor for anchor in self.anchors if anchor.strength == 1]
+        narrowed = any(is_narrowed(self._wanted, self._sentence, anchor) for anchor in named)
+        return narrowed or self._against(span, None, value, None) < 0
+
     def _with_slot(self, span: Span) -> list[str]:
         stems = self._sentence.stems
         before = [stem for stem, (_, end) in stems if end <= span[0]]

@@ -1,0 +1,83 @@
+"""The few passages worth reranking: by keywords and by vectors, fused by rank."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abreast.retrieval.boosts import boost
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.query import Phrase, Query
+
+Scores = NDArray[np.float64]
+
+RRF_K = 60
+"""The constant from the paper that introduced reciprocal rank fusion."""
+DEPTH = 60
+BOOST_WEIGHT = 0.15
+PER_PAGE = 2
+"""More passages of one page would crowd out other pages."""
+
+
+def shortlist(
+    query: Query, vector: NDArray[np.float32] | None, document: DocumentIndex, size: int
+) -> list[int]:
+    """Positions, best first."""
+    parts = list(_keyword_parts(query, document))
+    keywords = sum(parts, np.zeros(len(document.passages)))
+    depth = max(DEPTH, size)
+    rankings = [_best(keywords, depth), _best(_by_page(parts, keywords, document), depth)]
+    if vector is not None and document.vectors is not None:
+        rankings.append(_best(2.0 + document.vectors @ vector, depth))
+    elif len(document.passages) <= size:
+        rankings.append(list(range(len(document.passages))))
+    fused: dict[int, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, position in enumerate(ranking, 1):
+            fused[position] += 1 / (RRF_K + rank)
+    for position in fused:
+        fused[position] *= 1 + BOOST_WEIGHT * boost(query, document.passages[position])
+    return _spread(sorted(fused, key=lambda position: -fused[position]), document)[:size]
+
+
+def keyword_scores(query: Query, document: DocumentIndex) -> Scores:
+    return sum(_keyword_parts(query, document), np.zeros(len(document.passages)))
+
+
+def _keyword_parts(query: Query, document: DocumentIndex) -> Iterator[Scores]:
+    """A synonym counts in place of another, so that long lists of them do not swamp the query."""
+    for term in dict.fromkeys(query.terms):
+        yield document.keywords.scores({term: 1.0})
+    for ways in filter(None, (*query.wanted, query.sections)):
+        yield np.max([_phrase_scores(phrase, document) for phrase in ways], axis=0)
+
+
+def _phrase_scores(phrase: Phrase, document: DocumentIndex) -> Scores:
+    scores = np.zeros(len(document.passages))
+    if whole := document.keywords.containing(phrase):
+        scores[whole] = document.keywords.scores(dict.fromkeys(phrase, 1.0), whole)[whole]
+    return scores
+
+
+def _by_page(parts: Iterable[Scores], keywords: Scores, document: DocumentIndex) -> Scores:
+    """A page's score, at its best passage. What a question needs may be spread over a page."""
+    starts = document.page_starts
+    totals = sum((np.maximum.reduceat(part, starts) for part in parts), np.zeros(len(starts)))
+    sizes = np.diff([*starts, len(keywords)])
+    is_best = keywords == np.repeat(np.maximum.reduceat(keywords, starts), sizes)
+    return np.asarray(np.repeat(totals, sizes) * is_best)
+
+
+def _best(scores: NDArray[np.floating], most: int) -> list[int]:
+    return [int(at) for at in np.argsort(-scores, kind="stable")[:most] if scores[at] > 0]
+
+
+def _spread(positions: list[int], document: DocumentIndex) -> list[int]:
+    seen: Counter[int] = Counter()
+
+    def is_surplus(position: int) -> bool:
+        seen[page := document.passages[position].page] += 1
+        return seen[page] > PER_PAGE and len(document.page_starts) > DEPTH // 6
+
+    return sorted(positions, key=is_surplus)

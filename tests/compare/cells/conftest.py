@@ -1,0 +1,27 @@
+import pytest
+
+from abreast.compare.cells.reader import CellReader
+from abreast.documents.pdf import read_pdf
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.query import aspect_query
+from abreast.retrieval.retriever import Retriever
+from tests.pdfs import pdf
+
+
+@pytest.fixture(scope="session")
+def cell_of(models, glossary, tmp_path_factory):
+    """The cell for an aspect, from a PDF with these pages of HTML."""
+    reader = CellReader(models, glossary)
+    retriever = Retriever(models.embedder, models.reranker, glossary)
+    path = tmp_path_factory.mktemp("cells") / "document.pdf"
+    documents = {}
+
+    def read(text, *pages):
+        if pages not in documents:
+            path.write_bytes(pdf(*pages))
+            documents[pages] = DocumentIndex("doc", path.name, "", read_pdf(path).passages)
+        aspect, document = glossary.aspect(text), documents[pages]
+        hits = retriever.retrieve(aspect_query(aspect), [document], 10)
+        return reader.read(aspect, document, hits)
+
+    return read
