@@ -178,3 +178,8 @@ def test_an_unusable_file_names_its_cause(read, name, content, code):
     with pytest.raises(UnreadableError) as caught:
         read(content, name)
     assert caught.value.code == code
+
+
+def test_html_needs_no_body_tag(read):
+    contents = read("<!doctype html><title>Tab</title><section><p>It is let.</section>", "a.html")
+    assert text_of(contents) == "It is let."

@@ -17,7 +17,7 @@ MOST_SPAN = 1000
 """Columns or rows under one cell; browsers have a limit too."""
 
 _UNREAD = re.compile(
-    "head|script|style|template|svg|nav|select|button|iframe|object|del|s|strike|ix:header"
+    "title|script|style|template|svg|nav|select|button|iframe|object|del|s|strike|ix:header"
 )
 _BLOCK = re.compile(
     "p|div|br|hr|h[1-6]|[oud]l|li|dt|dd|t[rdh]|table|caption|pre|blockquote|section|article"
