@@ -63,6 +63,19 @@ def test_a_word_broken_over_two_lines_is_whole_and_boxed_on_both(read, first, se
     assert words_under(citation.boxes, content, 1) == f"{first} {second}."
 
 
+def test_a_line_with_no_width_does_not_stop_the_page(read):
+    document = pymupdf.open(stream=placed([(60, 100, "The set is open.")]))
+    page = document[0]
+    (font,) = page.get_fonts()
+    widths = " ".join("0" if code == ord("/") else "500" for code in range(32, 127))
+    for key, value in (("FirstChar", "32"), ("LastChar", "126"), ("Widths", f"[{widths}]")):
+        document.xref_set_key(font[0], key, value)
+    stream = f"BT /{font[4]} 11 Tf 13 TL 60 700 Td (The set) Tj (/) ' (is open.) ' ET"
+    document.update_stream(page.get_contents()[0], stream.encode())
+    text = text_of(read(document.tobytes()))
+    assert "The set" in text and "is open." in text
+
+
 def test_ligatures_become_letters(read):
     assert text_of(read(pdf("<p>The o\ufb03ce has a \ufb01xed fee.</p>"))) == (
         "The office has a fixed fee."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -133,12 +134,9 @@ def _page_list(numbers: list[int]) -> str:
 
 def _read_page(page: pymupdf.Page) -> Page:
     text = page.get_textpage(flags=_FLAGS)
-    lines = {
-        (block["number"], position): line
-        for block in text.extractDICT()["blocks"]
-        for position, line in enumerate(block.get("lines", ()))
-    }
     found = text.extractWORDS()
+    lines = _lines_of(found, text.extractDICT()["blocks"])
+    found = [word for word in found if (word[5], word[6]) in lines]
     directions = Counter(_direction(lines[word[5], word[6]]) for word in found)
     main = directions.most_common(1)[0][0] if found else (1, 0)
     turn = pymupdf.Matrix(_UPRIGHT.get(main, 0))
@@ -167,6 +165,28 @@ def _read_page(page: pymupdf.Page) -> Page:
     )
     a, b, c, d, e, f = display
     return Page((page.number or 0) + 1, frame.width, frame.height, words, (a, b, c, d, e, f))
+
+
+def _lines_of(words: list[Any], blocks: list[Any]) -> dict[tuple[int, int], dict[str, Any]]:
+    """The line for each block and line number that a word gives."""
+    lines = {
+        (block["number"], position): line
+        for block in blocks
+        for position, line in enumerate(block.get("lines", ()))
+    }
+    # A line with no area counts among the words but not here, which shifts the rest of its block.
+    shifted = {word[5] for word in words if (word[5], word[6]) not in lines}
+    listed = list(lines.values())
+    for word in words if listed else ():
+        if word[5] in shifted:
+            lines[word[5], word[6]] = min(listed, key=partial(_distance, word))
+    return lines
+
+
+def _distance(word: Any, line: dict[str, Any]) -> float:
+    x0, y0, x1, y1 = line["bbox"]
+    x, y = (word[0] + word[2]) / 2, (word[1] + word[3]) / 2
+    return float(max(x0 - x, x - x1, 0) + max(y0 - y, y - y1, 0))
 
 
 def _direction(line: dict[str, Any]) -> tuple[int, int]:

@@ -25,7 +25,7 @@ def upgrade() -> None:
         sa.Column("embedder_id", sa.String),
         sa.Column("passages", sa.Integer, nullable=False),
         sa.Column("embedded", sa.Integer, nullable=False),
-        sa.Column("ocr_progress", sa.Float),
+        sa.Column("ocr_progress", sa.Double),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_documents"),
         sa.UniqueConstraint("owner", "sha256", name="uq_documents_owner_sha256"),
