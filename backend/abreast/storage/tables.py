@@ -115,3 +115,28 @@ class MessageRow(Row):
     status: Mapped[str]
     events: Mapped[list[JsonValue]] = mapped_column(JSON)
     created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class DecisionRow(Row):
+    """What the repetition filter made of one paragraph."""
+
+    __tablename__ = "decisions"
+    __table_args__ = (Index(None, "owner", "created_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    source_id: Mapped[str] = mapped_column(index=True)
+    chat_id: Mapped[str | None] = mapped_column(
+        ForeignKey("chats.id", ondelete="CASCADE"), index=True
+    )
+    position: Mapped[int]
+    section: Mapped[str | None]
+    depth: Mapped[int | None]
+    action: Mapped[str]
+    similarity: Mapped[float]
+    seconds: Mapped[float]
+    # An accepted paragraph is only counted: it has no details and no status.
+    details: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
+    status: Mapped[str | None]
+    resolved_by: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
