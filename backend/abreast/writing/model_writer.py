@@ -8,8 +8,8 @@ from abreast.compare.comparison import Column
 from abreast.documents.passage import Citation
 from abreast.errors import UnavailableError
 from abreast.models.language import LanguageModel
+from abreast.models.prompts import answer_prompt
 from abreast.writing.markup import MARK, Paragraph
-from abreast.writing.prompts import answer_prompt
 from abreast.writing.splitter import ParagraphSplitter
 
 
@@ -22,7 +22,10 @@ def write(
 ) -> Generator[Paragraph, None, None]:
     """Each paragraph as soon as it is whole. Raises UnavailableError if the model fails."""
     splitter, wrote = ParagraphSplitter(), False
-    with closing(model.stream(answer_prompt(question, columns, table, passages))) as pieces:
+    tags = {column.document_id: column.tag for column in columns}
+    names = {column.tag: column.name for column in columns}
+    marked = [(f"[{tags[each.document_id]}:p{each.page}]", each.quote) for each in passages]
+    with closing(model.stream(answer_prompt(question, names, table, marked))) as pieces:
         for piece in pieces:
             wrote = wrote or bool(piece.strip())
             yield from (_cited(text, columns, passages) for text in splitter.feed(piece))
