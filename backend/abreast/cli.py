@@ -67,7 +67,7 @@ def prepare() -> None:
 
 @commands.command()
 def compare(
-    files: Annotated[list[Path], typer.Argument(help="Two or more PDF files.")],
+    files: Annotated[list[Path], typer.Argument(help="Two or more PDF, Office or text files.")],
     aspect: Annotated[
         list[str] | None, typer.Option(help="What to compare. Repeat it for more rows.")
     ] = None,
