@@ -7,7 +7,7 @@ from typing import Self
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
 from abreast.compare.comparer import Comparer
-from abreast.compare.comparison import Comparison
+from abreast.compare.comparison import Cell, Comparison
 from abreast.config import Settings
 from abreast.documents import pdf, rendering
 from abreast.documents.sandbox import Sandbox
@@ -73,6 +73,9 @@ class App:
         with self.library.priority():
             documents = [self.library.open(owner, id) for id in document_ids]
             return self._comparer.compare(documents, aspects)
+
+    def read_cell(self, owner: str, document_id: str, aspect: str) -> Cell:
+        return self._comparer.rows([self.library.open(owner, document_id)], [aspect])[0].cells[0]
 
     def check_repetition(self, paragraphs: Sequence[Paragraph]) -> list[Decision]:
         """Each paragraph is checked against those that were kept before it."""
@@ -141,7 +144,7 @@ class App:
             retriever,
             self._comparer,
             self._judge,
-            embedder,
+            models,
             language_model(settings),
             settings,
         )

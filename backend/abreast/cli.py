@@ -104,6 +104,26 @@ def compare(
             print(markdown_table(comparison), flush=True)
 
 
+@commands.command()
+def evaluate(
+    labels: Annotated[Path, typer.Argument(help="A CSV file of documents and known answers.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print every outcome as JSON.")] = False,
+) -> None:
+    """Measure accuracy on your own labelled documents. Adds nothing to the library."""
+    from abreast.evaluation.labels import read_labels
+
+    known = read_labels(labels)
+    _log_from(logging.WARNING)
+    from abreast.app import App
+    from abreast.evaluation import command
+
+    with (
+        TemporaryDirectory(prefix="abreast-") as folder,
+        App(load_settings(data_dir=folder)) as app,
+    ):
+        command.print_outcomes(command.evaluate(app, known), as_json)
+
+
 def main() -> None:
     # Being told to stop then tidies up just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

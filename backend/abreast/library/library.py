@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import re
+import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ NAME_LENGTH = 255
 
 # Control characters, lone surrogates, and the marks that make a name read backwards.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_POLL_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -132,6 +134,10 @@ class Library:
             log.warning("Document %s has lost vectors, and will be embedded again", document_id)
             self._indexer.embed_again(document)
         return index
+
+    def wait_until_indexed(self, owner: str, document_id: str) -> None:
+        while self._readable(owner, document_id).status != "indexed":
+            time.sleep(_POLL_SECONDS)
 
     def search(
         self, owner: str, query: str, document_ids: Sequence[str] | None, limit: int

@@ -89,4 +89,4 @@ def _without(title: str, question: str) -> str:
         return "" if own.issuperset(map(stem, spelt)) or is_short_form else name[0]
 
     shorter = " ".join(_NAME.sub(unless_own, question).split())
-    return shorter if len(terms(shorter)) > 1 else question
+    return shorter if terms(shorter) else question

@@ -47,16 +47,16 @@ CONTRACT = (
     "<p>Harbor Tools, Inc. is organized under the laws of the State of Nevada. It shall obey the "
     "export laws of the United States.</p><p>This Agreement shall continue for three (3) years. It "
     "renews for successive one-year periods unless a party gives notice at least sixty (60) days "
-    "before the term ends.</p><p>The parties submit to the jurisdiction of the courts of Ohio. This "
-    "Agreement is governed by the laws of the State of Delaware.</p>"
+    "before the term ends.</p><p>The parties submit to the jurisdiction of the courts of Ohio. "
+    "This Agreement is governed by the laws of the State of Delaware.</p>"
 )
 
 # No glossary has these aspects.
 WARRANTY = (
     "<h2>Your heat pump</h2><p>The unit weighs 62 kg and has a noise level of 48 dB. Installation "
     "costs $1,450, and a call-out fee of $95 applies outside office hours.</p><p>The compressor is "
-    "guaranteed for ten years. You may cancel within a cooling-off period of 14 days. The installer "
-    "is Northgate Heating Ltd. Offers are valid until March 31, 2027.</p>"
+    "guaranteed for ten years. You may cancel within a cooling-off period of 14 days. The "
+    "installer is Northgate Heating Ltd. Offers are valid until March 31, 2027.</p>"
 )
 JOB = (
     "<p>We are pleased to offer you the position of Senior Analyst. Your starting salary will be "

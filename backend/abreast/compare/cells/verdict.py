@@ -8,7 +8,7 @@ from math import log
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.comparison import Cell, Status
-from abreast.text import listed
+from abreast.text import listed, words
 
 FOUND = 5.2
 UNSURE = 4.0
@@ -92,7 +92,7 @@ def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The best candidate for each answer, best first."""
     by_answer: dict[object, list[Candidate]] = defaultdict(list)
     for candidate in sorted(candidates, key=lambda candidate: -candidate.points):
-        answer = next((a for a, same in by_answer.items() if _rounds(candidate, same[0])), None)
+        answer = next((a for a, same in by_answer.items() if _agrees(candidate, same[0])), None)
         by_answer[answer or candidate.answer].append(candidate)
     ranked = []
     for same in by_answer.values():
@@ -102,6 +102,14 @@ def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
             replace(same[0], points=same[0].points + AGREEMENT * log(min(len(pages), 4), 2))
         )
     return sorted(ranked, key=lambda candidate: -candidate.points)
+
+
+def _agrees(other: Candidate, best: Candidate) -> bool:
+    if other.value or best.value:
+        return _rounds(other, best)
+    # "South Austin, Texas" is in "Austin, Texas", but West Virginia is not in Virginia.
+    shorter, longer = sorted((words(other.text), words(best.text)), key=len)
+    return len(shorter) > 1 and longer[-len(shorter) :] == shorter
 
 
 def _rounds(loose: Candidate, exact: Candidate) -> bool:

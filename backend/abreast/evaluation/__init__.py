@@ -1,0 +1,1 @@
+"""Measuring the product on documents whose answers the user knows."""

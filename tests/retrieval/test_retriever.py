@@ -1,0 +1,55 @@
+import pytest
+
+from abreast.documents.pdf import read_pdf
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.keywords import KeywordIndex
+from abreast.retrieval.query import text_query
+from abreast.retrieval.retriever import Retriever
+from abreast.text import terms
+from tests.pdfs import pdf, table
+
+PAGES = [
+    "<h1>Harbor Tools</h1><p>Annual report of Harbor Tools, the maker of Harbor Tools.</p>",
+    "<h2>Outlook</h2><p>Margins and ratios matter to us, and we explain each metric.</p>",
+    "<h2>Balance Sheet</h2>"
+    + table(("", "2025"), ("Total current assets", "$40"), ("Total current liabilities", "$25")),
+    "<h2>Legal Proceedings</h2><p>No claim against us is expected to be material.</p>",
+    "<h2>Premises</h2><p>The elevator broke down twice last winter.</p>",
+]
+
+
+@pytest.fixture(scope="module")
+def report(models, tmp_path_factory):
+    path = tmp_path_factory.mktemp("retrieval") / "report.pdf"
+    path.write_bytes(pdf(*PAGES))
+    contents = read_pdf(path)
+    document = DocumentIndex("report", path.name, contents.title, contents.passages)
+    document.vectors = models.embedder.embed([p.with_context for p in contents.passages])
+    return document
+
+
+@pytest.mark.parametrize(
+    ("question", "page"),
+    [
+        ("What is Harbor Tools' quick ratio? If it is not a useful metric, explain why.", 3),
+        ("Has Harbor Tools been sued?", 4),
+        ("lift malfunction", 5),
+    ],
+)
+def test_the_page_that_answers_comes_first(models, glossary, report, question, page):
+    hits = Retriever(models.embedder, models.reranker, glossary).search(question, [report], 3)
+    assert len(hits) == 3 and hits[0].passage.page == page
+
+
+def test_a_query_leaves_out_instructions_and_the_documents_own_name(glossary):
+    text = "You are an analyst. What was Harbor's wage bill in 2024? Answer in millions."
+    query = text_query(text, glossary, "Harbor Tools")
+    assert (query.text, query.years) == ("What was wage bill in 2024?", ("2024",))
+    assert "Harbor" in text_query(text, glossary).text
+
+
+def test_a_match_scores_above_zero_even_in_a_tiny_document():
+    index = KeywordIndex([terms("Plan B pays 6.2%"), terms("賃貸契約")])
+    for query, expected in [("B", 0), ("6.2%", 0), ("契約", 1)]:
+        scores = index.scores(dict.fromkeys(terms(query), 1.0))
+        assert scores[expected] > 0 == scores[1 - expected]

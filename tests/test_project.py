@@ -1,0 +1,37 @@
+import ast
+import re
+import sys
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+from abreast.config import Settings
+
+ROOT = Path(__file__).parents[1]
+
+
+def imported_packages():
+    for path in (ROOT / "backend").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                yield node.module.partition(".")[0]
+
+
+def test_every_imported_package_is_pinned():
+    pins = (ROOT / "requirements.txt").read_text().lower()
+    pinned = set(re.findall(r"^([\w.-]+)==", pins.replace("_", "-"), re.M))
+    providers = packages_distributions()
+    for package in set(imported_packages()) - sys.stdlib_module_names - {"abreast"}:
+        assert pinned & {name.lower().replace("_", "-") for name in providers[package]}, package
+
+
+def test_the_manual_lists_every_setting():
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/settings.md").read_text("utf-8"), re.M)
+    assert listed == list(Settings.model_fields), "run: .venv/bin/python docs/settings.py"
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
