@@ -17,7 +17,8 @@ def event(name: str, *shapes: object, **fields: object) -> Event:
     """An event whose data is the fields of some dataclasses, and some more."""
     data: dict[str, JsonValue] = {}
     for shape in (*shapes, fields):
-        data |= _adapter(type(shape)).dump_python(shape, mode="json")
+        kind: type = type(shape)
+        data |= _adapter(kind).dump_python(shape, mode="json")
     return Event(name, data)
 
 

@@ -1,18 +1,14 @@
 """The repetition filter, between a writer and the reader."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from abreast.chat.events import Event, event
-from abreast.errors import UnavailableError
-from abreast.models.fallbacks import fall_back
 from abreast.overlap import decision
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.writing.markup import Paragraph
 
 NewFilter = Callable[[Sequence[decision.Paragraph]], RepetitionFilter]
-
-_UNFILTERED = "A model failed, so this answer was not checked for repetition."
 
 
 class Gate:
@@ -25,11 +21,10 @@ class Gate:
         self._filter = new_filter([decision.Paragraph(text) for text in (*said, table) if text])
         self._waiting: list[tuple[Paragraph, Event]] = []
         self._passed = False
-        self._failed = False
 
     def feed(self, paragraphs: Iterable[Paragraph]) -> Iterator[Event]:
         for paragraph in paragraphs:
-            judged = yield from self._judge(self._filter, paragraph)
+            judged = _judged(self._filter, paragraph)
             self._waiting.append((paragraph, judged))
             self._passed = self._passed or judged.name == "paragraph"
             if self._passed:
@@ -41,21 +36,7 @@ class Gate:
         held = max(len(self._waiting) - 1, 0) if self._has_table else 0
         yield from (judged for _, judged in self._waiting[:held])
         afresh = self._new_filter([])
-        for paragraph, _ in self._waiting[held:]:
-            judged = yield from self._judge(afresh, paragraph)
-            yield judged
-
-    def _judge(
-        self, repetition: RepetitionFilter, paragraph: Paragraph
-    ) -> Generator[Event, None, Event]:
-        """Returns the paragraph's event. If the filter's models fail, yields a warning first."""
-        if not self._failed:
-            try:
-                return _judged(repetition, paragraph)
-            except UnavailableError as error:
-                self._failed = True
-                yield event("warning", fall_back(_UNFILTERED, error))
-        return event("paragraph", paragraph)
+        yield from (_judged(afresh, paragraph) for paragraph, _ in self._waiting[held:])
 
 
 def _judged(repetition: RepetitionFilter, paragraph: Paragraph) -> Event:

@@ -1,5 +1,6 @@
 """The way from documents and aspects to a comparison."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,11 +14,15 @@ from abreast.compare.sections import Section, passage_section
 from abreast.compare.similarity import Similarity, same_row_score
 from abreast.compare.subtopics import subtopics
 from abreast.config import Settings
+from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
 from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Retriever
+from abreast.values.value import Kind
+
+_CLAUSE_WORD = re.compile(r"\s+(?:clause|provision|section|language|wording)s?$", re.I)
 
 
 class Comparer:
@@ -78,7 +83,15 @@ class Comparer:
             if self._finder.stated_in(aspect, documents)
         )
         stated = [finding for finding in read if finding.cited]
-        return stated or [self._finder.search(self._glossary.aspect(text), documents)]
+        return stated or [self._finder.search(self._aspect(text), documents)]
+
+    def _aspect(self, text: str) -> Aspect:
+        """A document heads it "Publicity", and its reader asks for "the publicity clause"."""
+        bare = _CLAUSE_WORD.sub("", text)
+        if bare == text or self._glossary.knows(text):
+            return self._glossary.aspect(text)
+        aspect = self._glossary.aspect(bare)
+        return aspect if self._glossary.knows(bare) else replace(aspect, kinds=(Kind.CLAUSE,))
 
     def _related(
         self, asked: Sequence[str], findings: list[Finding], documents: Sequence[DocumentIndex]

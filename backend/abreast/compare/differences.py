@@ -74,7 +74,15 @@ def period_note(cells: Sequence[Cell]) -> str | None:
     dated = {cell.period: period for cell in cells if (period := period_of(cell))}
     if all(one.is_like(other) for one, other in combinations(dated.values(), 2)):
         return None
-    return f"The values are for different periods: {listed(_distinct(dated))}."
+    named, which = _distinct(dated), ":"
+    if len({(period.months, period.quarter) for period in dated.values()}) == 1:
+        ends = [period.end for period in dated.values() if period.end]
+        years = _distinct(str(period.year) for period in dated.values())
+        if len(ends) == len(dated):
+            named, which = _distinct(show(Value(Kind.DATE, d, "date")) for d in ends), ", ending"
+        elif len(years) > 1:
+            named = years
+    return f"The values are for different periods{which} {listed(named)}."
 
 
 def wording(text: str) -> str:

@@ -1,6 +1,6 @@
 """The comparison when the user names no aspect: the documents choose the rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from abreast.compare.comparison import Row, Unpaired
@@ -9,12 +9,14 @@ from abreast.compare.exclusive import exclusive
 from abreast.compare.findings import Finder, Finding
 from abreast.compare.key_points import key_points
 from abreast.compare.pairing import Cluster, cluster
-from abreast.compare.ranking import MOST_VALUES, ranked
+from abreast.compare.ranking import HEADLINE, MOST_VALUES, ranked
 from abreast.compare.rows import agrees, has_clauses, make_row
 from abreast.compare.sections import Section, is_boilerplate, sections
-from abreast.compare.similarity import Similarity
+from abreast.compare.similarity import TWIN_SCORE, Similarity
+from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
+from abreast.values.value import Kind
 
 MOST_SECTIONS = 80
 SURE = 0.8
@@ -37,16 +39,16 @@ def discover(
     similarity: Similarity,
     alike_first: bool,
 ) -> Discovered:
-    read = [finder.skim(aspect, documents) for aspect in key_points(documents, glossary, finder)]
+    read = _read(key_points(documents, glossary, finder), documents, finder, alike_first)
     shared = _distinct([finding for finding in read if len(finding.cited) > 1])
     values = [f for f in shared if not has_clauses(f.row)]
     parts = [sections(document, glossary) for document in documents]
     clusters: list[Cluster] = []
     alone = [section for own in parts for section in own]
     # Long reports are told by their figures, and pairing all their sections would take minutes.
-    if len(values) < MOST_VALUES or all(len(own) <= MOST_SECTIONS for own in parts):
+    if len(values) < HEADLINE or all(len(own) <= MOST_SECTIONS for own in parts):
         clusters, alone = cluster([own[:MOST_SECTIONS] for own in parts], similarity)
-    twins = [found for found in clusters if found.similarity >= 0.97]
+    twins = [found for found in clusters if found.similarity >= TWIN_SCORE]
     are_drafts = len(twins) >= MOSTLY_PAIRED * max(1, *(len(own[:MOST_SECTIONS]) for own in parts))
 
     told = values if are_drafts else shared
@@ -72,6 +74,22 @@ def discover(
             *(section.unpaired() for section in exclusive(alone, documents)),
         ]
     return Discovered([by_row[row] for row in rows], clusters, unpaired)
+
+
+def _read(
+    aspects: Iterable[Aspect], documents: Sequence[DocumentIndex], finder: Finder, alike: bool
+) -> list[Finding]:
+    """Values are read only until the table is full."""
+    findings: dict[str, Finding] = {}
+    wanted = 0
+    for aspect in aspects:
+        is_clause = aspect.kinds == (Kind.CLAUSE,)
+        if aspect.title not in findings and (is_clause or wanted < MOST_VALUES):
+            findings[aspect.title] = found = (finder.evident if is_clause else finder.skim)(
+                aspect, documents
+            )
+            wanted += not is_clause and len(found.cited) > 1 and agrees(found.row) == alike
+    return list(findings.values())
 
 
 def unpaired_cells(row: Row) -> list[Unpaired]:

@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from math import sqrt
 
-from abreast.compare.sections import Section
+from abreast.compare.sections import Section, is_long
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import terms
+
+TELLING_TERMS = 2
+"""A title is known by its rarest words: another document would not repeat all of a long one."""
+DWELT_ON = 4
+"""In passages. A long document has hundreds of headings, most of them over a detail."""
+
+_PARTS = re.compile(r"[;/]| and ")
+_CUT_NAME = re.compile(r"^[A-Z][a-z]+ [A-Z]$")
 
 
 def exclusive(candidates: Sequence[Section], documents: Sequence[DocumentIndex]) -> list[Section]:
@@ -13,29 +22,33 @@ def exclusive(candidates: Sequence[Section], documents: Sequence[DocumentIndex])
     weights = {
         section: _weight(section)
         for section in candidates
-        if _subject(section)
+        if _telling(section.topic, section.document)
+        and not _CUT_NAME.match(section.topic)
         and not any(_names(d, section) for d in documents if d is not section.document)
     }
-    ranked = sorted(filter(weights.get, weights), key=lambda section: -weights[section])
-    distinct = {(section.document, _subject(section)): section for section in reversed(ranked)}
-    return [section for section in ranked if section in distinct.values()]
+    firsts: dict[object, Section] = {}
+    for section in sorted(filter(weights.get, weights), key=lambda section: -weights[section]):
+        firsts.setdefault((section.document, _telling(section.topic, section.document)), section)
+    return list(firsts.values())
 
 
-def _subject(section: Section) -> frozenset[str]:
-    return frozenset(term for term in terms(section.topic) if term.isalpha() and len(term) > 1)
+def _telling(title: str, document: DocumentIndex) -> frozenset[str]:
+    words = sorted({term for term in terms(title) if term.isalpha() and len(term) > 2})
+    words.sort(key=lambda term: len(document.keywords.containing([term])))
+    return frozenset(words[:TELLING_TERMS])
 
 
-def _names(document: DocumentIndex, section: Section) -> bool:
+def _names(other: DocumentIndex, section: Section) -> bool:
     """A document that names one half of "Pricing and Valuation" deals with it."""
-    parts = re.split(r"[;/]| and ", section.topic)
-    subject = _subject(section)
-    return any(document.keywords.containing(subject.intersection(terms(part))) for part in parts)
+    parts = _PARTS.split(section.topic)
+    return any(other.keywords.containing(_telling(part, section.document)) for part in parts)
 
 
 def _weight(section: Section) -> float:
     """Zero for a title that its own text never uses, such as "Outlook": that names no subject."""
-    subject = _subject(section)
+    subject = _telling(section.topic, section.document)
     used = [term for sentence in section.body for term in terms(sentence.text) if term in subject]
-    share = len(set(used)) / len(subject)
-    elsewhere = set(section.document.keywords.containing(subject)) - set(section.positions)
-    return share**2 * (len(used) / len(subject) + len(subject) ** 0.5 + len(elsewhere) ** 0.5)
+    passages = len(section.document.keywords.containing(subject))
+    if is_long(section.document) and passages < DWELT_ON:
+        return 0
+    return (len(set(used)) / len(subject)) ** 2 * (sqrt(len(used)) + sqrt(passages))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from abreast.compare.cells.reader import CellReader
 from abreast.compare.comparison import Cell, Row
+from abreast.compare.evident import evident_clause
 from abreast.compare.restatement import restatements
 from abreast.compare.rows import make_row
 from abreast.compare.sections import Section, passage_section
@@ -12,6 +13,7 @@ from abreast.glossary.aspect import Aspect
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import aspect_query
 from abreast.retrieval.retriever import Hit, Retriever
+from abreast.values.value import Kind
 
 RELEVANT = 0.0
 """The retriever's score from which a passage is about the aspect, and does not just mention it."""
@@ -42,8 +44,21 @@ class Finder:
         """By labels and wording alone, for an aspect that the documents state prominently."""
         return self._read(aspect, documents, [[] for _ in documents])
 
+    def evident(self, aspect: Aspect, documents: Sequence[DocumentIndex]) -> Finding:
+        """For a clause that nobody asked for. Where it is not evident, the reader may still
+        suspect it, and then the cell is unsure."""
+        clauses = [evident_clause(aspect, document) for document in documents]
+        cells = []
+        for document, clause in zip(documents, clauses, strict=True):
+            cell = clause.cell() if clause else self._cells.read(aspect, document, [])
+            is_guess = not clause and cell.status == "found"
+            cells.append(replace(cell, status="unsure") if is_guess else cell)
+        return Finding(make_row(aspect.title, cells), tuple(c.section for c in clauses if c))
+
     def stated_in(self, aspect: Aspect, documents: Sequence[DocumentIndex]) -> int:
         """How many of the documents plainly set out to state it."""
+        if aspect.kinds == (Kind.CLAUSE,) and aspect.cues:
+            return sum(evident_clause(aspect, document) is not None for document in documents)
         return sum(self._cells.is_prominent(aspect, document) for document in documents)
 
     def _read(

@@ -1,58 +1,74 @@
 """The aspects worth reading when the user names none, most important first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from abreast.compare.findings import Finder
-from abreast.compare.sections import LONG_DOCUMENT
+from abreast.compare.sections import is_long
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import terms
+from abreast.values.value import Kind
+
+Label = tuple[str, ...]
 
 NEARLY_AS_FITTING = 0.7
 """A document can be of two kinds, as a lease is also a contract."""
+PLAINLY_FITTING = 6
+"""Long documents whose tables share this many of a kind's key points need no closer look."""
 MOST_LABELS = 12
 LONGEST_LABEL = 6
 
 
 def key_points(
     documents: Sequence[DocumentIndex], glossary: Glossary, finder: Finder
-) -> list[Aspect]:
+) -> Iterator[Aspect]:
     """The glossary's key points for this kind of document, then whatever else the documents share.
 
     Going by kind keeps a memo's "year ended" from being read as a contract's expiration date.
     """
-    aspects = {aspect.title: aspect for aspect in glossary.aspects()}
-    stated = {title: finder.stated_in(aspect, documents) for title, aspect in aspects.items()}
-    kinds = [[glossary.aspect(n).title for n in names] for names in glossary.key_points.values()]
-    fits = [sum(stated.get(title, 0) > 1 for title in titles) for titles in kinds]
-    ranked = sorted(zip(fits, kinds, strict=True), key=lambda pair: -pair[0])
-    fitting = [
-        t for fit, own in ranked if fit and fit >= NEARLY_AS_FITTING * max(fits) for t in own
-    ]
-    chosen = [aspects[title] for title in dict.fromkeys(fitting) if stated.get(title)]
-    if any(document.passages[-1].page > LONG_DOCUMENT for document in documents) and chosen:
-        return chosen
-    of_any_kind = {title for titles in kinds for title in titles}
-    chosen += [a for title, a in aspects.items() if title not in of_any_kind and stated[title] > 1]
-    chosen += map(glossary.aspect, _shared_labels(documents, glossary))
-    return list({aspect.title: aspect for aspect in chosen}.values())
+    kinds = [list(map(glossary.aspect, names)) for names in glossary.key_points.values()]
+    labels, are_long = _shared_labels(documents), any(map(is_long, documents))
+    tabled = max(kinds, key=lambda kind: _labelled(kind, labels), default=[])
+    if are_long and _labelled(tabled, labels) >= PLAINLY_FITTING:
+        yield from tabled
+        return
+    stated = cache(lambda aspect: finder.stated_in(aspect, documents))
+    fits = [sum(stated(aspect) > 1 for aspect in kind) for kind in kinds]
+    for fit, kind in sorted(zip(fits, kinds, strict=True), key=lambda pair: -pair[0]):
+        if fit and fit >= NEARLY_AS_FITTING * max(fits):
+            yield from filter(stated, kind)
+    if not (are_long and any(fits)):
+        taken = {aspect.title for kind in kinds for aspect in kind}
+        values = (aspect for aspect in glossary.aspects() if aspect.kinds != (Kind.CLAUSE,))
+        yield from (a for a in values if a.title not in taken and stated(a) > 1)
+        yield from map(glossary.aspect, _telling(labels, glossary)[:MOST_LABELS])
 
 
-def _shared_labels(documents: Sequence[DocumentIndex], glossary: Glossary) -> list[str]:
-    """Labels of table rows that at least two documents have, in the order of the first."""
-    neutral = set(terms(" ".join(glossary.listed("neutral"))))
-    printed: dict[tuple[str, ...], str] = {}
-    counts: Counter[tuple[str, ...]] = Counter()
+def _labelled(aspects: Sequence[Aspect], labels: Mapping[Label, str]) -> int:
+    return sum(any(tuple(terms(name)) in labels for name in aspect.labels) for aspect in aspects)
+
+
+def _shared_labels(documents: Sequence[DocumentIndex]) -> dict[Label, str]:
+    """Labels of table rows that at least two documents have, as the first prints them."""
+    printed: dict[Label, str] = {}
+    counts: Counter[Label] = Counter()
     for document in documents:
         rows = (row for p in document.passages if p.table for row in p.table.rows if row.entries)
-        labels = {tuple(terms(row.label)): row.label.strip(" :") for row in rows}
-        counts.update(labels.keys())
-        printed = labels | printed
-    shared = [
-        printed[key]
-        for key, count in counts.items()
-        if count > 1 and len(key) <= LONGEST_LABEL and any(map(str.isalpha, set(key) - neutral))
+        own = {tuple(terms(row.label)): row.label.strip(" :") for row in rows}
+        counts.update(own.keys())
+        printed = own | printed
+    return {label: printed[label] for label, count in counts.items() if count > 1}
+
+
+def _telling(labels: Mapping[Label, str], glossary: Glossary) -> list[str]:
+    """Without bare totals, years and signatures."""
+    neutral = set(terms(" ".join(glossary.listed("neutral"))))
+    return [
+        text
+        for label, text in labels.items()
+        if len(label) <= LONGEST_LABEL and any(map(str.isalpha, set(label) - neutral))
+        if "/s/" not in text
     ]
-    return [label for label in shared if "/s/" not in label][:MOST_LABELS]

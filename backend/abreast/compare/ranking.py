@@ -13,8 +13,9 @@ HEADLINE = 6
 MOST_VALUES = 12
 MOST_ROWS = 16
 FEWEST_ROWS = 8
-"""A shorter table is filled up with rows of the other sort: what is alike, or what differs."""
-_WIDE_ON_CALENDAR = {"date": Decimal(3650), YEAR_UNIT: Decimal(50)}
+"""A shorter table is filled up with rows of the other sort (alike or not), then boilerplate."""
+# The dates of two documents always differ, and that is seldom the news.
+_WIDE_ON_CALENDAR = {"date": Decimal(36_500), YEAR_UNIT: Decimal(50)}
 TEXT_GAP = 0.5
 """Another governing law counts as much as a figure that has doubled."""
 
@@ -28,11 +29,11 @@ def ranked(rows: Sequence[Row], boilerplate: Sequence[Row], alike_first: bool) -
         *sorted(values[:HEADLINE], key=_gap, reverse=True),
         *sorted(values[HEADLINE:], key=_gap, reverse=True),
         *filter(has_clauses, wanted),
-        *(row for row in boilerplate if agrees(row) == alike_first),
     ]
     others = sorted((row for row in rows if agrees(row) != alike_first), key=has_clauses)
     if alike_first:
         others.sort(key=_gap)
+    others += [row for row in boilerplate if agrees(row) == alike_first]
     return [*chosen, *others[: max(FEWEST_ROWS - len(chosen), 0)]][:MOST_ROWS]
 
 

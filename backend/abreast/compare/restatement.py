@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from itertools import permutations
 from weakref import WeakKeyDictionary
 
@@ -12,7 +11,7 @@ from abreast.compare.periods import period_of
 from abreast.compare.rows import columns_of
 from abreast.retrieval.index import DocumentIndex
 
-ROUNDING = Decimal("0.05")
+ROUNDING = 0.05
 """In percent. One report may print thousands and the next millions."""
 # Reports of one issuer repeat each other's rows in their prior-year columns. Those of two issuers
 # hardly ever have one label with one figure of three digits.
@@ -36,6 +35,8 @@ def restatements(
         then, now = periods[old], periods[new]
         if not (then and now and then.year < now.year and then.months == now.months):
             continue
+        if not _has_column(documents[new], cells[new], then.year):
+            continue
         if not _same_issuer(documents[old], documents[new]):
             continue
         again = read_year(documents[new], then.year)
@@ -43,13 +44,20 @@ def restatements(
         if not (period and period.is_like(then) and again.citation):
             continue
         change = difference(again, cells[old])
-        if again.label == cells[new].label and abs(change.percent or 0) >= ROUNDING:
+        if again.label == cells[new].label and abs(float(change.percent or 0)) >= ROUNDING:
             names = [column.name for column in columns_of(documents)]
             notes.append(
                 f"{names[new]} restates the figure for {then.year} as {again.text} "
                 f"(page {again.citation.page}); {names[old]} gave {cells[old].text}."
             )
     return notes
+
+
+def _has_column(document: DocumentIndex, cell: Cell, year: int) -> bool:
+    page = cell.citation.page if cell.citation else None
+    tables = (p.table for p in document.passages if p.page == page and p.table)
+    entries = (entry for table in tables for row in table.rows for entry in row.entries)
+    return any(str(year) in entry.header for entry in entries)
 
 
 def _same_issuer(one: DocumentIndex, other: DocumentIndex) -> bool:

@@ -1,6 +1,7 @@
 """A document as its headings divide it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,8 @@ from abreast.text import terms
 SHORTEST = 14
 """In words. Less under a heading is a subtitle or a signature."""
 LONGEST_TITLE = 20
+RUNNING_LABEL = 4
+"""A heading that comes back this often, such as "Initials", names no topic."""
 LONG_DOCUMENT = 40
 """In pages. What follows the signatures of a longer one is exhibits, and no part of its story."""
 
@@ -60,7 +63,12 @@ class Section:
         return sentences
 
     def cite(self) -> Citation:
-        return self.passage.cite(self.document.id, *self.span or ())
+        """Its first passage, without the heading."""
+        text, headings = self.passage.text, self.passage.heading.split(SEPARATOR)
+        start = 0
+        while (end := text.find("\n", start)) > 0 and text[start:end] in headings:
+            start = end + 1
+        return self.passage.cite(self.document.id, *self.span or (start, len(text)))
 
     def cell(self, start: int = 0) -> Cell:
         """The section as a clause, from one of its sentences on."""
@@ -72,6 +80,10 @@ class Section:
 
     def unpaired(self) -> Unpaired:
         return Unpaired.of(self.cell().citation or self.cite(), self.topic)
+
+
+def is_long(document: DocumentIndex) -> bool:
+    return bool(document.passages) and document.passages[-1].page > LONG_DOCUMENT
 
 
 def passage_section(document: DocumentIndex, position: int) -> Section:
@@ -86,7 +98,8 @@ def sections(document: DocumentIndex, glossary: Glossary) -> list[Section]:
             found += [passage_section(document, position) for position in positions]
         elif positions[0] > 0 or topic(heading).casefold() not in document.title.casefold():
             found.append(Section(document, topic(heading), positions))
-    return [section for section in found if _is_substantial(section)]
+    uses = Counter(section.topic for section in found if section.topic)
+    return [s for s in found if uses[s.topic] < RUNNING_LABEL and _is_substantial(s)]
 
 
 def subsections(document: DocumentIndex, names: Sequence[str]) -> list[Section]:
@@ -106,6 +119,8 @@ def subsections(document: DocumentIndex, names: Sequence[str]) -> list[Section]:
 
 def is_boilerplate(subject: str, glossary: Glossary) -> bool:
     """Whether a heading, or one part of "Waiver; Severability", is a stock one."""
+    if any(name.casefold() in subject.casefold() for name in glossary.listed("technical_headings")):
+        return True
     stock = {tuple(terms(name)) for name in glossary.listed("boilerplate")}
     return any(
         tuple(terms(part)) in stock for part in [subject, *re.split(r"[;,/]| and ", subject)]
@@ -122,13 +137,12 @@ def _runs(document: DocumentIndex, end: int) -> Iterator[tuple[str, tuple[int, .
 
 def _body_end(document: DocumentIndex, glossary: Glossary) -> int:
     passages = document.passages
-    if not passages or passages[-1].page <= LONG_DOCUMENT:
-        return len(passages)
-    closing = {name.casefold() for name in glossary.listed("closing_headings")}
-    later = (n for n, passage in enumerate(passages) if passage.page > LONG_DOCUMENT)
-    return next(
-        (n for n in later if topic(passages[n].heading).casefold() in closing), len(passages)
-    )
+    closing = {name.casefold().replace(" ", "") for name in glossary.listed("closing_headings")}
+    for position, passage in enumerate(passages):
+        lines = passage.text.casefold().replace(" ", "").splitlines()
+        if passage.page > LONG_DOCUMENT and not closing.isdisjoint(lines):
+            return position
+    return len(passages)
 
 
 def _titled_items(document: DocumentIndex, positions: Sequence[int]) -> Iterator[Section]:

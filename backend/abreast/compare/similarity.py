@@ -16,6 +16,7 @@ Scores = NDArray[np.float64]
 
 TWINS = 0.7
 """Sections that share this much of their terms are one text, edited. No model need read them."""
+TWIN_SCORE = 0.97
 # Each signal removes its share of the remaining doubt. None is enough alone but the embedding: the
 # cross-encoder gives 0.000 to a Delaware and an English governing-law clause.
 HEADING_WEIGHT = 0.6
@@ -40,16 +41,16 @@ class Similarity:
     def __init__(self, models: Models, threshold: float) -> None:
         self.threshold = threshold
         self._models = models
-        self._gists: dict[Section, NDArray[np.float32]] = {}
+        self._known: dict[Section, NDArray[np.float32]] = {}
 
     def scores(self, first: Sequence[Section], second: Sequence[Section]) -> Scores:
         """From 0 to 1, for each of the first against each of the second."""
         shared = _jaccard([s.terms for s in first], [s.terms for s in second])
         twins = shared >= TWINS
-        scores = np.where(twins, 1 - (1 - shared) / 10, 0)
+        scores = np.where(twins, np.interp(shared, [TWINS, 1], [TWIN_SCORE, 1]), 0)
         rows, columns = np.flatnonzero(~twins.any(axis=1)), np.flatnonzero(~twins.any(axis=0))
         if rows.size and columns.size:
-            left, right = [first[n] for n in rows], [second[n] for n in columns]
+            left, right = [first[int(n)] for n in rows], [second[int(n)] for n in columns]
             scores[np.ix_(rows, columns)] = 1 - self._doubt(left, right)
         return scores
 
@@ -69,18 +70,14 @@ class Similarity:
         return np.asarray(1 / (1 + np.exp(STEEPNESS * (lead - EVEN_LEAD))), np.float64)
 
     def _vectors(self, sections: Sequence[Section]) -> NDArray[np.float32]:
-        """Stored vectors if all have one, since the two kinds do not compare."""
-        stored = [
-            section.document.vectors[section.positions[0]]
-            for section in sections
-            if section.document.vectors is not None and not section.span
-        ]
-        if len(stored) == len(sections):
-            return np.array(stored)
-        if new := [section for section in sections if section not in self._gists]:
-            vectors = self._models.embedder.embed([_gist(section) for section in new])
-            self._gists.update(zip(new, vectors, strict=True))
-        return np.array([self._gists[section] for section in sections])
+        """Of the text that indexing embeds, so that a score does not change with the index."""
+        for section in sections:
+            if section.document.vectors is not None and not section.span:
+                self._known[section] = section.document.vectors[section.positions[0]]
+        if new := [section for section in sections if section not in self._known]:
+            texts = [s.text if s.span else s.passage.with_context for s in new]
+            self._known.update(zip(new, self._models.embedder.embed(texts), strict=True))
+        return np.array([self._known[section] for section in sections])
 
     def _reranked(
         self, first: Sequence[Section], second: Sequence[Section], doubt: Scores

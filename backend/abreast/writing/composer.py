@@ -27,7 +27,7 @@ TELLING_WORDS = 9
 
 
 def compose(question: Question, comparison: Comparison) -> Iterator[Paragraph]:
-    """Findings give figures and gaps; only the conclusion says who leads, so nothing is repeated."""
+    """Findings give figures and gaps; only the conclusion says who leads."""
     citer, aspects = Citer(comparison.columns), question.route.aspects
     asked = [row for row in comparison.rows if not row.related]
     plain = [row for row in comparison.rows if not row.under]

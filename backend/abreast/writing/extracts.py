@@ -43,6 +43,16 @@ def tell_quotes(citations: Sequence[Citation], columns: Sequence[Column]) -> Ite
         yield citer.paragraph(f"{name} says {quoted(citation.quote)}{citer.mark(citation)}.")
 
 
+def tell_nothing(nearest: Citation | None, columns: Sequence[Column]) -> Paragraph:
+    if nearest is None:
+        return Paragraph("No passage answers this. Try other words, or attach another document.")
+    citer = Citer(columns)
+    return citer.paragraph(
+        f"No passage clearly answers this. The nearest is in {citer.name(nearest.document_id)}: "
+        f"{quoted(nearest.quote)}{citer.mark(nearest)}."
+    )
+
+
 def _label(cell: Cell, row: Row) -> str:
     """As printed, so that the reader can tell which figure was taken for the one asked about."""
     is_short = 0 < len((cell.label or "").split()) <= LONGEST_LABEL

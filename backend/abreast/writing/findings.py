@@ -88,7 +88,7 @@ def _relative(order: Sequence[Cell]) -> str:
     ratio = float(high / low)
     if ratio >= 2:
         times = "twice" if ratio == 2 else f"{ratio:,.1f}".removesuffix(".0") + " times"
-        return f" ({times} as much)"
+        return f" ({times} as {'many' if order[0].unit is None else 'much'})"
     return f" ({ratio - 1:.1%} more)" if ratio - 1 >= SMALLEST_SHARE else ""
 
 

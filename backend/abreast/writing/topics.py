@@ -7,19 +7,26 @@ from abreast.compare.cells.quotes import shortened
 from abreast.compare.comparison import Row, Unpaired
 from abreast.compare.rows import found_cells
 from abreast.text import listed, sentences
+from abreast.values.display import show
+from abreast.values.prose import find_values
+from abreast.values.value import Kind
 from abreast.writing.markup import Citer, Paragraph
 from abreast.writing.phrasing import everyone, names, quoted, subject
 
 OPENING_WORDS = 14
+MOST_TOPICS = 4
+
+_LASTING = ("for ", "For ", "period of ")
 
 
 def only_in_one(unpaired: Sequence[Unpaired], citer: Citer) -> Iterator[Paragraph]:
     said = []
     for document_id in citer.document_ids:
         own = [passage for passage in unpaired if passage.document_id == document_id]
-        if topics := [_named(passage) + citer.mark(passage.citation) for passage in own]:
-            some = "a section" if len(own) == 1 else "sections"
-            said.append(f"Only {citer.name(document_id)} has {some} on {listed(topics)}.")
+        if topics := [
+            _named(passage) + citer.mark(passage.citation) for passage in own[:MOST_TOPICS]
+        ]:
+            said.append(f"Only {citer.name(document_id)} covers {listed(topics)}.")
     if said:
         yield citer.paragraph(*said)
 
@@ -57,6 +64,13 @@ def _shared_topic(row: Row) -> str:
 
 
 def _named(passage: Unpaired) -> str:
+    """With how long it binds, if its first sentence says so."""
     if passage.topic:
-        return quoted(passage.topic)
+        first = sentences(passage.quote)[0]
+        lengths = {
+            show(mention.value)
+            for mention in find_values(first)
+            if mention.value.kind is Kind.DURATION and first[: mention.start].endswith(_LASTING)
+        }
+        return quoted(passage.topic) + (f" ({lengths.pop()})" if len(lengths) == 1 else "")
     return quoted(shortened(sentences(passage.quote)[0], OPENING_WORDS))

@@ -1,0 +1,105 @@
+"""Whole answers in process, on the sample documents or on small ones."""
+
+import tempfile
+from collections import defaultdict
+from contextlib import nullcontext
+from functools import cache
+from pathlib import Path
+
+from abreast.chat.answers import Answerer
+from abreast.chat.chats import Chats
+from abreast.compare.comparer import Comparer
+from abreast.documents.pdf import read_pdf
+from abreast.errors import NotFoundError, UnavailableError
+from abreast.models.language import language_model
+from abreast.overlap.judge import Judge
+from abreast.questions.analyzer import Analyzer
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.retriever import Retriever
+from tests.pdfs import pdf
+
+SAMPLES = Path(__file__).parent.parent / "sample_docs"
+OWNER = "local"
+
+
+def _indexed(name, path):
+    contents = read_pdf(path)
+    return DocumentIndex(name, f"{name}.pdf", contents.title, contents.passages)
+
+
+@cache
+def sample(name):
+    return _indexed(name, SAMPLES / f"{name}.pdf")
+
+
+def document(name, *pages):
+    """One page for each piece of HTML."""
+    with tempfile.NamedTemporaryFile(suffix=".pdf") as file:
+        file.write(pdf(*pages))
+        file.flush()
+        return _indexed(name, Path(file.name))
+
+
+def comparer_with(models, glossary, settings):
+    retriever = Retriever(models.embedder, models.reranker, glossary)
+    return Comparer(retriever, models, glossary, settings)
+
+
+class Broken:
+    """Stands for a model whose every call fails."""
+
+    def __getattr__(self, name):
+        def fail(*_, **__):
+            raise UnavailableError("The model cannot be run.", "model_unavailable")
+
+        return fail
+
+
+class Shelf(dict):
+    """A library whose documents are already read."""
+
+    priority = staticmethod(nullcontext)
+
+    def open(self, owner, document_id):
+        if document_id not in self:
+            raise NotFoundError("No such document.", "not_found")
+        return self[document_id]
+
+
+class Answer:
+    def __init__(self, events):
+        self.events = defaultdict(list)
+        for event in events:
+            self.events[event.name].append(event.data)
+        assert not self.events["error"]
+        self.markdown = self.events["done"][0]["markdown"]
+        self.paragraphs = [paragraph["markdown"] for paragraph in self.events["paragraph"]]
+        self.warnings = [warning["code"] for warning in self.events["warning"]]
+        rows = [row for found in self.events["comparison"] for row in found["rows"]]
+        self.rows = {row["aspect"]: row for row in rows}
+
+    def values(self, aspect):
+        return [cell["value"] for cell in self.rows[aspect]["cells"]]
+
+
+class Conversation:
+    def __init__(self, store, models, glossary, settings, documents):
+        answerer = Answerer(
+            Analyzer(glossary, settings),
+            Retriever(models.embedder, models.reranker, glossary),
+            comparer_with(models, glossary, settings),
+            Judge(models.embedder, models.entailment),
+            models,
+            language_model(settings),
+            settings,
+        )
+        self.shelf = Shelf({d.id: d for d in documents})
+        self.store, self.chats = store, Chats(store, self.shelf, answerer)
+        self.id = store.create(OWNER, list(self.shelf), None).id
+
+    def attach(self, added):
+        self.shelf[added.id] = added
+        self.store.update(OWNER, self.id, document_ids=list(self.shelf))
+
+    def ask(self, text):
+        return Answer(self.chats.ask(OWNER, self.id, text))

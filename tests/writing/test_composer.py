@@ -1,0 +1,62 @@
+from decimal import Decimal
+
+import pytest
+
+from abreast.compare.comparison import Cell, Column, Comparison
+from abreast.compare.rows import make_row
+from abreast.questions.question import Question, Route
+from abreast.writing.composer import compose
+
+COLUMNS = (Column("a", "Elm", "DocA"), Column("b", "Oak", "DocB"))
+
+
+def prose(aspect, first, second, unit=None, goal="differences"):
+    cells = [
+        Cell(id, "found", str(value), Decimal(value), unit)
+        if isinstance(value, int)
+        else Cell(id, "found" if value else "not_stated", value or "Not stated")
+        for id, value in zip("ab", (first, second), strict=True)
+    ]
+    question = Question("", Route("comparison", ("a", "b"), (aspect,)), "", goal)
+    comparison = Comparison(("a", "b"), COLUMNS, (make_row(aspect, cells),))
+    return " ".join(paragraph.markdown for paragraph in compose(question, comparison))
+
+
+@pytest.mark.parametrize(
+    ("aspect", "unit", "lead"),
+    [
+        ("Parking spaces", None, "more parking spaces"),
+        ("Floor area", "sq ft", "the larger floor area"),
+        ("Term", "year", "the longer term"),
+        ("NOI", "USD", "the higher NOI"),
+    ],
+)
+def test_the_comparative_suits_the_value(aspect, unit, lead):
+    assert f"Oak has {lead}." in prose(aspect, 4, 5, unit)
+
+
+def test_a_question_for_the_lowest_names_the_lower():
+    assert "Elm has the lower price" in prose("Price", 4, 5, "USD", goal="lowest")
+
+
+def test_a_loss_is_not_given_as_a_percentage():
+    assert "%" not in prose("Net income", -4, 5, "USD")
+
+
+def test_equal_values_have_no_leader():
+    assert "the documents agree on term" in prose("Term", 4, 4, "year")
+
+
+def test_a_missing_value_gives_no_verdict():
+    text = prose("Price", 4, None, "USD")
+    assert "Nothing on the price was found in Oak" in text
+    assert "higher" not in text
+
+
+def test_unlike_clauses_are_told_by_their_figures():
+    text = prose(
+        "Non-solicitation",
+        "For two years the buyer will not hire any employee of the seller.",
+        "Neither side shall approach staff of the other within eighteen months.",
+    )
+    assert "Elm names 2 years and Oak names 18 months" in text
