@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Self
 
+from abreast.chat.amendments import ANSWER, amend_answer
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
 from abreast.compare.comparer import Comparer
@@ -26,11 +28,13 @@ from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.questions.analyzer import Analyzer
 from abreast.retrieval.retriever import Hit, Retriever
+from abreast.review.queue import ReviewQueue
 from abreast.storage.chats import Chat, ChatStore
 from abreast.storage.database import Database
 from abreast.storage.documents import DocumentStore
 from abreast.storage.files import FileStore
 from abreast.storage.folder import DataFolder
+from abreast.storage.reviews import ReviewStore
 from abreast.storage.vectors import VectorStore
 
 
@@ -81,7 +85,7 @@ class App:
         """Each paragraph is checked against those that were kept before it."""
         for paragraph in paragraphs:
             self._check_length(paragraph.text)
-        repetition = RepetitionFilter(self._judge, self._embedder, self.settings)
+        repetition = RepetitionFilter(self._judge, self._embedder, self.settings, model=self._model)
         with self.library.priority():
             return [repetition.check(paragraph) for paragraph in paragraphs]
 
@@ -139,17 +143,20 @@ class App:
         self.library = Library(documents, files, indexer, cache, retriever, viewer, settings)
         self.samples = Samples(bundled_folder("sample_docs"), self.library)
 
+        self._model = language_model(settings)
         answerer = Answerer(
             Analyzer(glossary, settings),
             retriever,
             self._comparer,
             self._judge,
             models,
-            language_model(settings),
+            self._model,
             settings,
         )
         self.chat_store = ChatStore(database)
-        self.chats = Chats(self.chat_store, self.library, answerer)
+        amenders = {ANSWER: partial(amend_answer, self.chat_store)}
+        self.reviews = ReviewQueue(ReviewStore(database), amenders)
+        self.chats = Chats(self.chat_store, self.library, answerer, self.reviews)
 
         indexer.refresh()
         jobs.start()

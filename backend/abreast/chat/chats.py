@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from uuid import uuid4
 
+from abreast.chat.amendments import ANSWER
 from abreast.chat.answers import Answerer
 from abreast.chat.events import Event, event
 from abreast.chat.history import History, history_of
@@ -19,7 +20,9 @@ from abreast.errors import (
 )
 from abreast.library.library import Library
 from abreast.retrieval.index import DocumentIndex
+from abreast.review.queue import ReviewQueue
 from abreast.storage.chats import Chat, ChatStore, MessageStatus, StoredEvent
+from abreast.storage.reviews import Source
 from abreast.writing.table import markdown_table
 
 log = logging.getLogger(__name__)
@@ -28,10 +31,17 @@ _DELETED = Notice("document_deleted", "A document of this chat was deleted, and 
 
 
 class Chats:
-    def __init__(self, store: ChatStore, library: Library, answerer: Answerer) -> None:
+    def __init__(
+        self,
+        store: ChatStore,
+        library: Library,
+        answerer: Answerer,
+        reviews: ReviewQueue | None = None,
+    ) -> None:
         self._store = store
         self._library = library
         self._answerer = answerer
+        self._reviews = reviews
 
     def ask(self, owner: str, chat_id: str, text: str) -> Generator[Event, None, None]:
         """A bad request raises here. The events end with one `done` or `error`; closing them
@@ -85,6 +95,9 @@ class Chats:
                     status=status,
                     id=message_id,
                 )
+                if self._reviews:
+                    checked = {at: e.checked for at, e in enumerate(events) if e.checked}
+                    self._reviews.record(owner, Source(ANSWER, message_id, chat.id), text, checked)
             except NotFoundError:
                 log.info("A chat was deleted while it was being answered")
         yield events[-1]

@@ -6,11 +6,15 @@ from typing import Any
 
 from pydantic import JsonValue, TypeAdapter
 
+from abreast.overlap.decision import Checked
+
 
 @dataclass(frozen=True)
 class Event:
     name: str
     data: JsonValue
+    checked: Checked | None = None
+    """What the repetition filter made of its paragraph. This is stored, not streamed."""
 
 
 def event(name: str, *shapes: object, **fields: object) -> Event:

@@ -40,9 +40,13 @@ class Gate:
 
 
 def _judged(repetition: RepetitionFilter, paragraph: Paragraph) -> Event:
-    verdict = repetition.check(decision.Paragraph(paragraph.markdown))
+    checked = repetition.examine(decision.Paragraph(paragraph.markdown))
+    verdict = checked.decision
     if verdict.action == "SKIP":
-        return event("skipped", verdict, text=paragraph.markdown)
-    return event(
-        "paragraph", replace(paragraph, flag=verdict if verdict.action == "FLAG" else None)
-    )
+        # With all that it needs to be shown after all, if a reviewer keeps it.
+        held = {k: v for k, v in vars(paragraph).items() if k not in ("markdown", "flag")}
+        judged = event("skipped", held, verdict, text=paragraph.markdown)
+    else:
+        flag = verdict if verdict.action == "FLAG" else None
+        judged = event("paragraph", replace(paragraph, flag=flag))
+    return replace(judged, checked=checked)

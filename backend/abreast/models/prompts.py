@@ -47,5 +47,31 @@ def answer_prompt(
     )
 
 
+_CONCEPTS = f"""\
+You list the key concepts of a "text": at most ten short phrases, each copied from it word for \
+word. A concept is "new" unless an "earlier" text has it too, in these or in other words. Answer \
+with JSON only, like {{"new": ["flood cover"], "known": ["monthly rent", "tenant"]}}.
+{_DATA}"""
+
+
+def concepts_prompt(text: str, earlier: Sequence[str]) -> list[Message]:
+    return _prompt(_CONCEPTS, earlier=list(earlier), text=text)
+
+
+_MEMORY = f"""\
+You keep notes on a user. From their "message", list the lasting facts and preferences that they \
+state about themselves: one short first-person sentence for each, with names and figures copied \
+exactly. Leave out questions, requests, small talk and passing moods. The numbered "memories" are \
+already known: never list one unless the message states it. Set "repeats" to the number of a \
+memory that already says all of a fact, or "replaces" to the number of one that can no longer be \
+true. Answer with JSON only, like \
+{{"facts": [{{"text": "I live in Oslo", "repeats": null, "replaces": 2}}]}}.
+{_DATA}"""
+
+
+def memory_prompt(message: str, memories: Sequence[str]) -> list[Message]:
+    return _prompt(_MEMORY, memories=dict(enumerate(memories, 1)), message=message)
+
+
 def _prompt(rules: str, **material: object) -> list[Message]:
     return [Message("system", rules), Message("user", json.dumps(material, ensure_ascii=False))]

@@ -1,8 +1,10 @@
 """A text as the sentences that it asserts."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
 from abreast.overlap.tokens import Role, Token, tokenize
 from abreast.text import sentences
@@ -16,6 +18,7 @@ _SIGNPOST = re.compile(
 )
 # A name among the first few tokens is what the sentence is about: "At Property A, the roof...".
 SUBJECT_REACH = 3
+_PRONOUNS = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her", "this"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Claim:
     tokens: tuple[Token, ...]
     about: str | None = None
     """The name that the sentence takes over from those before it: who "it" is."""
+    follows: tuple[str, ...] = field(default=(), compare=False)
+    """The wording of the sentence before it."""
 
     @cached_property
     def wording(self) -> tuple[str, ...]:
@@ -50,20 +55,39 @@ def claims_of(prose: str) -> list[Claim]:
     for sentence in sentences(prose):
         text = _SIGNPOST.sub("", sentence) or sentence
         tokens = tokenize(text) or [Token(text, "figure", text)]
-        named = _first_name(tokens[:SUBJECT_REACH])
-        claims.append(Claim(text, tuple(tokens), None if named else subject))
+        named = _first_name(tokens, SUBJECT_REACH)
+        follows = claims[-1].wording if claims else ()
+        claims.append(Claim(text, tuple(tokens), None if named else subject, follows))
         subject = named or subject or _first_name(tokens)
     return list(dict.fromkeys(claims))
+
+
+def claims_across(texts: Iterable[str]) -> list[Claim]:
+    """Where several texts name only one subject, a text that names none is about it too.
+
+    A pronoun is left alone: it may stand for something unnamed in its own text.
+    """
+    groups = [claims_of(text) for text in texts]
+    names = [{_first_name(claim.tokens) for claim in group} - {None} for group in groups]
+    subjects = {name for named in names for name in named}
+    only = subjects.pop() if len(subjects) == 1 else None
+    return [
+        claim if named or _PRONOUNS & {*claim.wording} else replace(claim, about=only)
+        for group, named in zip(groups, names, strict=True)
+        for claim in group
+    ]
 
 
 def joined(first: Claim, second: Claim) -> Claim:
     return Claim(f"{first.text} {second.text}", first.tokens + second.tokens, first.about)
 
 
-def _first_name(tokens: list[Token]) -> str | None:
+def _first_name(tokens: Sequence[Token], reach: int | None = None) -> str | None:
     """Acronyms are passed over: they mostly name a measure, not a party."""
-    for at, token in enumerate(tokens):
+    for at, token in enumerate(tokens[:reach]):
         if token.role == "name" and not token.text.isupper():
-            following = tokens[at + 1 : at + 2]
-            return " ".join([token.key, *(t.key for t in following if t.role == "name")])
+            # A first word's capital does not mark it as a name, yet "Alder Court" is one.
+            start = 0 if at == 1 and tokens[0].role == "word" and " " not in token.key else at
+            rest = takewhile(lambda following: following.role == "name", tokens[at + 1 :])
+            return " ".join(part.key for part in (*tokens[start : at + 1], *rest))
     return None

@@ -35,6 +35,9 @@ class Analysis:
     """The judge's verdict, if it was asked."""
     similar_section: str | None = None
     """The section of the most similar earlier paragraph."""
+    same_wording: bool = False
+    """Every sentence stands earlier in the same words, however its figures are spelled."""
+    concepts_by: Literal["words", "model"] = "words"
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,14 @@ class Decision:
     similarity: float
     similar_to: int | None
     analysis: Analysis
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A decision, with what it takes to review it later."""
+
+    paragraph: Paragraph
+    decision: Decision
+    earlier: tuple[str, ...]
+    """The paragraphs that it overlaps with, the closest first."""
+    seconds: float

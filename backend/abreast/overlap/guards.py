@@ -56,6 +56,8 @@ def other_subject(new: Claim, old: Claim) -> bool:
     """ "It is fully leased" is a new fact after each new name."""
     if new.about is None or new.about == old.about:
         return False
+    if old.about is None and old.follows and old.follows == new.follows:
+        return False
     return f" {new.about} " not in f" {' '.join(token.key for token in old.tokens)} "
 
 

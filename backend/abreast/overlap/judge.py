@@ -8,7 +8,7 @@ from itertools import permutations
 from abreast.errors import UnavailableError
 from abreast.models.embedder import Embedder
 from abreast.models.entailment import Entailment, Inference
-from abreast.overlap.claims import Claim, claims_of, joined
+from abreast.overlap.claims import Claim, claims_across, claims_of, joined
 from abreast.overlap.edits import drops_qualifier, replacements, same_frame
 from abreast.overlap.guards import Verdict, difference, other_subject
 from abreast.overlap.markup import split_tables
@@ -60,7 +60,7 @@ class Judge:
         if grids:
             verdicts.append(Tables(grids).relate(Tables([g for _, old in before for g in old])))
         try:
-            said = [claim for text, _ in before for claim in claims_of(text)]
+            said = claims_across(text for text, _ in before)
             verdicts += self._relate_claims(claims_of(prose), said)
         except UnavailableError:
             return Verdict("adds", "A model is unavailable, so the text is kept unchecked.")

@@ -12,6 +12,8 @@ from abreast.overlap.tokens import Token
 
 # Where no depths are given, twice the words on one subject is taken for more depth.
 DEEPER_LENGTH = 2
+# One word in common is chance.
+LEAST_SHARED = 2
 
 
 def _cues(group: str) -> dict[str, re.Pattern[str]]:
@@ -29,7 +31,9 @@ _ELEMENTS = _cues("elements")
 def analyse(paragraph: Paragraph, similar: Sequence[Paragraph]) -> Analysis:
     """Compare with the similar earlier paragraphs, the closest first."""
     text, before = plain(paragraph.text), "\n".join(plain(old.text) for old in similar)
-    known = {key for claim in claims_of(before) for key in claim.content}
+    said = claims_of(before)
+    known = {key for claim in said for key in claim.content}
+    wordings = {claim.wording for claim in said}
     concepts = _concepts(text)
     novel = tuple(shown for keys, shown in concepts.items() if not known.issuperset(keys))
     elements = _new_cues(_ELEMENTS, text, before)
@@ -40,7 +44,24 @@ def analyse(paragraph: Paragraph, similar: Sequence[Paragraph]) -> Analysis:
         novelty=round(len(novel) / len(concepts), 3) if concepts else 0.0,
         new_perspectives=_new_cues(_PERSPECTIVES, text, before),
         new_elements=elements,
+        same_wording=bool(said) and all(claim.wording in wordings for claim in claims_of(text)),
     )
+
+
+def drawn_on(paragraph: Paragraph, similar: Sequence[Paragraph]) -> list[Paragraph]:
+    """The closest of the similar paragraphs, and each further one that has more of its content."""
+    unexplained = content_of(paragraph.text)
+    sources: list[Paragraph] = []
+    for old in similar:
+        shared = unexplained & content_of(old.text)
+        if not sources or len(shared) >= LEAST_SHARED:
+            sources.append(old)
+            unexplained -= shared
+    return sources
+
+
+def content_of(text: str) -> set[str]:
+    return {key for claim in claims_of(plain(text)) for key in claim.content}
 
 
 def _concepts(text: str) -> dict[tuple[str, ...], str]:

@@ -1,17 +1,21 @@
 """The filter that every paragraph passes before it is shown."""
 
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from abreast.config import Settings
 from abreast.errors import UnavailableError
 from abreast.models.embedder import Embedder
-from abreast.overlap.decision import Action, Analysis, ContentType, Decision, Paragraph
+from abreast.models.language import LanguageModel
+from abreast.overlap.claims import claims_across, claims_of
+from abreast.overlap.concepts import with_model_concepts
+from abreast.overlap.decision import Action, Analysis, Checked, ContentType, Decision, Paragraph
 from abreast.overlap.judge import Judge
 from abreast.overlap.markup import content_type_of, plain, split_tables
-from abreast.overlap.novelty import analyse
+from abreast.overlap.novelty import analyse, drawn_on
 from abreast.overlap.tables import Tables
 from abreast.overlap.tiers import propose, tier_of
 from abreast.overlap.vectors import Vectors
@@ -50,7 +54,10 @@ class RepetitionFilter:
         embedder: Embedder,
         settings: Settings,
         earlier: Sequence[Paragraph] = (),
+        model: LanguageModel | None = None,
     ) -> None:
+        """`model` names the concepts. Pass none that is busy writing the text being checked."""
+        self._model = model
         self._judge = judge
         self._vectors = judge.vectors if judge.vectors.embedder is embedder else Vectors(embedder)
         self._settings = settings
@@ -62,8 +69,13 @@ class RepetitionFilter:
 
         `similar_to` counts `earlier` and then every paragraph checked, skipped or not.
         """
+        return self.examine(paragraph).decision
+
+    def examine(self, paragraph: Paragraph) -> Checked:
+        """As `check`, for a caller that stores the decision for review."""
+        started = time.perf_counter()
         entry = _Entry(self._seen, paragraph)
-        decision = self._decide(entry)
+        decision, similar = self._decide(entry)
         if decision.action == "SKIP" and self._settings.repetition_never_skip:
             decision = replace(
                 decision, action="FLAG", reason=f"{decision.reason} Skipping is off."
@@ -72,48 +84,72 @@ class RepetitionFilter:
         if decision.action != "SKIP":
             self._kept.append(entry)
         log.info("%s at similarity %.3f: %s", decision.action, decision.similarity, decision.reason)
-        return decision
+        sources = [] if decision.action == "ACCEPT" else drawn_on(paragraph, similar)
+        earlier = tuple(source.text for source in sources)
+        return Checked(paragraph, decision, earlier, time.perf_counter() - started)
 
-    def _decide(self, entry: _Entry) -> Decision:
+    def _decide(self, entry: _Entry) -> tuple[Decision, list[Paragraph]]:
+        """The decision, and the paragraphs that it was made against."""
         if not self._is_checked(entry.content_type):
-            return _accepted(entry, f"The filter is off for {entry.content_type}s.")
+            return _accepted(entry, f"The filter is off for {entry.content_type}s."), []
         if not entry.text:
-            return _accepted(entry, "It has no content to compare.")
+            return _accepted(entry, "It has no content to compare."), []
         if twin := next((old for old in self._kept if old.text == entry.text), None):
-            analysis = Analysis(
-                content_type=entry.content_type,
-                tier="high",
-                relation="same",
-                similar_section=twin.paragraph.section,
-            )
-            return Decision("SKIP", "It was said before, word for word.", 1.0, twin.index, analysis)
+            return _word_for_word(entry, twin), [twin.paragraph]
         try:
             ranked = self._most_similar(entry)
+            if not ranked:
+                return _accepted(entry, "There is nothing earlier to compare it with."), []
+            sources = [old.paragraph for _, old in ranked]
+            return self._weigh(entry, *ranked[0], sources), sources
         except UnavailableError:
-            return _accepted(entry, "The embedder is unavailable, so the text is kept unchecked.")
-        if not ranked:
-            return _accepted(entry, "There is nothing earlier to compare it with.")
-        return self._weigh(entry, ranked)
+            reason = "The embedder is unavailable, so the text is kept unchecked."
+            return _accepted(entry, reason), []
 
-    def _weigh(self, entry: _Entry, ranked: list[tuple[float, _Entry]]) -> Decision:
-        similarity, closest = ranked[0]
-        sources = [old.paragraph for _, old in ranked]
+    def _weigh(
+        self, entry: _Entry, similarity: float, closest: _Entry, sources: list[Paragraph]
+    ) -> Decision:
+        relate = cache(lambda: self._judge.relate(entry.paragraph.text, [s.text for s in sources]))
+        analysis = analyse(entry.paragraph, sources)
+        # Sentences gathered from several paragraphs, or taken out of a long one, are a repeat
+        # although no one paragraph is like them.
+        if not entry.tables and analysis.novelty < self._settings.repetition_novelty_threshold:
+            by_claim = self._similarity_by_claim(entry, sources)
+            is_closer = by_claim > max(similarity, self._settings.repetition_medium_threshold)
+            if is_closer and relate().relation == "same":
+                similarity = by_claim
         depths = {entry.paragraph.depth, closest.paragraph.depth} - {None}
         analysis = replace(
-            analyse(entry.paragraph, sources),
+            analysis,
             content_type=entry.content_type,
             tier=tier_of(similarity, len(depths) > 1, self._settings),
             similar_section=closest.paragraph.section,
         )
+        # Only in this tier do concepts bear on the action.
+        if self._model and analysis.tier == "medium" and relate().relation != "conflicts":
+            analysis = with_model_concepts(self._model, analysis, entry.paragraph, sources)
         action, reason = propose(analysis, self._settings)
         if action != "ACCEPT":
-            verdict = self._judge.relate(entry.paragraph.text, [old.text for old in sources])
+            verdict = relate()
             overruled: dict[str, Action] = {"same": action, "adds": "FLAG"}
             action = overruled.get(verdict.relation, "ACCEPT")
             reason = verdict.reason if action == "ACCEPT" else f"{reason} {verdict.reason}"
             analysis = replace(analysis, relation=verdict.relation)
         similar_to = None if analysis.tier == "none" else closest.index
         return Decision(action, reason, similarity, similar_to, analysis)
+
+    def _similarity_by_claim(self, entry: _Entry, sources: list[Paragraph]) -> float:
+        """Every sentence has an earlier one that is at least this similar."""
+        said = claims_across(plain(source.text) for source in sources)
+        wordings = {old.wording for old in said}
+        lowest = 1.0
+        for claim in claims_of(entry.text):
+            if claim.wording not in wordings:
+                akin = [old.text for old in said if old.content & claim.content]
+                lowest = min(lowest, max(self._vectors.similarities(claim.text, akin), default=0))
+            if lowest < self._settings.repetition_medium_threshold:
+                break
+        return round(lowest, 4)
 
     def _most_similar(self, entry: _Entry) -> list[tuple[float, _Entry]]:
         """Tables meet tables and prose meets prose: explaining a table does not repeat it."""
@@ -133,6 +169,17 @@ class RepetitionFilter:
             "table": self._settings.repetition_check_tables,
             "equation": self._settings.repetition_check_equations,
         }[content_type]
+
+
+def _word_for_word(entry: _Entry, twin: _Entry) -> Decision:
+    analysis = Analysis(
+        content_type=entry.content_type,
+        tier="high",
+        relation="same",
+        similar_section=twin.paragraph.section,
+        same_wording=True,
+    )
+    return Decision("SKIP", "It was said before, word for word.", 1.0, twin.index, analysis)
 
 
 def _accepted(entry: _Entry, reason: str) -> Decision:

@@ -1,7 +1,7 @@
 """Chats and their messages, in SQL."""
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Literal
@@ -133,6 +133,17 @@ class ChatStore:
                 chat.title = _title(text)
             session.add(row)
         return _message(row)
+
+    def amend_message(self, owner: str, id: str, amend: Callable[[Message], Message]) -> None:
+        """Replace a saved message's text and events. The chat keeps its place in the list."""
+        with self._database.transaction() as session:
+            # Writing first locks the row, so that two amendments cannot undo each other.
+            session.execute(update(MessageRow).filter_by(owner=owner, id=id).values(id=id))
+            row = session.scalar(select(MessageRow).filter_by(owner=owner, id=id))
+            if row is None:
+                raise NotFoundError("The answer's chat was deleted.", "chat_not_found")
+            amended = amend(_message(row))
+            row.text, row.events = amended.text, [asdict(event) for event in amended.events]
 
 
 def _find(session: Session, owner: str, id: str) -> ChatRow:

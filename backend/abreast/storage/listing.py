@@ -1,21 +1,21 @@
 """Lists that come a part at a time, newest first."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Generic, TypeVar
 
-from sqlalchemy import select, tuple_
+from sqlalchemy import ColumnElement, select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from abreast.errors import InvalidError
-from abreast.storage.tables import ChatRow, DocumentRow
+from abreast.storage.tables import ChatRow, DecisionRow, DocumentRow
 
 DEFAULT_LIMIT = 100
 
 Item = TypeVar("Item")
-Listed = TypeVar("Listed", ChatRow, DocumentRow)
+Listed = TypeVar("Listed", ChatRow, DecisionRow, DocumentRow)
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,10 @@ def newest_first(
     owner: str,
     cursor: str | None,
     limit: int,
+    only: Sequence[ColumnElement[bool]] = (),
 ) -> Listing[Item]:
     """The cursor holds the last row's time and id, so rows that come or go shift nothing."""
-    query = select(table).where(table.owner == owner).order_by(time.desc(), table.id.desc())
+    query = select(table).where(table.owner == owner, *only).order_by(time.desc(), table.id.desc())
     if cursor:
         query = query.where(tuple_(time, table.id) < _place(cursor))
     rows = session.scalars(query.limit(limit + 1)).all()

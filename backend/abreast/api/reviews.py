@@ -1,0 +1,57 @@
+"""The review queue of the repetition filter."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from abreast.api.parameters import Cursor, Limit, Owner, TheApp
+from abreast.review.entry import Entry
+from abreast.review.queue import Resolved
+from abreast.review.statistics import Statistics
+from abreast.storage.listing import DEFAULT_LIMIT, Listing
+from abreast.storage.reviews import Status
+
+router = APIRouter(prefix="/v1/reviews", tags=["repetition"])
+
+
+class Ruling(BaseModel):
+    status: Status
+
+
+@dataclass(frozen=True)
+class Export:
+    statistics: Statistics
+    items: list[Entry]
+
+
+@router.get("")
+def list_reviews(
+    app: TheApp,
+    owner: Owner,
+    status: Status | None = None,
+    cursor: Cursor = None,
+    limit: Limit = DEFAULT_LIMIT,
+) -> Listing[Entry]:
+    return app.reviews.list(owner, status, cursor, limit)
+
+
+@router.patch("/{entry_id}")
+def rule_on_review(app: TheApp, owner: Owner, entry_id: str, body: Ruling) -> Entry:
+    return app.reviews.rule(owner, entry_id, body.status)
+
+
+@router.post("/resolve")
+def resolve_clear_reviews(app: TheApp, owner: Owner) -> Resolved:
+    return app.reviews.resolve_clear(owner)
+
+
+@router.get("/statistics")
+def review_statistics(app: TheApp, owner: Owner) -> Statistics:
+    return app.reviews.statistics(owner)
+
+
+@router.get("/export")
+def export_reviews(app: TheApp, owner: Owner, response: Response) -> Export:
+    response.headers["Content-Disposition"] = 'attachment; filename="repetition-review.json"'
+    return Export(app.reviews.statistics(owner), list(app.reviews.entries(owner)))
