@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable
 from threading import Condition, Lock
 
+from sqlalchemy.exc import StatementError
+
 from abreast.documents.passage import Contents
 from abreast.documents.pdf import READER_VERSION
 from abreast.documents.sandbox import Sandbox
@@ -134,7 +136,11 @@ class Indexer:
 
         def advance() -> int:
             if document := current(status):
-                work(document)
+                try:
+                    work(document)
+                except StatementError as error:
+                    # DBOS pickles a step's errors, and this one holds word boxes that cannot be.
+                    raise RuntimeError(str(error.orig)) from error
             after = current("searchable")
             return after.passages - after.embedded if after else 0
 
