@@ -32,6 +32,14 @@ export const getChat = (id) => json("GET", chatPath(id));
 export const changeChat = (id, changes) => send("PATCH", chatPath(id), changes);
 export const deleteChat = (id) => send("DELETE", chatPath(id));
 
+export const REVIEW_EXPORT_URL = "/v1/reviews/export";
+export const listReviews = (status, cursor) =>
+  json("GET", `/v1/reviews?${new URLSearchParams({ status, ...(cursor && { cursor }) })}`);
+export const ruleOnReview = (id, status) =>
+  send("PATCH", `/v1/reviews/${encodeURIComponent(id)}`, { status });
+export const resolveReviews = () => json("POST", "/v1/reviews/resolve");
+export const reviewStatistics = () => json("GET", "/v1/reviews/statistics");
+
 /** Yields the events of one answer. Aborting `signal` stops the server's work too. */
 export async function* ask(chatId, text, signal) {
   const response = await send("POST", `${chatPath(chatId)}/messages`, { text }, signal);

@@ -7,6 +7,7 @@ import { problems } from "./state/problems.js";
 import { toast } from "./ui/notices.js";
 import { chatView } from "./views/chat.js";
 import { acceptDrops } from "./views/files.js";
+import { routedPage } from "./views/pages.js";
 import { shell } from "./views/shell.js";
 
 const page = shell();
@@ -17,11 +18,17 @@ function refresh() {
 }
 
 async function route() {
+  const other = routedPage();
+  if (other) {
+    shown = { chat: null, id: null };
+    page.show(other.view);
+  }
   await chats.open(routedChatId());
   if (!chats.opening) showChat(chats.current);
 }
 
 function showChat(chat) {
+  if (routedPage()) return;
   history.replaceState(null, "", chat.id ? chatRoute(chat.id) : NEW_CHAT);
   if (chat !== shown.chat) page.show((signal) => chatView(chat, signal));
   shown = { chat, id: chat.id };

@@ -9,6 +9,7 @@ class Chats extends Store {
   /** Chats opened on this page. They are kept, so that an answer goes on while another is read. */
   #opened = new Map();
   #blank = this.#watch(new Chat());
+  #outdated = new WeakSet();
   #next = null;
   /** `{id, title, updated_at}`, most recent first. */
   items = [];
@@ -35,9 +36,12 @@ class Chats extends Store {
   /** Opens a saved chat, or the blank one if `id` is null or cannot be fetched. */
   async open(id) {
     this.opening = id;
-    if (id && !this.#opened.has(id)) {
+    const known = this.#opened.get(id);
+    if (id && (!known || (this.#outdated.has(known) && !known.answering))) {
       try {
-        this.#opened.set(id, this.#watch(new Chat(await api.getChat(id))));
+        const chat = this.#watch(new Chat(await api.getChat(id)));
+        chat.draft = known?.draft ?? "";
+        this.#opened.set(id, chat);
       } catch (error) {
         report(error);
       }
@@ -46,6 +50,11 @@ class Chats extends Store {
     this.opening = null;
     this.current = this.#opened.get(id) ?? this.#blank;
     this.notify();
+  }
+
+  /** Saved answers have changed, so each chat is fetched again when it is next opened. */
+  outdate() {
+    for (const chat of this.#opened.values()) this.#outdated.add(chat);
   }
 
   async rename(id, title) {

@@ -6,6 +6,7 @@ import { icon, iconButton } from "../ui/icons.js";
 import { drawer } from "./drawer.js";
 import { historyView } from "./history.js";
 import { libraryView } from "./library.js";
+import { pageLinks } from "./pages.js";
 import { viewer } from "./viewer.js";
 
 // Under the first width only one pane fits, and under the second only two.
@@ -31,6 +32,7 @@ export function shell() {
     h("a.button.new-chat", { href: NEW_CHAT }, icon("plus"), "New chat"),
     libraryView(),
     historyView(),
+    pageLinks(),
   );
   const toQuestion = () => (main.querySelector("textarea") ?? main).focus();
   const skip = h("button.button.skip", { onclick: toQuestion }, "Skip to the question");

@@ -100,8 +100,8 @@ function repeatsView() {
   const list = h("ul");
   return {
     node: h("details.fold.repeats", {}, summary, list),
-    add({ text, reason }, sources) {
-      const prose = h("div.prose", {}, renderMarkdown(text, sources.forMarks([])));
+    add({ text, reason, citations = [] }, sources) {
+      const prose = h("div.prose", {}, renderMarkdown(text, sources.forMarks(citations)));
       list.append(h("li", {}, prose, h("p.prose-note", {}, reason)));
       summary.textContent = `${count(list.children.length, "repeated paragraph")} hidden`;
     },

@@ -1,0 +1,22 @@
+// The views other than a chat, and the sidebar's links to them.
+
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { reviewView } from "./review.js";
+
+const PAGES = [{ route: "#/review", name: "Repetition review", icon: "copy", view: reviewView }];
+
+/** The page that the address names, if any. */
+export function routedPage() {
+  return PAGES.find(({ route }) => route === location.hash);
+}
+
+export function pageLinks() {
+  const links = PAGES.map((page) => h("a", { href: page.route }, icon(page.icon), page.name));
+  function update() {
+    for (const link of links) link.ariaCurrent = link.hash === location.hash ? "page" : null;
+  }
+  addEventListener("hashchange", update);
+  update();
+  return h("nav.page-links", { "aria-label": "More" }, links);
+}
