@@ -92,12 +92,18 @@ class Jobs:
 
     def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run part of a job and record its result. It may run twice, so it must be idempotent."""
+
+        def attempt() -> T:
+            try:
+                return work(*args, **kwargs)
+            except Exception as error:
+                # DBOS pickles a step's errors, and one that cannot be pickled strands its job.
+                raise RuntimeError(f"{type(error).__name__}: {error}") from error
+
         try:
             return DBOS.run_step(
                 {"name": work.__name__, "retries_allowed": True, "max_attempts": _STEP_ATTEMPTS},
-                work,
-                *args,
-                **kwargs,
+                attempt,
             )
         except dbos_error.DBOSMaxStepRetriesExceeded as error:
             raise UnavailableError(

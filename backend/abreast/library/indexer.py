@@ -4,8 +4,6 @@ import logging
 from collections.abc import Callable
 from threading import Condition, Lock
 
-from sqlalchemy.exc import StatementError
-
 from abreast.documents.passage import Contents
 from abreast.documents.pdf import READER_VERSION
 from abreast.documents.sandbox import Sandbox
@@ -136,11 +134,7 @@ class Indexer:
 
         def advance() -> int:
             if document := current(status):
-                try:
-                    work(document)
-                except StatementError as error:
-                    # DBOS pickles a step's errors, and this one holds word boxes that cannot be.
-                    raise RuntimeError(str(error.orig)) from error
+                work(document)
             after = current("searchable")
             return after.passages - after.embedded if after else 0
 

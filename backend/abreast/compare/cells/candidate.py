@@ -18,6 +18,8 @@ class Candidate:
     """What to quote."""
     label: str | None = None
     period: str | None = None
+    locator: str | None = None
+    """The one cell of a spreadsheet, where the quote is a whole row."""
 
     def plus(self, points: float) -> "Candidate":
         return replace(self, points=self.points + points)

@@ -177,7 +177,10 @@ def _read(
     if label_match(wanted, entry.header) > label_match(wanted, row.label):
         label = entry.header
     dated = next((text for text in (entry.header, row.label) if years_in(text)), None)
-    candidate = Candidate(0, printed, None, passage, (row.start, row.end), label or None, dated)
+    locator = passage.locate(entry.start, entry.end)
+    candidate = Candidate(
+        0, printed, None, passage, (row.start, row.end), label or None, dated, locator
+    )
     value = entry_value(passage, row, entry, kinds, source.currency)
     if TEXT_KINDS.issuperset(kinds) and (kinds or value is None):
         if not any(map(str.isalpha, printed)):

@@ -67,6 +67,7 @@ def _share_words(a: Candidate, b: Candidate) -> bool:
 
 
 def as_cell(document_id: str, candidate: Candidate, status: Status) -> Cell:
+    citation = candidate.passage.cite(document_id, *candidate.span)
     cell = Cell(
         document_id,
         status,
@@ -74,7 +75,7 @@ def as_cell(document_id: str, candidate: Candidate, status: Status) -> Cell:
         label=candidate.label,
         period=candidate.period,
         origin="ocr" if candidate.passage.ocr else "text",
-        citation=candidate.passage.cite(document_id, *candidate.span),
+        citation=replace(citation, locator=candidate.locator or citation.locator),
     )
     if not (value := candidate.value):
         return cell
