@@ -114,3 +114,14 @@ def test_three_documents_cluster_within_the_limit(models, glossary):
     comparison = comparer.compare(memos, ["risks"])
     assert len(comparison.matches) == len(comparison.unpaired) == 2
     assert [p.document_id for p in comparison.matches[0].passages] == [d.id for d in memos]
+
+
+def test_a_minor_list_is_not_taken_for_risks_that_are_written_as_prose(comparer):
+    prose = "<p>Customers may leave, suppliers may fail and costs may rise without warning.</p>"
+    items = (
+        "<h3>Rates</h3><p>Our debt has floating rates.</p><h3>Yen</h3><p>We also hold a yen.</p>"
+    )
+    pages = ["<p>Cover</p>", f"<h1>Risk Factors</h1>{prose * 4}", f"<h1>Market Risk</h1>{items}"]
+    comparison = comparer.compare([document(name, *pages) for name in "AB"], ["risks"])
+    assert comparison.rows
+    assert not any(row.under for row in comparison.rows)

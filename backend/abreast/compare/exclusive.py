@@ -14,7 +14,7 @@ DWELT_ON = 4
 """In passages. A long document has hundreds of headings, most of them over a detail."""
 
 _PARTS = re.compile(r"[;/]| and ")
-_CUT_NAME = re.compile(r"^[A-Z][a-z]+ [A-Z]$")
+_CUT_SHORT = re.compile(r"^[A-Z][a-z]+ [A-Z]$| (?:of|and|the|in|for|to)$")
 
 
 def exclusive(candidates: Sequence[Section], documents: Sequence[DocumentIndex]) -> list[Section]:
@@ -23,7 +23,7 @@ def exclusive(candidates: Sequence[Section], documents: Sequence[DocumentIndex])
         section: _weight(section)
         for section in candidates
         if _telling(section.topic, section.document)
-        and not _CUT_NAME.match(section.topic)
+        and not _CUT_SHORT.search(section.topic)
         and not any(_names(d, section) for d in documents if d is not section.document)
     }
     firsts: dict[object, Section] = {}

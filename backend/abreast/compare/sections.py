@@ -106,14 +106,17 @@ def subsections(document: DocumentIndex, names: Sequence[str]) -> list[Section]:
     """What stands under the largest heading that has one of the names in it."""
     wanted = [set(phrase) for name in names if (phrase := terms(name))]
     under: dict[str, list[Section]] = {}
+    sizes: Counter[str] = Counter()
     for heading, positions in _runs(document, len(document.passages)):
         levels = heading.split(SEPARATOR)
         parent = next((h for h in levels if any(w <= set(terms(h)) for w in wanted)), None)
+        if parent:
+            sizes[parent] += sum(len(document.passages[n].text) for n in positions)
         if parent == levels[-1]:
             under.setdefault(levels[-1], []).extend(_titled_items(document, positions))
         elif parent:
             under.setdefault(parent, []).append(Section(document, topic(heading), positions))
-    largest = max(under.values(), key=lambda own: sum(len(s.text) for s in own), default=[])
+    largest = under[sizes.most_common(1)[0][0]] if sizes else []
     return [section for section in largest if section.body]
 
 

@@ -36,9 +36,9 @@ def compose(question: Question, comparison: Comparison) -> Iterator[Paragraph]:
     yield from _findings(told, citer)
     for under, rows in groupby(comparison.rows, lambda row: row.under):
         yield from tell_topics(list(rows), citer) if under else ()
-    if not aspects:
+    if not aspects and question.goal != "similarities":
         yield from only_in_one(comparison.unpaired, citer)
-    elif len(asked) == 1:
+    elif aspects and len(asked) == 1:
         yield from _own_words(asked[0], comparison, citer)
     yield conclude(asked, question.goal, citer)
 
