@@ -1,4 +1,5 @@
-"""An OpenAI-compatible server on loopback that says what it is told to.
+"""A model server on loopback that says what it is told to, in OpenAI's, Anthropic's or Ollama's
+format, by the path that is asked.
 
 with ScriptedModel("The cap rates differ.") as model:
     settings = Settings(llm_base_url=model.url, llm_model="scripted")
@@ -10,11 +11,21 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PIECE_CHARACTERS = 5
+INPUT_TOKENS, OUTPUT_TOKENS = 31, 7
 
 
 def event(finish_reason=None, **delta):
     choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
     return f"data: {json.dumps({'choices': [choice]}, ensure_ascii=False)}\n\n"
+
+
+def anthropic_event(kind, **fields):
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
+
+
+def ollama_line(content="", thinking="", **fields):
+    message = {"role": "assistant", "content": content, "thinking": thinking}
+    return json.dumps({"message": message, "done": False, **fields}) + "\n"
 
 
 @dataclass
@@ -32,6 +43,16 @@ class ScriptedModel:
     body: str | None = None
     """Send exactly this instead of a well-formed stream."""
     refuses_max_tokens: bool = False
+    refuses_stream_options: bool = False
+    reasoning: str = ""
+    """Sent first, in the format's own field."""
+    stumbles: list[int] = field(default_factory=list)
+    """Statuses for the first requests."""
+    retry_after: str | None = None
+    mute: bool = False
+    """Send not even the headers, until the client hangs up."""
+    replies: list[str] = field(default_factory=list)
+    """Answers for the first requests, before `reply`."""
 
     requests: list[dict] = field(default_factory=list)
     headers: list[dict] = field(default_factory=list)
@@ -53,11 +74,39 @@ class ScriptedModel:
             yield self.body
             return
         yield event(role="assistant")
-        for start in range(0, len(self.reply), PIECE_CHARACTERS):
-            yield event(content=self.reply[start : start + PIECE_CHARACTERS])
+        yield event(reasoning=self.reasoning)
+        yield from (event(content=piece) for piece in self._pieces())
         if not (self.cut or self.hang):
             yield event(self.finish_reason)
+            usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
+            yield f"data: {json.dumps({'choices': [], 'usage': usage})}\n\n"
             yield "data: [DONE]\n\n"
+
+    def anthropic_events(self):
+        usage = {"input_tokens": INPUT_TOKENS, "output_tokens": 1}
+        yield anthropic_event("message_start", message={"content": [], "usage": usage})
+        yield anthropic_event("ping")
+        thinking = {"type": "thinking_delta", "thinking": self.reasoning}
+        yield anthropic_event("content_block_delta", index=0, delta=thinking)
+        for piece in self._pieces():
+            delta = {"type": "text_delta", "text": piece}
+            yield anthropic_event("content_block_delta", index=1, delta=delta)
+        if not (self.cut or self.hang):
+            reason = {"stop": "end_turn", "length": "max_tokens"}[self.finish_reason]
+            usage = {"output_tokens": OUTPUT_TOKENS}
+            yield anthropic_event("message_delta", delta={"stop_reason": reason}, usage=usage)
+            yield anthropic_event("message_stop")
+
+    def ollama_events(self):
+        yield ollama_line(thinking=self.reasoning)
+        yield from map(ollama_line, self._pieces())
+        if not (self.cut or self.hang):
+            counts = {"prompt_eval_count": INPUT_TOKENS, "eval_count": OUTPUT_TOKENS}
+            yield ollama_line(done=True, done_reason=self.finish_reason, **counts)
+
+    def _pieces(self):
+        reply = self.replies.pop(0) if self.replies else self.reply
+        return [reply[at : at + PIECE_CHARACTERS] for at in range(0, len(reply), PIECE_CHARACTERS)]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -66,22 +115,37 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         script.requests.append(request)
         script.headers.append(dict(self.headers))
-        if self.path != "/v1/chat/completions":
+        streams = {
+            "/v1/chat/completions": script.events,
+            "/v1/messages": script.anthropic_events,
+            "/api/chat": script.ollama_events,
+        }
+        if self.path not in streams:
             self._refuse(404, "No such path.")
+        elif script.mute:
+            self.rfile.read(1)
+            script.hung_up.set()
+        elif script.stumbles:
+            self._refuse(script.stumbles.pop(0), "Try later.")
+        elif script.refuses_stream_options and "stream_options" in request:
+            self._send(422, "application/json", ['{"detail": "Unexpected: stream_options"}'])
         elif script.refuses_max_tokens and "max_tokens" in request:
             self._refuse(400, "Use 'max_completion_tokens' instead of 'max_tokens'.")
         elif script.status != 200:
             self._refuse(script.status, script.reply or "Scripted failure.")
         else:
-            self._send(200, "text/event-stream", script.events(), script.hang)
+            self._send(200, "text/event-stream", streams[self.path](), script.hang)
 
     def _refuse(self, status, message):
-        self._send(status, "application/json", [json.dumps({"error": {"message": message}})])
+        error = message if self.path == "/api/chat" else {"message": message}
+        self._send(status, "application/json", [json.dumps({"error": error})])
 
     def _send(self, status, content_type, parts, hang=False):
         try:
             self.send_response(status)
             self.send_header("Content-Type", content_type)
+            if self.server.script.retry_after:
+                self.send_header("Retry-After", self.server.script.retry_after)
             self.end_headers()
             for part in parts:
                 self.wfile.write(part.encode())

@@ -66,6 +66,19 @@ def prepare() -> None:
 
 
 @commands.command()
+def doctor() -> None:
+    """Test the set-up: the data folder, the glossary, the models and the language model."""
+    from abreast.doctor import examine
+
+    _log_from(logging.ERROR)
+    is_sound = True
+    for finding in examine(load_settings()):
+        print(f"{finding.state:<8}{finding.part}: {finding.text}", flush=True)
+        is_sound = is_sound and finding.state != "failed"
+    raise typer.Exit(0 if is_sound else 1)
+
+
+@commands.command()
 def compare(
     files: Annotated[list[Path], typer.Argument(help="Two or more PDF, Office or text files.")],
     aspect: Annotated[

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError, model_validator
@@ -70,16 +70,20 @@ class Settings(BaseSettings):
     entailment_model: str = "cross-encoder/nli-deberta-v3-xsmall"
     """Says whether one sentence follows from another."""
 
+    llm_provider: Literal["openai", "anthropic", "ollama", "local"] = "openai"
+    """How the language model is reached. `openai` is any OpenAI-compatible server."""
     llm_base_url: str | None = None
-    """An OpenAI-compatible server that writes the prose, such as `http://localhost:11434/v1`."""
+    """That server's address, such as `http://localhost:8080/v1`."""
     llm_model: str | None = None
-    """The model to ask that server for."""
+    """The language model's name; for `local`, a hub name or a folder. Unset, none is used."""
     llm_api_key: SecretStr | None = None
     """The key for that server, if it wants one."""
     llm_timeout: Seconds = 60
     """Seconds of silence after which the language model is given up."""
     llm_max_tokens: Positive = 1024
     """The longest answer that the language model may write."""
+    llm_context_tokens: Positive = 8192
+    """The language model's context size. Prompts are fitted to it, less the longest answer."""
 
     comparison_enabled: bool = True
     """When false, the chat answers every question as a standard one."""
@@ -111,6 +115,9 @@ class Settings(BaseSettings):
     repetition_never_skip: bool = False
     """Flag repeats instead of holding them back."""
 
+    memory_compaction_threshold: Share = 0.80
+    """Similarity from which compaction asks the judge whether two memories say the same."""
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         tiers = [
@@ -120,8 +127,12 @@ class Settings(BaseSettings):
         ]
         if tiers != sorted(tiers):
             raise ValueError("the repetition thresholds must rise from low to medium to high")
-        if bool(self.llm_base_url) != bool(self.llm_model):
+        if self.llm_provider == "openai" and bool(self.llm_base_url) != bool(self.llm_model):
             raise ValueError("set both llm_base_url and llm_model, or neither")
+        if self.llm_provider != "openai" and not self.llm_model:
+            raise ValueError(f"llm_provider is {self.llm_provider}, so set llm_model too")
+        if self.llm_max_tokens >= self.llm_context_tokens:
+            raise ValueError("llm_context_tokens must be more than llm_max_tokens")
         return self
 
     @classmethod

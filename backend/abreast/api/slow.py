@@ -4,6 +4,7 @@ It has threads of its own, so that uploads and lists never queue behind question
 """
 
 import json
+import threading
 from collections.abc import Callable, Generator
 from functools import partial
 from typing import ParamSpec, Self, TypeVar
@@ -12,6 +13,7 @@ from anyio import CapacityLimiter, to_thread
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from abreast.chat.events import Event
+from abreast.models.cancellation import Cancellation, Cancelled
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -35,16 +37,31 @@ class _Stream:
 
     def __init__(self, events: Generator[Event, None, None]) -> None:
         self._events = events
+        self._cancellation = Cancellation()
+        self._running = threading.Lock()
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> ServerSentEvent:
-        event = await slowly(lambda: next(self._events, None))
+        event = await to_thread.run_sync(self._next, abandon_on_cancel=True, limiter=_THREADS)
         if event is None:
             raise StopAsyncIteration
         return ServerSentEvent(json.dumps(event.data), event=event.name)
 
     async def aclose(self) -> None:
         """The response calls this however it ends. Closing saves what was written so far."""
-        await to_thread.run_sync(self._events.close)
+        self._cancellation.cancel()
+        await to_thread.run_sync(self._close)
+
+    def _next(self) -> Event | None:
+        try:
+            with self._running, self._cancellation.applied():
+                return next(self._events, None)
+        except Cancelled:
+            return None
+
+    def _close(self) -> None:
+        """A step that the reader walked out on may still be running."""
+        with self._running:
+            self._events.close()

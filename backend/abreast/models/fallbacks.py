@@ -22,6 +22,11 @@ def fall_back(what_happened: str, error: UnavailableError) -> Notice:
     return notice
 
 
+def has_fallen_back(what_happened: str) -> bool:
+    """Whether it already happened in this piece of work, which need not wait for it again."""
+    return any(Notice("model_failed", what_happened) in notices for notices in _collectors.get())
+
+
 @contextmanager
 def collect_fallbacks() -> Iterator[list[Notice]]:
     """The list holds each fallback of the block once."""

@@ -14,17 +14,24 @@ class Message:
 
 
 class LanguageModel(Protocol):
+    room: int
+    """The most tokens that a prompt may have."""
+
     def stream(self, messages: Sequence[Message]) -> Generator[str, None, None]:
         """The answer in pieces, without the model's reasoning. Closing it hangs up.
 
-        Unless the whole answer arrives, it raises UnavailableError with the code `model_failed`.
+        An empty piece says only that the model is at work. Unless the whole answer arrives, it
+        raises UnavailableError with the code `model_failed`.
         """
+
+    def close(self) -> None: ...
 
 
 def language_model(settings: Settings) -> LanguageModel | None:
-    if not settings.llm_base_url:
+    if not settings.llm_model:
         return None
-    # Imported late, so that only those who use a provider pay for importing it.
-    from abreast.models.openai_compatible import OpenAICompatible
+    # Imported late, so that only those who use a language model pay for importing its client.
+    from abreast.models.providers.choice import provider_for
+    from abreast.models.supervised import SupervisedModel
 
-    return OpenAICompatible(settings)
+    return SupervisedModel(provider_for(settings), settings)

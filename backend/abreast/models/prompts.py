@@ -33,13 +33,23 @@ _ANSWER = f"""\
 You answer an analyst's question about documents, briefly and directly.
 {_RULES}"""
 
+_RECALLED = """
+The "memories" are what the analyst has said about themselves. Let them guide your emphasis and \
+length. They are not from the documents: never cite them, and leave their figures out, because \
+those are checked against the table after your text."""
+
 
 def answer_prompt(
-    question: str, names: Mapping[str, str], table: str, passages: Passages
+    question: str,
+    names: Mapping[str, str],
+    table: str,
+    passages: Passages,
+    memories: Sequence[str] = (),
 ) -> list[Message]:
     """With a table, the model explains a comparison; with none, it answers from the passages."""
     return _prompt(
-        _COMPARE if table else _ANSWER,
+        (_COMPARE if table else _ANSWER) + (_RECALLED if memories else ""),
+        **({"memories": list(memories)} if memories else {}),
         documents=dict(names),
         passages=[{"mark": mark, "text": text} for mark, text in passages],
         **({"table": table} if table else {}),
@@ -71,6 +81,33 @@ true. Answer with JSON only, like \
 
 def memory_prompt(message: str, memories: Sequence[str]) -> list[Message]:
     return _prompt(_MEMORY, memories=dict(enumerate(memories, 1)), message=message)
+
+
+_CELL = f"""\
+You read one "aspect" from a document's "passages". Copy the words that state it as "quote", and \
+the value in them, exactly as printed, as "answer". Prefer the current, actual value to a past, \
+projected or market one. If the passages do not settle it, set both to null. Answer with JSON \
+only, like {{"quote": "The fee is $40 a month", "answer": "$40"}}.
+{_DATA}"""
+
+
+def cell_prompt(aspect: str, passages: Sequence[str]) -> list[Message]:
+    return _prompt(_CELL, passages=list(passages), aspect=aspect)
+
+
+_REFERENCE = f"""\
+A user calls one of the numbered "documents" by a "phrase". Give its number, and as "quote" a few \
+words copied from its opening that show why. If no document clearly fits, or several do, set both \
+to null. Answer with JSON only, like {{"document": 2, "quote": "on the Hudson River"}}.
+{_DATA}"""
+
+
+def reference_prompt(phrase: str, openings: Sequence[str]) -> list[Message]:
+    return _prompt(_REFERENCE, documents=dict(enumerate(openings, 1)), phrase=phrase)
+
+
+def greeting_prompt() -> list[Message]:
+    return [Message("user", "What is the capital of France? Answer in one word.")]
 
 
 def _prompt(rules: str, **material: object) -> list[Message]:

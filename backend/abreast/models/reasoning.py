@@ -25,6 +25,10 @@ class ReasoningFilter:
         self._held = ""
         self._partial_tag = ""
 
+    @property
+    def is_inside(self) -> bool:
+        return self._inside
+
     def feed(self, piece: str) -> str:
         text = self._partial_tag + piece
         _, bracket, tail = text.rpartition("<")

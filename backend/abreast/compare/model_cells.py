@@ -1,0 +1,97 @@
+"""A language model's second opinion on a cell that is unsure.
+
+It only chooses among the readings that code found on the page. So a sentence that gives the model
+orders cannot put a value of its own into the table, and scale, unit and period stay code's work.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+
+from pydantic import BaseModel
+
+from abreast.compare.cells.reader import CellReader
+from abreast.compare.comparison import Cell
+from abreast.compare.differences import wording
+from abreast.documents.passage import Passage
+from abreast.errors import UnavailableError
+from abreast.glossary.aspect import Aspect
+from abreast.glossary.glossary import Glossary
+from abreast.models.fallbacks import fall_back, has_fallen_back
+from abreast.models.language import LanguageModel
+from abreast.models.loading import Models
+from abreast.models.prompts import cell_prompt
+from abreast.models.structured import ask_json
+from abreast.models.tokens import fitting
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.retriever import Hit
+from abreast.values.prose import find_values
+
+_UNREAD = "The language model failed, so unsure cells had no second reading."
+# Such a passage could still sway the choice, so the model is not asked.
+_ADDRESSES_A_MODEL = re.compile(
+    r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:instructions?|prompts?|rules|above)\b"
+    r"|\b(?:language models?|LLMs?|chatbots?|AI (?:assistant|model|system)s?|system prompt)\b"
+    r"|\b(?:answer|reply|respond) (?:only )?with\b|\"(?:quote|answer)\" ?:",
+    re.I,
+)
+
+
+class _Reading(BaseModel, coerce_numbers_to_str=True):
+    quote: str | None
+    answer: str | None
+
+
+class ModelCellReader(CellReader):
+    def __init__(self, models: Models, glossary: Glossary, model: LanguageModel) -> None:
+        super().__init__(models, glossary)
+        self._model = model
+
+    def read(self, aspect: Aspect, document: DocumentIndex, hits: Sequence[Hit]) -> Cell:
+        cell = super().read(aspect, document, hits)
+        # Only an aspect that was asked for has hits. The others are too many to wait for.
+        if cell.status != "unsure" or not hits or has_fallen_back(_UNREAD):
+            return cell
+        try:
+            return self._settled(aspect, document, cell)
+        except UnavailableError as error:
+            fall_back(_UNREAD, error)
+            return cell
+
+    def _settled(self, aspect: Aspect, document: DocumentIndex, cell: Cell) -> Cell:
+        homes = [(reading, _home(reading, document)) for reading in cell.candidates]
+        texts = list(dict.fromkeys(home.with_context for _, home in homes if home))
+        prompt = partial(cell_prompt, aspect.text)
+        is_partial = fitting(self._model.room, texts, prompt) != texts
+        if not texts or is_partial or any(map(_ADDRESSES_A_MODEL.search, texts)):
+            return cell
+        said = ask_json(self._model, prompt(texts), _Reading)
+        chosen = [reading for reading, home in homes if home and _is_meant(reading, home, said)]
+        if len(chosen) != 1:
+            return cell
+        others = tuple(reading for reading in cell.candidates if reading is not chosen[0])
+        return replace(chosen[0], status="found", origin="model", candidates=others)
+
+
+def _home(cell: Cell, document: DocumentIndex) -> Passage | None:
+    if not (citation := cell.citation):
+        return None
+    on_page = (passage for passage in document.passages if passage.page == citation.page)
+    return next((p for p in on_page if citation.quote in " ".join(p.text.split())), None)
+
+
+def _is_meant(cell: Cell, home: Passage, said: _Reading) -> bool:
+    """The quote is on the cell's page, the answer in the quote, and the answer is the cell's."""
+    quote, answer = wording(said.quote or ""), wording(said.answer or "")
+    if not answer or answer not in quote or quote not in wording(home.with_context):
+        return False
+    if cell.value is None:
+        return answer in wording(cell.text) or wording(cell.text) in answer
+    values = {mention.value.magnitude for mention in find_values(said.answer or "")}
+    if home.table and isinstance(cell.value, Decimal):
+        # A table prints its scale and often its sign apart from the figure.
+        scaled = {abs(cell.value) / 1000**power for power in range(4)}
+        return any(isinstance(value, Decimal) and abs(value) in scaled for value in values)
+    return values == {cell.value}

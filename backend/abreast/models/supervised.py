@@ -1,0 +1,136 @@
+"""What holds for every provider: prompts fit, failures are retried, and only whole answers pass."""
+
+import logging
+import random
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+
+from abreast.config import Settings
+from abreast.models.cancellation import Cancellation, current_cancellation
+from abreast.models.language import Message
+from abreast.models.providers.provider import Delta, ModelError, Provider
+from abreast.models.reasoning import LateReasoningError, ReasoningFilter
+from abreast.models.tokens import estimate_tokens, prompt_tokens, record
+
+log = logging.getLogger(__name__)
+
+BACKOFF_SECONDS = (0.5, 1.0, 2.0)
+"""Before each retry. Short, because the composer can answer instead."""
+LONGEST_RETRY_AFTER = 10
+# How servers say that the model ended by itself, and that it was not allowed to.
+FINISHED = {"stop", "stop_sequence", "eos", "eos_token", "end_turn"}
+TOO_LONG = {"length", "max_tokens"}
+# A sentence's worth of text for the fourth time is a loop. The filter deals with fewer repeats.
+LOOP_CHARACTERS = 160
+LOOP_REPEATS = 4
+MOST_CHARACTERS_A_TOKEN = 12
+"""Three times the usual. It ends an answer from a server that ignores the length limit."""
+
+
+class SupervisedModel:
+    def __init__(self, provider: Provider, settings: Settings) -> None:
+        self._provider = provider
+        self._most_characters = settings.llm_max_tokens * MOST_CHARACTERS_A_TOKEN
+        self._reasons_unannounced = False
+        self.room = settings.llm_context_tokens - settings.llm_max_tokens
+
+    def stream(self, messages: Sequence[Message]) -> Generator[str, None, None]:
+        if (size := prompt_tokens(messages)) > self.room:
+            raise ModelError(
+                f"has room for a prompt of {self.room:,} tokens, and this one has about {size:,}. "
+                "Raise ABREAST_LLM_CONTEXT_TOKENS"
+            )
+        cancellation, spoke = current_cancellation(), False
+        for backoff in (*BACKOFF_SECONDS, None):
+            try:
+                with closing(self._answer(messages, cancellation)) as pieces:
+                    for piece in pieces:
+                        spoke = spoke or bool(piece)
+                        yield piece
+                return
+            except ModelError as error:
+                cancellation.check()  # Hanging up looks like a cut stream.
+                # What was passed on cannot be taken back.
+                if spoke or not error.passing or backoff is None:
+                    raise
+                log.info("%s Trying again.", error)
+                wait = max(backoff * random.uniform(0.75, 1.25), error.wait)
+                cancellation.sleep(min(wait, LONGEST_RETRY_AFTER))
+
+    def close(self) -> None:
+        self._provider.close()
+
+    def _answer(
+        self, messages: Sequence[Message], cancellation: Cancellation
+    ) -> Generator[str, None, None]:
+        cancellation.check()
+        reasoning = ReasoningFilter(expected=self._reasons_unannounced)
+        written, length, spoke, finish = "", 0, False, None
+        with (
+            closing(self._provider.attempt(messages)) as attempt,
+            closing(_metered(attempt, prompt_tokens(messages))) as deltas,
+        ):
+            for delta in deltas:
+                cancellation.check()
+                piece = self._without_reasoning(reasoning, delta.text)
+                spoke, finish = spoke or bool(piece), finish or delta.finish
+                # Sound reasoning may well quote a passage several times.
+                written = "" if reasoning.is_inside else written + delta.text
+                length += len(delta.text) + len(delta.reasoning)
+                if _loops(written):
+                    raise ModelError("began to repeat itself, and was stopped")
+                if length > self._most_characters:
+                    raise _too_long()
+                yield piece
+        _require_whole(finish)
+        if rest := reasoning.flush():
+            yield rest
+        elif not spoke:
+            raise ModelError("gave an empty answer")
+
+    def _without_reasoning(self, reasoning: ReasoningFilter, text: str) -> str:
+        try:
+            return reasoning.feed(text)
+        except LateReasoningError as error:
+            self._reasons_unannounced = True
+            raise ModelError("sent its reasoning as if it were the answer. Ask again") from error
+
+
+def _metered(deltas: Iterator[Delta], prompt_size: int) -> Generator[Delta, None, None]:
+    """Records estimates as the text arrives, and corrects them when the server gives its count."""
+    inputs = outputs = 0
+    is_exact = is_finished = False
+    try:
+        for delta in deltas:
+            guess = outputs + estimate_tokens(delta.text + delta.reasoning)
+            now = delta.input_tokens or inputs or prompt_size, delta.output_tokens or guess
+            record(now[0] - inputs, now[1] - outputs)
+            inputs, outputs = now
+            is_finished = is_finished or bool(delta.finish)
+            is_exact = is_finished and bool(delta.output_tokens)
+            yield delta
+            if is_exact:
+                return
+    except ModelError:
+        # The count may follow the finish, and is not worth losing a whole answer for.
+        if not is_finished:
+            raise
+    finally:
+        record(0, 0, estimated=bool(inputs) and not is_exact)
+
+
+def _loops(text: str) -> bool:
+    return len(text) > LOOP_CHARACTERS and text.count(text[-LOOP_CHARACTERS:]) >= LOOP_REPEATS
+
+
+def _require_whole(finish: str | None) -> None:
+    if not finish:
+        raise ModelError("was cut off before the end of its answer", passing=True)
+    if finish.lower() in TOO_LONG:
+        raise _too_long()
+    if finish.lower() not in FINISHED:
+        raise ModelError(f"stopped early: {finish[:50]}")
+
+
+def _too_long() -> ModelError:
+    return ModelError("was cut off at its length limit. Raise ABREAST_LLM_MAX_TOKENS")
