@@ -18,6 +18,8 @@ _FIGURE = re.compile(
 _MARKER = re.compile(
     r"[•●▪■◦·*\uf0a7\uf0b7☐☒o–-]|\(?(?:\d{1,2}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?"
 )
+# "Item 1A.     Risk Factors" is a heading however wide its gap. With a page number, it is a row.
+_PART_HEADING = re.compile(r"(?i:item|note|article|section) [\dIVX]+[A-Z]?[.:] [A-Z]\D*")
 _OPENERS = frozenset(["$", "€", "£", "¥", "(", "$(", "US$"])
 _CLOSERS = frozenset([")", "%", ")%", "%)"])
 
@@ -53,7 +55,7 @@ class Line(Piece):
             and not is_figure(words[1].text)
         )
         """It starts with a bullet or a clause number."""
-        runs = _runs(words, self.marked)
+        runs = [] if _PART_HEADING.fullmatch(self.text) else _runs(words, self.marked)
         self.pieces = [Piece(run) for run in runs] if len(runs) > 1 else [self]
 
     @property

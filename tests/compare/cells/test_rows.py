@@ -107,3 +107,10 @@ FUND = table(
 def test_a_term_sheet_of_any_kind_is_read(cell_of, page, aspect, answer):
     cell = cell_of(aspect, page)
     assert (cell.status, cell.text) == ("found", answer)
+
+
+def test_a_row_outweighs_a_remark_and_its_label_gives_the_unit(cell_of):
+    page = table(("Residences", "100"), ("Net rentable sq. ft.", "76,000"))
+    page += "<p>The seller emptied a wing of 18 residences.</p>"
+    assert (cell_of("units", page).status, cell_of("units", page).value) == ("found", 100)
+    assert cell_of("floor area", page).text == "76,000 sq ft"

@@ -7,6 +7,7 @@ from decimal import Decimal
 from abreast.documents.passage import Entry, Passage, TableRow
 from abreast.values.figures import Scale, find_scale, read_figure
 from abreast.values.prose import find_values
+from abreast.values.units import MEASURES
 from abreast.values.value import YEAR_UNIT, Kind, Value
 
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}share\b|\bEPS\b", re.I)
@@ -79,9 +80,18 @@ def _scaled(
     in_money = scale.currency or re.search("[$€£¥]", passage.text) or scale.factor > 1
     is_money = Kind.AMOUNT in kinds if kinds else in_money and not _COUNTED.search(row.label)
     if is_bare and not is_money:
-        return replace(figure, magnitude=figure.magnitude * (own.factor if own else 1))
+        magnitude = figure.magnitude * (own.factor if own else 1)
+        return replace(figure, magnitude=magnitude, unit=figure.unit or _measure_in(row.label))
     unit = figure.unit if figure.unit and figure.unit != "USD" else scale.currency or figure.unit
     unit = unit or currency
     factor = 1 if per_share or _PER_THING.search(naming) else scale.factor
     per = "share" if per_share else basis_in(naming)
     return Value(Kind.AMOUNT if unit else Kind.COUNT, figure.magnitude * factor, unit, per)
+
+
+def _measure_in(label: str) -> str | None:
+    """The unit that a label ends with: "Weight (kg)", "Net rentable sq. ft."."""
+    words = re.sub(r"[()]", "", label).lower().split()
+    endings = (" ".join(words[start:]) for start in range(len(words)))
+    is_rate = "per" in words
+    return None if is_rate else next((MEASURES[end] for end in endings if end in MEASURES), None)

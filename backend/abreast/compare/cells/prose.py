@@ -161,7 +161,8 @@ class ProseReader:
             start, end = (edge - shift for edge in reading.best)
             text = sentence.text[max(start, 0) : end].strip(" .,;:")
             is_typed = any(m.start < end and start < m.end for m in sentence.mentions)
-            says_nothing = self._wanted.own_terms.issuperset(terms(text))
+            is_heading = sentence.text in sentence.passage.heading
+            says_nothing = is_heading or self._wanted.own_terms.issuperset(terms(text))
             if start < 0 or says_nothing or not _is_shown(sentence, (start, end)):
                 return
             if is_typed and len(text.split()) <= 6:

@@ -25,6 +25,8 @@ from abreast.values.value import Kind
 
 KEYWORD_PASSAGES = 30
 """Looking at wording is cheap, so it goes beyond the retriever's few."""
+EXACT_ROW = 7.0
+REMARK = 1.5
 SETTLED = 9.0
 """No sentence can outweigh a row with these points."""
 SENTENCES_READ = 5
@@ -52,7 +54,8 @@ class CellReader:
         is_clause = aspect.kinds == (Kind.CLAUSE,)
         if not is_clause and _best(candidates) < SETTLED:
             prose = ProseReader(wanted, source, self._names)
-            candidates += self._from_prose(prose.options(relevance), prose, candidates)
+            said = self._from_prose(prose.options(relevance), prose, candidates)
+            candidates += said if source.is_long else _behind_exact_row(said, _best(candidates))
             if _best(candidates) < FOUND and not any(cue.has_slot for cue in wanted.cues):
                 candidates += self._in_other_words(wanted, prose, hits)
         if aspect.several:
@@ -111,6 +114,12 @@ def _worded(wanted: Wanted, document: DocumentIndex, most: int = KEYWORD_PASSAGE
     cued = {at for cue in wanted.cues for at in document.keywords.containing_one_of_each(cue.needs)}
     more = sorted(cued.difference(best), key=lambda at: -scores[at])[:most]
     return [*best, *more, *(source_of(document).opening if wanted.aspect.opening else ())]
+
+
+def _behind_exact_row(said: list[Candidate], row_points: float) -> list[Candidate]:
+    """In a short document a row with the very label is the statement, and a sentence a remark."""
+    lead = _best(said) - row_points + REMARK
+    return [c.plus(-lead) for c in said] if row_points >= EXACT_ROW and lead > 0 else said
 
 
 def _best(candidates: Sequence[Candidate]) -> float:
