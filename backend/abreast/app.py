@@ -8,6 +8,7 @@ from typing import Self
 from abreast.chat.amendments import ANSWER, amend_answer
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
+from abreast.chat.remembering import Remembering
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Cell, Comparison
 from abreast.config import Settings
@@ -21,12 +22,14 @@ from abreast.library.cache import IndexCache
 from abreast.library.indexer import READERS, Indexer
 from abreast.library.library import Library
 from abreast.library.samples import Samples
+from abreast.memory.memories import Memories, Remembered
 from abreast.models.language import language_model
 from abreast.models.loading import load_models
 from abreast.overlap.decision import Decision, Paragraph
 from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.questions.analyzer import Analyzer
+from abreast.questions.by_model import ModelAnalyzer
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.review.queue import ReviewQueue
 from abreast.storage.chats import Chat, ChatStore
@@ -34,6 +37,7 @@ from abreast.storage.database import Database
 from abreast.storage.documents import DocumentStore
 from abreast.storage.files import FileStore
 from abreast.storage.folder import DataFolder
+from abreast.storage.memories import MemoryStore, Profile
 from abreast.storage.reviews import ReviewStore
 from abreast.storage.vectors import VectorStore
 
@@ -89,6 +93,10 @@ class App:
         with self.library.priority():
             return [repetition.check(paragraph) for paragraph in paragraphs]
 
+    def remember(self, profile: Profile, text: str, verbatim: bool = False) -> Remembered:
+        self._check_length(text)
+        return self.memories.remember(profile, text, verbatim=verbatim)
+
     def create_chat(self, owner: str, document_ids: Sequence[str], user_id: str | None) -> Chat:
         return self.chat_store.create(owner, self._attachable(owner, document_ids), user_id)
 
@@ -130,7 +138,10 @@ class App:
         self._embedder = embedder = models.embedder
         retriever = Retriever(embedder, models.reranker, glossary)
         self._judge = Judge(embedder, models.entailment)
-        self._comparer = Comparer(retriever, models, glossary, settings)
+        self._model = model = language_model(settings)
+        if model:
+            parts.callback(model.close)
+        self._comparer = Comparer(retriever, models, glossary, settings, model)
 
         documents, files = DocumentStore(database), FileStore(folder.files)
         vectors = parts.enter_context(closing(VectorStore(folder.vectors, embedder.id)))
@@ -143,9 +154,8 @@ class App:
         self.library = Library(documents, files, indexer, cache, retriever, viewer, settings)
         self.samples = Samples(bundled_folder("sample_docs"), self.library)
 
-        self._model = language_model(settings)
         answerer = Answerer(
-            Analyzer(glossary, settings),
+            ModelAnalyzer(glossary, settings, model) if model else Analyzer(glossary, settings),
             retriever,
             self._comparer,
             self._judge,
@@ -156,7 +166,11 @@ class App:
         self.chat_store = ChatStore(database)
         amenders = {ANSWER: partial(amend_answer, self.chat_store)}
         self.reviews = ReviewQueue(ReviewStore(database), amenders)
-        self.chats = Chats(self.chat_store, self.library, answerer, self.reviews)
+        self.memories = Memories(
+            MemoryStore(database), self._judge, models.entailment, self._model, settings
+        )
+        remembering = Remembering(self.memories, glossary)
+        self.chats = Chats(self.chat_store, self.library, answerer, self.reviews, remembering)
 
         indexer.refresh()
         jobs.start()

@@ -40,6 +40,16 @@ export const ruleOnReview = (id, status) =>
 export const resolveReviews = () => json("POST", "/v1/reviews/resolve");
 export const reviewStatistics = () => json("GET", "/v1/reviews/statistics");
 
+const memoryPath = (id) => `/v1/memories/${encodeURIComponent(id)}`;
+export const listMemories = () => list("/v1/memories");
+export const addMemory = (text) => json("POST", "/v1/memories", { text });
+export const editMemory = (id, text) => send("PATCH", memoryPath(id), { text });
+export const deleteMemory = (id) => send("DELETE", memoryPath(id));
+export const clearMemories = () => send("DELETE", "/v1/memories");
+export const compactMemories = () => json("POST", "/v1/maintenance/compact");
+export const getMemorySettings = () => json("GET", "/v1/memories/settings");
+export const setMemorySettings = (settings) => send("PUT", "/v1/memories/settings", settings);
+
 /** Yields the events of one answer. Aborting `signal` stops the server's work too. */
 export async function* ask(chatId, text, signal) {
   const response = await send("POST", `${chatPath(chatId)}/messages`, { text }, signal);

@@ -1,4 +1,5 @@
 export const NEW_CHAT = "#/";
+export const MEMORY = "#/memory";
 
 export const chatRoute = (id) => `#/chats/${encodeURIComponent(id)}`;
 

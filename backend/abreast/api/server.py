@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from abreast.api import chats, comparisons, documents, repetition, reviews
+from abreast.api import chats, comparisons, documents, memories, repetition, reviews
 from abreast.api.errors import Error, handle_errors
 from abreast.api.guard import Guard
 from abreast.app import App
@@ -25,7 +25,7 @@ def create_api(app: App) -> ASGIApp:
     )
     api.state.app = app
     handle_errors(api)
-    for routes in (documents, chats, comparisons, repetition, reviews):
+    for routes in (documents, chats, comparisons, repetition, reviews, memories):
         api.include_router(routes.router)
 
     web_app = bundled_folder("frontend-static")

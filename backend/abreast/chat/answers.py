@@ -5,17 +5,18 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from abreast.chat.events import Event, event
+from abreast.chat.events import Event
 from abreast.chat.gate import Gate
 from abreast.chat.history import History
 from abreast.chat.lookup import Lookup
 from abreast.chat.material import Material
+from abreast.chat.written import written_by_model
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Column, Comparison
 from abreast.compare.rows import found_cells
 from abreast.config import Settings
 from abreast.documents.passage import Citation
-from abreast.errors import Notice, UnavailableError
+from abreast.errors import Notice
 from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.language import LanguageModel
 from abreast.models.loading import Models
@@ -28,6 +29,7 @@ from abreast.retrieval.retriever import Retriever
 from abreast.writing import model_writer
 from abreast.writing.composer import compose
 from abreast.writing.table import markdown_table
+from abreast.writing.verifier.evidence import Evidence
 
 _NOTHING_PAIRS = Notice(
     "no_paired_content", "The documents have no passages on this that correspond to each other."
@@ -64,17 +66,10 @@ class Answerer:
         table = markdown_table(material.comparison) if material.comparison else ""
         gate = Gate(self._new_filter, history.said, table)
         if self._model and material.passages:
-            yield event("progress", text="Writing")
-            written = model_writer.write(
-                self._model, question.text, columns, table, material.passages
-            )
-            try:
-                with closing(written):
-                    yield from gate.feed(written)
-            except UnavailableError as error:
-                text = f"{error} What follows was written without it."
-                yield event("warning", Notice("model_failed", text))
-                yield from gate.feed(material.composed)
+            rows = material.comparison.rows if material.comparison else material.rows
+            evidence = Evidence(columns, material.passages, rows, question.text)
+            steps = model_writer.write(self._model, evidence, table, material.memories)
+            yield from written_by_model(steps, gate, material.composed)
         else:
             yield from gate.feed(material.composed)
         yield from gate.flush()

@@ -1,14 +1,17 @@
 """Asking in a chat: its documents are opened, the answer is streamed, and both sides are saved."""
 
 import logging
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from uuid import uuid4
 
 from abreast.chat.amendments import ANSWER
 from abreast.chat.answers import Answerer
-from abreast.chat.events import Event, event
+from abreast.chat.events import Event, event, saved_markdown
 from abreast.chat.history import History, history_of
+from abreast.chat.remembering import Recalled, Remembering
+from abreast.chat.written import with_usage
 from abreast.compare.rows import columns_of
 from abreast.errors import (
     AbreastError,
@@ -22,6 +25,7 @@ from abreast.library.library import Library
 from abreast.retrieval.index import DocumentIndex
 from abreast.review.queue import ReviewQueue
 from abreast.storage.chats import Chat, ChatStore, MessageStatus, StoredEvent
+from abreast.storage.memories import Profile
 from abreast.storage.reviews import Source
 from abreast.writing.table import markdown_table
 
@@ -37,11 +41,13 @@ class Chats:
         library: Library,
         answerer: Answerer,
         reviews: ReviewQueue | None = None,
+        memory: Remembering | None = None,
     ) -> None:
         self._store = store
         self._library = library
         self._answerer = answerer
         self._reviews = reviews
+        self._memory = memory
 
     def ask(self, owner: str, chat_id: str, text: str) -> Generator[Event, None, None]:
         """A bad request raises here. The events end with one `done` or `error`; closing them
@@ -70,7 +76,7 @@ class Chats:
         parts: list[str] = []
         status: MessageStatus = "stopped"
         try:
-            with closing(self._answer(owner, chat, text, history, parts)) as answer:
+            with closing(with_usage(self._answer(owner, chat, text, history, parts))) as answer:
                 for happened in answer:
                     events += [happened] * (happened.name != "progress")
                     yield happened
@@ -106,6 +112,10 @@ class Chats:
         self, owner: str, chat: Chat, text: str, history: History, parts: list[str]
     ) -> Generator[Event, None, None]:
         """Adds the answer's Markdown to `parts` as it goes."""
+        memory, profile = self._memory, Profile(owner, chat.user_id)
+        if memory and (acknowledgement := memory.acknowledge(profile, text)):
+            yield from _collected(acknowledgement, parts)
+            return
         attached, notices = self._open(owner, chat.document_ids)
         question = self._answerer.analyzer.analyze(text, attached, history.previous(chat))
         by_id = {document.id: document for document in attached}
@@ -113,17 +123,18 @@ class Chats:
         columns = columns_of(documents)
         yield event("route", question.route, columns=columns, attached=chat.document_ids)
         yield from _warnings([*notices, *question.notices])
+        yield from memory.listen(profile, text) if memory else ()
         with self._library.priority():
             material = self._answerer.gather(question, documents)
+            recalled = memory.recall(profile, text, material.comparison) if memory else Recalled()
+        material = replace(material, memories=recalled.texts)
         if material.comparison:
             parts += filter(None, [markdown_table(material.comparison)])
             yield event("comparison", material.comparison)
         yield from _warnings(material.notices)
         with closing(self._answerer.write(question, columns, material, history)) as written:
-            for happened in written:
-                if happened.name == "paragraph" and isinstance(happened.data, dict):
-                    parts.append(str(happened.data["markdown"]))
-                yield happened
+            yield from _collected(written, parts)
+        yield from _collected(recalled.events, parts)
 
     def _open(self, owner: str, ids: Sequence[str]) -> tuple[list[DocumentIndex], list[Notice]]:
         documents, notices = [], []
@@ -138,6 +149,13 @@ class Chats:
             causes = " ".join(dict.fromkeys(notice.text for notice in notices))
             raise ConflictError(f"{causes} Attach another document.", "no_documents")
         return documents, notices
+
+
+def _collected(events: Iterable[Event], parts: list[str]) -> Iterator[Event]:
+    for happened in events:
+        if happened.name == "paragraph" and isinstance(happened.data, dict):
+            parts.append(saved_markdown(happened.data))
+        yield happened
 
 
 def _warnings(notices: Sequence[Notice]) -> Iterator[Event]:

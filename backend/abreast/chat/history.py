@@ -32,7 +32,8 @@ def history_of(messages: Sequence[Message]) -> History:
     for stored in (stored for message in messages for stored in message.events):
         if not isinstance(stored.data, dict):
             continue
-        if stored.event == "route":
+        # A message that only stated a fact used no documents, and interrupts no line of questions.
+        if stored.event == "route" and stored.data["document_ids"]:
             attached = _IDS.validate_python(stored.data.get("attached", ()))
             route = _ROUTE.validate_python(stored.data)
         elif stored.event == "paragraph":

@@ -140,3 +140,25 @@ class DecisionRow(Row):
     status: Mapped[str | None]
     resolved_by: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class MemoryRow(Row):
+    __tablename__ = "memories"
+    __table_args__ = (Index(None, "owner", "user_id"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    # Empty for the default profile.
+    user_id: Mapped[str]
+    text: Mapped[str]
+    history: Mapped[list[JsonValue]] = mapped_column(JSON)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class MemorySwitchRow(Row):
+    """A profile with no row here has its memory on."""
+
+    __tablename__ = "memory_switches"
+
+    owner: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[str] = mapped_column(primary_key=True)
+    enabled: Mapped[bool]

@@ -1,48 +1,84 @@
 """Paragraphs written by a language model, from evidence that code has gathered."""
 
-import re
+import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, replace
 
-from abreast.compare.comparison import Column
 from abreast.documents.passage import Citation
-from abreast.errors import UnavailableError
-from abreast.models.language import LanguageModel
+from abreast.errors import Notice, UnavailableError
+from abreast.models.language import LanguageModel, Message
 from abreast.models.prompts import answer_prompt
-from abreast.writing.markup import MARK, Paragraph
+from abreast.models.tokens import Usage, counted, fitting
+from abreast.writing.markup import Paragraph
 from abreast.writing.splitter import ParagraphSplitter
+from abreast.writing.verifier.evidence import Evidence
+from abreast.writing.verifier.verify import verify
+
+PROGRESS_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Progress:
+    text: str
+
+
+Step = Paragraph | Progress | Notice
 
 
 def write(
-    model: LanguageModel,
-    question: str,
-    columns: Sequence[Column],
-    table: str,
-    passages: Sequence[Citation],
-) -> Generator[Paragraph, None, None]:
+    model: LanguageModel, evidence: Evidence, table: str, memories: Sequence[str] = ()
+) -> Generator[Step, None, None]:
     """Each paragraph as soon as it is whole. Raises UnavailableError if the model fails."""
-    splitter, wrote = ParagraphSplitter(), False
-    tags = {column.document_id: column.tag for column in columns}
-    names = {column.tag: column.name for column in columns}
-    marked = [(f"[{tags[each.document_id]}:p{each.page}]", each.quote) for each in passages]
-    with closing(model.stream(answer_prompt(question, names, table, marked))) as pieces:
+
+    def prompt(passages: Sequence[Citation]) -> list[Message]:
+        names = {column.tag: column.name for column in evidence.columns}
+        marked = [_marked(passage, evidence, has_table=bool(table)) for passage in passages]
+        return answer_prompt(evidence.asked, names, table, marked, memories)
+
+    passages = list(dict.fromkeys(evidence.passages))
+    if not (kept := fitting(model.room, passages, prompt)):
+        raise UnavailableError(
+            "The language model has no room for the passages. Raise ABREAST_LLM_CONTEXT_TOKENS.",
+            "model_failed",
+        )
+    if len(kept) < len(passages):
+        yield Notice(
+            "context_full",
+            f"The language model had room for {len(kept)} of {len(passages)} passages. Raise "
+            "ABREAST_LLM_CONTEXT_TOKENS if it can take more.",
+        )
+    yield from checked_paragraphs(model, prompt(kept), replace(evidence, passages=kept))
+
+
+def checked_paragraphs(
+    model: LanguageModel, prompt: Sequence[Message], evidence: Evidence
+) -> Generator[Paragraph | Progress, None, None]:
+    """The answer to any prompt, held against the evidence, with progress between paragraphs."""
+    splitter, usage, next_progress = ParagraphSplitter(), Usage(), 0.0
+    with closing(counted(model.stream(prompt), usage)) as pieces:
         for piece in pieces:
-            wrote = wrote or bool(piece.strip())
-            yield from (_cited(text, columns, passages) for text in splitter.feed(piece))
-    yield from (_cited(text, columns, passages) for text in splitter.flush())
-    if not wrote:
-        raise UnavailableError("The language model gave an empty answer.", "model_failed")
+            yield from (_checked(text, evidence) for text in splitter.feed(piece))
+            if usage.output_tokens > 1 and time.monotonic() >= next_progress:
+                next_progress = time.monotonic() + PROGRESS_SECONDS
+                yield Progress(f"Writing… {usage.output_tokens} tokens so far")
+    yield from (_checked(text, evidence) for text in splitter.flush())
 
 
-def _cited(text: str, columns: Sequence[Column], passages: Sequence[Citation]) -> Paragraph:
-    """A mark that points at no supplied passage is taken out."""
-    ids = {column.tag: column.document_id for column in columns}
-    citations = []
+def _marked(passage: Citation, evidence: Evidence, has_table: bool) -> tuple[str, str]:
+    """A printed row lacks its scale and period. With no table to give them, its cell does."""
+    tag = next(c.tag for c in evidence.columns if c.document_id == passage.document_id)
+    readings = [
+        f" (read as {', '.join(filter(None, [row.aspect, cell.period]))}: {cell.text})"
+        for row in evidence.rows
+        for cell in row.cells
+        if cell.citation == passage and cell.status == "found" and cell.value is not None
+    ]
+    return f"[{tag}:p{passage.page}]", passage.quote + ("" if has_table else "".join(readings))
 
-    def resolve(mark: re.Match[str]) -> str:
-        place = (ids.get(mark[1]), int(mark[2][:9]))
-        found = [passage for passage in passages if (passage.document_id, passage.page) == place]
-        citations.extend(found[:1])
-        return mark[0] if found else ""
 
-    return Paragraph(MARK.sub(resolve, text), tuple(citations), verified=False)
+def _checked(text: str, evidence: Evidence) -> Paragraph:
+    verdict = verify(text, evidence)
+    return Paragraph(
+        verdict.markdown, verdict.citations, verified=verdict.verified, doubts=verdict.doubts
+    )

@@ -10,8 +10,8 @@ export function confirmDelete(title, consequence) {
 }
 
 /** Asks for one line of text. Resolves to it, or to null. */
-export async function promptText(title, label, value) {
-  const input = h("input.field", { value, required: true, pattern: ".*\\S.*", maxlength: 200 });
+export async function promptText(title, label, value, maxlength = 200) {
+  const input = h("input.field", { value, required: true, pattern: ".*\\S.*", maxlength });
   const save = h("button.button.primary", { value: "yes" }, "Save");
   const answer = show(title, h("label", {}, label, input), save);
   input.select();

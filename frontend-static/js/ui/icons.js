@@ -6,6 +6,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const PATHS = {
   alert: "M10 3 2.5 16.5h15ZM10 8v4m0 2.2v.1",
   arrow: "M4 10h12m-5-5 5 5-5 5",
+  bookmark: "M5 3h10v14l-5-3.5L5 17Z",
   check: "m4 10.5 4 4 8-9",
   close: "m5 5 10 10M15 5 5 15",
   columns: "M3 4h5.5v12H3Zm8.5 0H17v12h-5.5Z",

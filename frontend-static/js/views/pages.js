@@ -1,10 +1,15 @@
 // The views other than a chat, and the sidebar's links to them.
 
+import { MEMORY } from "../routes.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { memoryView } from "./memory.js";
 import { reviewView } from "./review.js";
 
-const PAGES = [{ route: "#/review", name: "Repetition review", icon: "copy", view: reviewView }];
+const PAGES = [
+  { route: MEMORY, name: "Memory", icon: "bookmark", view: memoryView },
+  { route: "#/review", name: "Repetition review", icon: "copy", view: reviewView },
+];
 
 /** The page that the address names, if any. */
 export function routedPage() {

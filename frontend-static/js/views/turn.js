@@ -8,6 +8,7 @@ import { Sources } from "./citation.js";
 import { comparisonTable } from "./comparison.js";
 import { renderMarkdown } from "./markdown.js";
 import { evidenceView } from "./passages.js";
+import { rememberedView } from "./remembered.js";
 
 const COPIED_MS = 2000;
 
@@ -33,6 +34,7 @@ export function turnView(turn, chat) {
       },
       progress: ({ text }) => setText(progress, text),
       warning: ({ text }) => body.append(callout("warning", text)),
+      memory: (outcome) => body.append(rememberedView(outcome)),
       comparison(comparison) {
         sources = new Sources(comparison.columns);
         if (comparison.rows.length) body.append(comparisonTable(comparison, sources));
@@ -81,11 +83,11 @@ function callout(kind, text) {
   return h(`div.callout.${kind}`, { role: "note" }, icon("alert"), h("p", {}, text));
 }
 
-function paragraphView({ markdown, citations, flag, verified }, sources) {
+function paragraphView({ markdown, citations, flag, verified, doubts }, sources) {
   const node = h("div.prose", {}, renderMarkdown(markdown, sources.forMarks(citations)));
   if (verified === false) {
     node.classList.add("unverified");
-    const why = "This could not be checked against the documents.";
+    const why = doubts?.join(" ") || "This could not be checked against the documents.";
     node.append(h("p.prose-note", {}, h("span.mark.caution", {}, "Unverified"), why));
   }
   if (flag) {

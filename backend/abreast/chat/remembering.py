@@ -1,0 +1,135 @@
+"""Memory in a chat: what a message adds to it, and what it adds to an answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from abreast.chat.events import Event, event
+from abreast.compare.comparison import Comparison
+from abreast.errors import UnavailableError
+from abreast.glossary.glossary import Glossary
+from abreast.memory.limits import Limit, Standing, is_about, limit_of, standings
+from abreast.memory.memories import Memories, Remembered
+from abreast.memory.statements import read
+from abreast.models.fallbacks import fall_back
+from abreast.questions.question import Route
+from abreast.storage.memories import Memory, Profile
+from abreast.values.display import show
+from abreast.values.value import Kind, Value
+from abreast.writing.markup import Citer, Paragraph, escape
+from abreast.writing.phrasing import cited, quoted
+
+MOST_LIMITS = 6
+"""In one conclusion."""
+
+_OFF = "Memory is switched off, so that is not kept."
+_NOT_KEPT = "A model failed, so nothing was remembered from this message."
+_NOT_USED = "A model failed, so this answer was written without your memories."
+
+
+@dataclass(frozen=True)
+class Recalled:
+    texts: tuple[str, ...] = ()
+    """For the language model's prompt."""
+    events: tuple[Event, ...] = ()
+    """To end the answer with. They pass no filter: a limit counts each time it is met or missed."""
+
+
+class Remembering:
+    def __init__(self, memories: Memories, glossary: Glossary) -> None:
+        self._memories = memories
+        self._glossary = glossary
+
+    def acknowledge(self, profile: Profile, text: str) -> list[Event]:
+        """The whole answer to a message that only states facts. Empty for any other message."""
+        reading = read(text)
+        if reading.has_more or not reading.statements:
+            return []
+        route = event("route", Route("standard", ()), columns=[])
+        if not self._memories.store.is_enabled(profile):
+            return [route, event("paragraph", Paragraph(_OFF))]
+        outcome = self._memories.learn(profile, reading)
+        return [route, event("paragraph", Paragraph(_noted(outcome))), *_reported(outcome)]
+
+    def listen(self, profile: Profile, text: str) -> Iterator[Event]:
+        """Keeps the facts that come with a question."""
+        reading = read(text)
+        if reading.about_writer and self._memories.store.is_enabled(profile):
+            try:
+                yield from _reported(self._memories.learn(profile, reading))
+            except UnavailableError as error:
+                yield event("warning", fall_back(_NOT_KEPT, error))
+
+    def recall(self, profile: Profile, question: str, comparison: Comparison | None) -> Recalled:
+        store = self._memories.store
+        memories = store.current(profile) if store.is_enabled(profile) else []
+        used, events = [], []
+        if comparison and (checks := self._checks(memories, comparison)):
+            citer = Citer(comparison.columns)
+            said = [_told(limit, found, citer) for _, limit, found in checks]
+            used = [memory for memory, _, _ in checks]
+            paragraph = citer.paragraph("**From memory:**", *said)
+            events.append(event("paragraph", paragraph, memory_ids=[m.id for m in used]))
+        try:
+            used += self._memories.recall(memories, question)
+        except UnavailableError as error:
+            events.append(event("warning", fall_back(_NOT_USED, error)))
+        return Recalled(tuple(dict.fromkeys(memory.text for memory in used)), tuple(events))
+
+    def _checks(
+        self, memories: Sequence[Memory], comparison: Comparison
+    ) -> list[tuple[Memory, Limit, list[Standing]]]:
+        """Each limit that a row can be held against."""
+        checks = []
+        for memory in memories:
+            if not (limit := limit_of(memory.text)):
+                continue
+            row = next((r for r in comparison.rows if is_about(limit, r, self._glossary)), None)
+            found = standings(limit, row, comparison.columns) if row else []
+            if any(standing.cell.status == "found" for standing in found):
+                checks.append((memory, limit, found))
+        return checks[:MOST_LIMITS]
+
+
+def _reported(outcome: Remembered) -> Iterator[Event]:
+    yield from (event("warning", notice) for notice in outcome.warnings)
+    if outcome.stored or outcome.skipped:
+        yield event(
+            "memory", stored=outcome.stored, skipped=outcome.skipped, superseded=outcome.superseded
+        )
+
+
+def _noted(outcome: Remembered) -> str:
+    if refused := [skipped.reason for skipped in outcome.skipped if not skipped.memory_id]:
+        return escape(refused[0])
+    if outcome.superseded:
+        return "Noted. That replaces what you said before."
+    return "Noted, for this chat and later ones." if outcome.stored else "That is already noted."
+
+
+def _told(limit: Limit, found: Sequence[Standing], citer: Citer) -> str:
+    verdicts = [f"{citer.name(s.cell.document_id)} {_verdict(limit, s, citer)}" for s in found]
+    return f"You said {quoted(limit.text)}. {'; '.join(verdicts)}."
+
+
+def _verdict(limit: Limit, standing: Standing, citer: Citer) -> str:
+    cell, gap = standing.cell, standing.gap
+    if cell.status != "found":
+        return "does not clearly state it"
+    stated = cited(cell, citer)
+    if gap is None:
+        return f"states {stated}, which cannot be checked against it"
+    distance = _distance(gap)
+    if limit.side == "target":
+        return f"is {distance} it at {stated}"
+    margin = f", {distance}" if gap.magnitude else ""
+    return f"{'meets' if standing.meets else 'misses'} it at {stated}{margin}"
+
+
+def _distance(gap: Value) -> str:
+    """ "0.2 pp above"."""
+    if not gap.magnitude:
+        return "exactly on"
+    size = show(gap)
+    side = "below" if size.startswith("−") else "above"
+    size = size.removeprefix("−")
+    return f"{escape(size.replace('%', ' pp') if gap.kind is Kind.PERCENT else size)} {side}"

@@ -1,0 +1,1 @@
+"""What users have said about themselves, kept across chats."""

@@ -1,0 +1,160 @@
+"""Remembering, recalling and compacting one profile's memories."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from abreast.config import Settings
+from abreast.errors import ConflictError, InvalidError, Notice, TooLargeError, UnavailableError
+from abreast.memory.extraction import Candidate, extract
+from abreast.memory.relation import Relations
+from abreast.memory.statements import Reading, read
+from abreast.memory.wording import phrases
+from abreast.models.entailment import Entailment
+from abreast.models.fallbacks import fall_back
+from abreast.models.language import LanguageModel
+from abreast.overlap.judge import Judge
+from abreast.storage.memories import Memory, MemoryStore, Profile
+
+# Low on purpose: a new home town is hardly similar to the old one.
+RELATED = 0.15
+# Each costs a few model runs for every new fact.
+MOST_RELATED = 8
+# A question and a memory on one subject score above this, on different ones mostly under 0.2.
+RELEVANT = 0.3
+MOST_RECALLED = 6
+# With these, a profile is listed at once and its vectors stay in the judge's cache.
+MOST_MEMORIES = 1000
+LONGEST_MEMORY = 1000
+
+_KNOWN = "A memory already says this."
+_NO_FACT = "It states no lasting fact about its writer."
+_FULL = f"Memory is full, at {MOST_MEMORIES:,} facts. Delete some first."
+_RULES_ONLY = "The language model failed, so what to remember was decided without it."
+
+
+@dataclass(frozen=True)
+class Skipped:
+    text: str
+    reason: str
+    memory_id: str | None = None
+    """The memory that already says it."""
+
+
+@dataclass(frozen=True)
+class Remembered:
+    stored: list[Memory] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    superseded: list[Memory] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Compacted:
+    scanned: int
+    removed: int
+
+
+class Memories:
+    def __init__(
+        self,
+        store: MemoryStore,
+        judge: Judge,
+        entailment: Entailment,
+        model: LanguageModel | None,
+        settings: Settings,
+    ) -> None:
+        self.store = store
+        self._vectors = judge.vectors
+        self._relations = Relations(judge, entailment)
+        self._model = model
+        self._duplicate_from = settings.memory_compaction_threshold
+        # Or one fact, sent twice at once, would be stored twice.
+        self._deciding = threading.Lock()
+
+    def remember(self, profile: Profile, text: str, *, verbatim: bool = False) -> Remembered:
+        if not self.store.is_enabled(profile):
+            raise ConflictError("Memory is switched off. Switch it on first.", "memory_off")
+        if verbatim:
+            if len(self.store.current(profile)) >= MOST_MEMORIES:
+                raise TooLargeError(_FULL, "memory_full")
+            return Remembered([self.store.add(profile, _checked(text))])
+        outcome = self.learn(profile, read(text))
+        if not outcome.stored and not outcome.skipped:
+            outcome.skipped.append(Skipped(text, _NO_FACT))
+        return outcome
+
+    def learn(self, profile: Profile, reading: Reading) -> Remembered:
+        outcome = Remembered()
+        candidates = [Candidate(statement) for statement in reading.statements]
+        if self._model and reading.about_writer:
+            related = self._nearest(reading.about_writer, self.store.current(profile), RELATED)
+            try:
+                candidates = extract(self._model, self._relations, reading, related[:MOST_RELATED])
+            except UnavailableError as error:
+                outcome.warnings.append(fall_back(_RULES_ONLY, error))
+        for candidate in candidates:
+            with self._deciding:
+                self._decide(profile, candidate, outcome)
+        return outcome
+
+    def edit(self, owner: str, memory_id: str, text: str) -> Memory:
+        return self.store.edit(owner, memory_id, _checked(text))
+
+    def recall(self, memories: Sequence[Memory], question: str) -> list[Memory]:
+        """Those that bear on the question, or on how any question is to be answered."""
+        general = [memory for memory in memories if phrases("answering").search(memory.text)]
+        near = self._nearest(question, memories, RELEVANT)
+        return list(dict.fromkeys([*near[:MOST_RECALLED], *general[:MOST_RECALLED]]))
+
+    def compact(self, profile: Profile) -> Compacted:
+        """Short ones go first, so that of two that say the same, the fuller wording stays."""
+        with self._deciding:
+            memories = self.store.current(profile)
+            kept = list(memories)
+            for memory in sorted(memories, key=lambda memory: len(memory.text)):
+                others = [other for other in kept if other is not memory]
+                near = self._nearest(memory.text, others, self._duplicate_from)[:MOST_RELATED]
+                heir = next((m for m in near if self._relations.repeats(memory.text, m.text)), None)
+                if heir:
+                    self.store.merge(profile.owner, heir.id, memory.id)
+                    kept = others
+        return Compacted(len(memories), len(memories) - len(kept))
+
+    def _decide(self, profile: Profile, candidate: Candidate, outcome: Remembered) -> None:
+        statement, memories = candidate.statement, self.store.current(profile)
+        related = self._nearest(statement.text, memories, RELATED)[:MOST_RELATED]
+        known = next((m for m in related if self._relations.follows(statement, m.text)), None)
+        if known := known or candidate.repeats:
+            outcome.skipped.append(Skipped(statement.text, _KNOWN, known.id))
+            return
+        outdated = [
+            memory
+            for memory in related
+            # Facts that are stated in one breath are meant to hold together.
+            if memory not in outcome.stored
+            and (memory == candidate.replaces or self._relations.replaces(statement, memory.text))
+        ]
+        if len(memories) - len(outdated) >= MOST_MEMORIES:
+            outcome.skipped.append(Skipped(statement.text, _FULL))
+            return
+        outcome.stored.append(self.store.add(profile, statement.text, [m.id for m in outdated]))
+        outcome.superseded.extend(outdated)
+
+    def _nearest(self, text: str, memories: Sequence[Memory], least: float) -> list[Memory]:
+        if not memories:
+            return []
+        scores = self._vectors.similarities(text, [memory.text for memory in memories])
+        ranked = sorted(zip(scores, memories, strict=True), key=lambda pair: -pair[0])
+        return [memory for score, memory in ranked if score >= least]
+
+
+def _checked(text: str) -> str:
+    if not text.strip():
+        raise InvalidError("A memory cannot be empty. Delete it instead.", "empty_memory")
+    if len(text) > LONGEST_MEMORY:
+        raise TooLargeError(
+            f"A memory holds at most {LONGEST_MEMORY:,} characters. Split it into single facts.",
+            "too_long",
+        )
+    return text.strip()
