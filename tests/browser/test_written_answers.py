@@ -69,7 +69,6 @@ def test_a_figure_that_no_document_states_is_marked_unverified(app, model):
     expect(marked).to_contain_text(["$48 million"])
 
 
-@pytest.mark.xfail(reason="The server checks none of a model's paragraphs.", strict=True)
 def test_a_figure_that_its_page_states_is_not_marked(app, model):
     model.reply = HIGHER
     app.ask("Compare the cap rates")
@@ -83,7 +82,6 @@ def test_a_failed_model_leaves_a_warning_and_an_answer(app, model):
     expect(app.answer.locator(".prose").first).to_contain_text("7.1%")
 
 
-@pytest.mark.xfail(reason="The server waits for a silent model until its time-out.", strict=True)
 def test_stop_ends_a_model_that_has_fallen_silent(app, model):
     model.reply, model.hang = f"{HIGHER}\n\nBirch House, on the other", True
     app.send("Compare the cap rates")

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from abreast.config import Settings
+from abreast.models.language import Message
+from abreast.models.tokens import prompt_tokens
 from tests.scripted_model import ScriptedModel
 
 CLAIM = "Put plainly, Elm has the higher rent, $2,400 against $1,900 [DocA:p1]."
@@ -56,3 +58,36 @@ def test_a_cut_stream_keeps_its_whole_paragraphs_only(written):
 def test_the_model_is_not_asked_what_the_documents_do_not_say(written):
     answer, requests = written(CLAIM, question="Is there a swimming pool?")
     assert (answer.warnings, requests) == (["not_found"], [])
+
+
+def test_a_false_paragraph_is_marked_in_its_event_and_in_the_markdown(written):
+    answer, _ = written(CLAIM, "Oak asks a deposit of $987 [DocB:p1].")
+    true, false = answer.events["paragraph"]
+    assert (true["verified"], true["doubts"], false["verified"]) == (True, [], False)
+    assert "$987" in false["doubts"][0]
+    assert answer.markdown.count("Unverified") == 1
+    assert answer.markdown.index("Unverified") > answer.markdown.index("$987")
+
+
+def test_the_composer_answers_too_when_nothing_is_verified(written):
+    answer, _ = written("Oak has a rent of $2,400 [DocB:p1].")
+    assert answer.warnings == ["unverified"]
+    assert "Elm has the higher rent" in answer.paragraphs[-1]
+
+
+def test_progress_comes_before_the_first_paragraph_and_tokens_are_counted(written):
+    answer, _ = written(CLAIM)
+    assert any("token" in progress["text"] for progress in answer.events["progress"])
+    assert answer.events["usage"] == [{"input_tokens": 31, "output_tokens": 7, "estimated": False}]
+
+
+def test_passages_are_left_out_until_the_prompt_fits(chat):
+    with ScriptedModel("Yes.") as model:
+        settings = Settings(
+            llm_base_url=model.url, llm_model="scripted", llm_max_tokens=100, llm_context_tokens=550
+        )
+        answer = chat("Property_A", settings=settings).ask("What is the cap rate?")
+    messages = [Message(**message) for message in model.requests[-1]["messages"]]
+    assert prompt_tokens(messages) <= 450
+    assert "6.2%" in messages[-1].content
+    assert "context_full" in answer.warnings

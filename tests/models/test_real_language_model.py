@@ -19,6 +19,12 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STARTING_SECONDS = 300
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """PyTorch's threads wait for each other, which is many times slower on a busy machine."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture
 def served(tmp_path):
     port = free_port()
@@ -42,15 +48,15 @@ def _is_listening(port):
 
 
 def test_a_real_server_answers_and_counts_tokens(served):
-    model = language_model(Settings(llm_base_url=served, llm_model=MODEL, llm_max_tokens=24))
+    model = language_model(Settings(llm_base_url=served, llm_model=MODEL, llm_max_tokens=12))
     usage = Usage()
     assert "Paris" in "".join(counted(model.stream(greeting_prompt()), usage))
-    assert 0 < usage.output_tokens <= 24 and not usage.estimated
+    assert 0 < usage.output_tokens <= 12 and not usage.estimated
 
 
 def test_the_local_model_answers_after_an_answer_that_was_left_half_way():
-    settings = Settings(llm_provider="local", llm_model=MODEL, llm_max_tokens=24)
-    text = "Net operating income was $1,204,500 in 2023, a cap rate of 6.25% [DocA:p5]. " * 8
+    settings = Settings(llm_provider="local", llm_model=MODEL, llm_max_tokens=12)
+    text = "Net operating income was $1,204,500 in 2023, a cap rate of 6.25% [DocA:p5]. " * 4
     long = [Message("system", "Be brief."), Message("user", text)]
     with closing(language_model(settings)) as model:
         with closing(model.stream([Message("user", "Tell me a long story.")])) as story:

@@ -69,6 +69,7 @@ THREE = Evidence(COLUMNS, [], [row("Cap rate", "%", 2, *RATES)])
         "| | Property A | Property B |\n|---|---|---|\n| Cap rate | 6.2% | 5.8% |",
         "Cap rates lie between 5.8% and 6.2%.",
         "Only Property A, at 6.2%, meets your minimum of 6%.",
+        "Property B earns 8.1% less than Property A.",
         "Overall, Property A has the higher NOI.",
         "Property B has higher occupancy risk [DocB:p3].",
     ],
@@ -110,6 +111,7 @@ def test_what_the_sources_bear_out_is_verified(text):
         ("Property B has the higher cap rate [DocB:p2].", "higher"),
         ("Property A's NOI is lower than Property B's [DocA:p3].", "lower"),
         ("Property B says that “tenants may sublet their homes” [DocB:p4].", "quotation"),
+        ("Property A forbids subletting [DocB:p4].", "another document"),
         ("Property A is in a flood zone.", "cites nothing"),
     ],
 )
@@ -127,6 +129,7 @@ def test_what_they_do_not_is_named(text, cause):
         ("Property A, Property B and Property C yield 6.2%, 7.1% and 5.8%.", False),
         ("Property A has the highest cap rate.", False),
         ("Property A has a higher cap rate than Property B.", True),
+        ("The cap rates have a range of 1.3 percentage points.", True),
         ("Property B is up at 7.1%.", False),
     ],
 )
@@ -172,3 +175,11 @@ def test_the_difference_of_an_unsure_cell_cannot_be_claimed():
     unsure = Cell("b", "unsure", "5.8%", Decimal("5.8"), "%")
     rows = [make_row("Cap rate", [TWO.rows[0].cells[0], unsure])]
     assert not verify("Property A leads by 0.4 pp.", Evidence(COLUMNS[:2], [], rows)).verified
+
+
+@pytest.mark.parametrize(("figure", "verified"), [("$32.8 billion", True), ("$32,765", False)])
+def test_a_figure_from_a_scaled_table_needs_its_scale(figure, verified):
+    printed = cited("a", 9, "Net sales $ 32,765 31,657")
+    cell = Cell("a", "found", "$32.765B", Decimal(32_765_000_000), "USD", citation=printed)
+    evidence = Evidence(COLUMNS[:1], [printed], [make_row("Revenue", [cell])])
+    assert verify(f"Revenue was {figure} [DocA:p9].", evidence).verified is verified

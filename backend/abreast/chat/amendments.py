@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pydantic import JsonValue
 
-from abreast.chat.events import event
+from abreast.chat.events import event, saved_markdown
 from abreast.review.entry import Entry
 from abreast.storage.chats import ChatStore, Message, StoredEvent
 
@@ -43,7 +43,7 @@ def _ruled(before: dict[str, JsonValue], entry: Entry) -> StoredEvent:
 
 
 def _prose(events: Sequence[StoredEvent]) -> str:
-    return "\n\n".join(str(_fields(e)["markdown"]) for e in events if e.event == "paragraph")
+    return "\n\n".join(saved_markdown(_fields(e)) for e in events if e.event == "paragraph")
 
 
 def _fields(stored: StoredEvent) -> dict[str, JsonValue]:

@@ -1,7 +1,6 @@
 """The way from a question to the events of its answer."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 

@@ -26,6 +26,12 @@ def event(name: str, *shapes: object, **fields: object) -> Event:
     return Event(name, data)
 
 
+def saved_markdown(paragraph: dict[str, JsonValue]) -> str:
+    """A `paragraph` event in the whole answer. Whoever copies that must see the caution too."""
+    caution = "\n\n*Unverified: the documents do not confirm the paragraph above.*"
+    return str(paragraph["markdown"]) + caution * (paragraph.get("verified") is False)
+
+
 @cache
 def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)

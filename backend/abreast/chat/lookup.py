@@ -42,7 +42,7 @@ class Lookup:
         rows = self._comparer.rows(read, _aspects(question))
         told = tell_rows(rows, [columns[documents.index(document)] for document in read])
         if found := [cell.citation for row in rows for cell in found_cells(row) if cell.citation]:
-            return Material(list(told), found + passages)
+            return Material(list(told), found + passages, rows=rows)
         if answering := evidence.answering(query, hits, self._reader):
             quotes = [evidence.excerpt(query, hit) for hit in answering]
             return Material(list(tell_quotes(quotes, columns)), passages)

@@ -8,6 +8,7 @@ from abreast.compare.cells.reader import CellReader
 from abreast.compare.comparison import Comparison, Match, Row
 from abreast.compare.discovery import discover, unpaired_cells
 from abreast.compare.findings import Finder, Finding
+from abreast.compare.model_cells import ModelCellReader
 from abreast.compare.pairing import Cluster, cluster
 from abreast.compare.rows import columns_of, evenly, with_periods_noted_once
 from abreast.compare.sections import Section, passage_section
@@ -17,6 +18,7 @@ from abreast.config import Settings
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
 from abreast.models.fallbacks import collect_fallbacks
+from abreast.models.language import LanguageModel
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Retriever
@@ -27,9 +29,14 @@ _CLAUSE_WORD = re.compile(r"\s+(?:clause|provision|section|language|wording)s?$"
 
 class Comparer:
     def __init__(
-        self, retriever: Retriever, models: Models, glossary: Glossary, settings: Settings
+        self,
+        retriever: Retriever,
+        models: Models,
+        glossary: Glossary,
+        settings: Settings,
+        model: LanguageModel | None = None,
     ) -> None:
-        cells = CellReader(models, glossary)
+        cells = ModelCellReader(models, glossary, model) if model else CellReader(models, glossary)
         self._finder = Finder(retriever, cells, settings.comparison_chunks_per_doc)
         self._models = models
         self._glossary = glossary

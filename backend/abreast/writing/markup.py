@@ -25,6 +25,8 @@ class Paragraph:
     flag: Decision | None = None
     verified: bool = True
     """Its figures and citations were computed from the documents, or checked against them."""
+    doubts: tuple[str, ...] = ()
+    """Why it is not verified."""
 
 
 def escape(text: str) -> str:

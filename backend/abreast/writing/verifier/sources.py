@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import permutations
 
 from abreast.compare.comparison import Cell, Row
-from abreast.compare.magnitudes import cell_value
+from abreast.compare.magnitudes import align, cell_value
 from abreast.documents.passage import Citation
 from abreast.values.value import Kind, Value
 from abreast.writing.verifier.evidence import Evidence
@@ -15,9 +17,11 @@ class Sources:
     def __init__(self, evidence: Evidence, cited: Sequence[Citation]) -> None:
         self._evidence = evidence
         self._stated: dict[str, list[Value]] = {c.document_id: [] for c in evidence.columns}
-        for passage in cited:
-            self._stated[passage.document_id] += stated_values(passage.quote)
         cells = [cell for row in evidence.rows for cell in row.cells]
+        for passage in cited:
+            unscaled = {size for cell in cells for size in _unscaled(cell, passage)}
+            values = stated_values(passage.quote)
+            self._stated[passage.document_id] += [v for v in values if v.magnitude not in unscaled]
         for cell in cells:
             self._stated[cell.document_id] += _values(cell)
         self._computed = [value for row in evidence.rows for value in _computed(row)]
@@ -66,11 +70,21 @@ def _values(cell: Cell) -> list[Value]:
     return [*filter(None, [value]), *stated_values(cell.text)]
 
 
+def _unscaled(cell: Cell, passage: Citation) -> list[Decimal]:
+    """Where a table is in millions, its "32,765" does not bear out "$32,765"."""
+    if cell.citation != passage or not isinstance(cell.value, Decimal):
+        return []
+    return [cell.value / 1000**power for power in (1, 2, 3)]
+
+
 def _computed(row: Row) -> list[Value]:
-    summary = row.difference or row.spread
-    values = stated_values(summary.text) if summary else []
-    if row.spread:  # Its ends are documents' own values, and must not pass for another's.
-        values = stated_values(row.spread.text.partition("median")[2])
-    if row.difference and row.difference.percent is not None:
-        values.append(Value(Kind.PERCENT, row.difference.percent, "%"))
-    return [replace(value, qualifier=None) for value in values]
+    """The gap between any two cells, also as a share of either, and the median."""
+    values = stated_values(row.difference.text) if row.difference else []
+    if row.spread:
+        values += stated_values(row.spread.text.partition("median")[2])
+    aligned = align(row.cells)
+    if aligned.like and aligned.like.kind is not Kind.DATE:
+        for one, other in permutations((m for m in aligned.magnitudes if m is not None), 2):
+            values.append(replace(aligned.like, magnitude=one - other))
+            values += [Value(Kind.PERCENT, (one - other) / other * 100, "%")] if other else []
+    return values

@@ -17,12 +17,14 @@ from abreast.writing.verifier.ranks import aspect_spans, rank_claims
 from abreast.writing.verifier.sources import Sources
 
 _MARKUP = re.compile(r"^[ \t]*(?:#+ *)?\**\d{1,2}[.)](?= )|\*+|\\(?=[^\w\s\[])", re.M)
+_MARKS = re.compile(rf"{MARK.pattern}(?:[ ,]*{MARK.pattern})*")
+_YARDSTICK = re.compile(r"\b(?:than|unlike|like|against|versus|compared|same)\b", re.I)
 _QUOTATION = re.compile(r'["“]([^"“”\s][^"“”]*)["”]')
 _PRONOUN = re.compile(r"\W*(?:\w+, )?its?\b", re.I)
 _SEVERAL = re.compile(r"\b(?:other|both|they|their|each|rival|latter|former|contrast)\b", re.I)
 _COMPARING = re.compile(
     r"\b(?:(?:high|low|great|larg|small|long|short|cheap|dear|earli|lat|few)er|more|less|than|"
-    r"by|differ\w*|gap|spread|apart|above|below|exceed\w*|median|extra"
+    r"by|differ\w*|gap|range|spread|apart|above|below|exceed\w*|median|extra"
     r"|additional|(?:in|de)creas\w+|rise|drop|up|down|premium|discount|advantage|pp|points?|bps)\b",
     re.I,
 )
@@ -82,6 +84,7 @@ class _Reading:
             elif not names and len(subject) == 1 and not _SEVERAL.search(sentence):
                 names = subject
             subject = [Name(id, 0, 0) for id in dict.fromkeys(n.document_id for n in names)]
+            yield from self._crossed_marks(marked)
             yield from self._false_figures(marked, sentence, names)
             for name, row, word, holds in rank_claims(sentence, names, self._evidence.rows):
                 self.checked = True
@@ -96,6 +99,17 @@ class _Reading:
             is_found = all(any(part in source for source in known) for part in parts)
             if len(quotation.split()) >= SHORTEST_QUOTATION and not is_found:
                 yield "A quotation is in none of the cited passages."
+
+    def _crossed_marks(self, marked: str) -> Iterator[str]:
+        """Words on one document that cite only another. Figures have their own test."""
+        start = 0
+        for run in _MARKS.finditer(marked):
+            said, start = marked[start : run.start()], run.end()
+            named = {name.document_id for name in self._names.find(said)}
+            cited = {self._ids[mark[1]] for mark in MARK.finditer(run[0])}
+            is_plain = not (figures(said) or _SEVERAL.search(said) or _YARDSTICK.search(said))
+            if len(named) == 1 and not named & cited and is_plain:
+                yield f"What it says of {self._evidence.name(*named)} is cited to another document."
 
     def _false_figures(self, marked: str, sentence: str, names: Sequence[Name]) -> Iterator[str]:
         unnamed = _blanked(sentence, ((name.start, name.end) for name in names))
