@@ -83,7 +83,7 @@ class Answer:
 
 
 class Conversation:
-    def __init__(self, store, models, glossary, settings, documents, reviews=None):
+    def __init__(self, store, models, glossary, settings, documents, reviews=None, memory=None):
         answerer = Answerer(
             Analyzer(glossary, settings),
             Retriever(models.embedder, models.reranker, glossary),
@@ -94,7 +94,7 @@ class Conversation:
             settings,
         )
         self.shelf = Shelf({d.id: d for d in documents})
-        self.store, self.chats = store, Chats(store, self.shelf, answerer, reviews)
+        self.store, self.chats = store, Chats(store, self.shelf, answerer, reviews, memory)
         self.id = store.create(OWNER, list(self.shelf), None).id
 
     def attach(self, added):

@@ -10,7 +10,7 @@ from abreast.chat.amendments import ANSWER
 from abreast.chat.answers import Answerer
 from abreast.chat.events import Event, event, saved_markdown
 from abreast.chat.history import History, history_of
-from abreast.chat.remembering import Recalled, Remembering
+from abreast.chat.remembering import Recalled, Remembering, question_in
 from abreast.chat.written import with_usage
 from abreast.compare.rows import columns_of
 from abreast.errors import (
@@ -117,7 +117,8 @@ class Chats:
             yield from _collected(acknowledgement, parts)
             return
         attached, notices = self._open(owner, chat.document_ids)
-        question = self._answerer.analyzer.analyze(text, attached, history.previous(chat))
+        analyze, previous = self._answerer.analyzer.analyze, history.previous(chat)
+        question = question_in(text, lambda asked: analyze(asked, attached, previous))
         by_id = {document.id: document for document in attached}
         documents = [by_id[document_id] for document_id in question.route.document_ids]
         columns = columns_of(documents)

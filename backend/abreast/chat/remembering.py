@@ -1,17 +1,18 @@
 """Memory in a chat: what a message adds to it, and what it adds to an answer."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from abreast.chat.events import Event, event
 from abreast.compare.comparison import Comparison
+from abreast.compare.rows import found_cells
 from abreast.errors import UnavailableError
 from abreast.glossary.glossary import Glossary
 from abreast.memory.limits import Limit, Standing, is_about, limit_of, standings
 from abreast.memory.memories import Memories, Remembered
 from abreast.memory.statements import read
 from abreast.models.fallbacks import fall_back
-from abreast.questions.question import Route
+from abreast.questions.question import Question, Route
 from abreast.storage.memories import Memory, Profile
 from abreast.values.display import show
 from abreast.values.value import Kind, Value
@@ -42,7 +43,7 @@ class Remembering:
     def acknowledge(self, profile: Profile, text: str) -> list[Event]:
         """The whole answer to a message that only states facts. Empty for any other message."""
         reading = read(text)
-        if reading.has_more or not reading.statements:
+        if reading.rest or not reading.statements:
             return []
         route = event("route", Route("standard", ()), columns=[])
         if not self._memories.store.is_enabled(profile):
@@ -78,16 +79,27 @@ class Remembering:
     def _checks(
         self, memories: Sequence[Memory], comparison: Comparison
     ) -> list[tuple[Memory, Limit, list[Standing]]]:
-        """Each limit that a row can be held against."""
-        checks = []
-        for memory in memories:
+        """Each limit that a row can be held against, in the order in which they were stated."""
+        checks, stated = [], [row for row in comparison.rows if found_cells(row)]
+        for memory in reversed(memories):
             if not (limit := limit_of(memory.text)):
                 continue
-            row = next((r for r in comparison.rows if is_about(limit, r, self._glossary)), None)
+            row = next((row for row in stated if is_about(limit, row, self._glossary)), None)
             found = standings(limit, row, comparison.columns) if row else []
             if any(standing.cell.status == "found" for standing in found):
                 checks.append((memory, limit, found))
         return checks[:MOST_LIMITS]
+
+
+def question_in(text: str, analyze: Callable[[str], Question]) -> Question:
+    """Facts beside a comparison would be taken for its aspects, so they are left out. Any other
+    question may need them: "I have a dog, is that allowed?"."""
+    reading = read(text)
+    if reading.statements and reading.rest:
+        question = analyze(reading.rest)
+        if question.route.mode == "comparison":
+            return replace(question, text=text)
+    return analyze(text)
 
 
 def _reported(outcome: Remembered) -> Iterator[Event]:

@@ -20,7 +20,7 @@ from abreast.storage.memories import Memory, MemoryStore, Profile
 RELATED = 0.15
 # Each costs a few model runs for every new fact.
 MOST_RELATED = 8
-# A question and a memory on one subject score above this, on different ones mostly under 0.2.
+# Between a question and a memory. Loose: a needless memory only lengthens the prompt.
 RELEVANT = 0.3
 MOST_RECALLED = 6
 # With these, a profile is listed at once and its vectors stay in the judge's cache.

@@ -74,8 +74,8 @@ class Reading:
     statements: tuple[Statement, ...] = ()
     unclear: tuple[str, ...] = ()
     """Clauses that speak of the writer in a way that no rule covers."""
-    has_more: bool = True
-    """The message holds something besides facts and pleasantries, such as a question."""
+    rest: str = ""
+    """What the message holds besides facts and pleasantries, such as a question."""
 
     @property
     def about_writer(self) -> str:
@@ -85,10 +85,10 @@ class Reading:
 
 def read(message: str) -> Reading:
     if len(message) > LONGEST_MESSAGE:
-        return Reading()
-    own, borrowed = _BORROWED.subn("\n", message.replace("’", "'"))
+        return Reading(rest=message)
+    own = _BORROWED.sub("\n", message)
     statements: list[Statement] = []
-    unclear, has_more = [], bool(borrowed)
+    unclear, rest = [], []
     for sentence in map(spelt_out, sentences(own)):
         changes = False
         for said, clause in _clauses(sentence):
@@ -99,9 +99,10 @@ def read(message: str) -> Reading:
                 adds = bool(phrases("adds").search(said))
                 statements += (Statement(text, adds, changes) for text in _single_facts(clause))
             else:
-                has_more = True
+                rest.append(said)
                 unclear += [clause] if _is_unclear(said, clause) else []
-    return Reading(tuple(dict.fromkeys(statements)), tuple(unclear), has_more)
+    rest += _BORROWED.findall(message)
+    return Reading(tuple(dict.fromkeys(statements)), tuple(unclear), " ".join(rest))
 
 
 def spelt_out(text: str) -> str:
@@ -158,7 +159,7 @@ def _is_general(wanted: str, verb: str, clause: str) -> bool:
     if phrases("sought").match(wanted) or _DOCUMENT_NAME.search(wanted):
         return False
     is_habit = re.search(r"\b(?:always|never|only|usually)\b", clause)
-    is_plan = wanted.startswith("to ") and verb == "want"
+    is_plan = phrases("plans").match(wanted)
     return bool(" " in verb or is_habit or is_plan or phrases("answering").search(wanted))
 
 
