@@ -3,7 +3,9 @@
 import pytest
 
 from abreast.overlap.decision import Paragraph
+from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
+from tests.overlap.spies import Watched
 
 UNITS = "Alder Court has 120 apartments on six floors."
 ROOF = "The roof was replaced in 2019."
@@ -91,3 +93,13 @@ def test_an_old_sentence_under_another_subject_is_shown(examine, earlier, subjec
 def test_only_unchanged_sentences_count_as_the_same_wording(examine):
     assert examine(f"{RATE} {ROOF}").decision.analysis.same_wording
     assert not examine(f"{RATE} In 2019 the roof was replaced.").decision.analysis.same_wording
+
+
+def test_a_repeat_is_found_in_a_long_chat_without_embedding_all_of_it(models, settings):
+    embedder = Watched(models.embedder)
+    suites = [Paragraph(f"Suite {n} has a balcony, a roof light and power.") for n in range(200)]
+    earlier = [*suites[:100], Paragraph(BUILDING), *suites[100:]]
+    repetition = RepetitionFilter(Judge(embedder, models.entailment), embedder, settings, earlier)
+    decision = repetition.check(Paragraph(f"{UNITS} In 2019 the roof was replaced."))
+    assert (decision.action, decision.similar_to) == ("SKIP", 100)
+    assert len(embedder.inputs) < 25

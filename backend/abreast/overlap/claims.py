@@ -18,6 +18,8 @@ _SIGNPOST = re.compile(
 )
 # A name among the first few tokens is what the sentence is about: "At Property A, the roof...".
 SUBJECT_REACH = 3
+# Twice the sentences that the judge reads, since shared words rank them only roughly.
+NOMINEES = 6
 _PRONOUNS = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her", "this"}
 
 
@@ -76,6 +78,14 @@ def claims_across(texts: Iterable[str]) -> list[Claim]:
         for group, named in zip(groups, names, strict=True)
         for claim in group
     ]
+
+
+def nominees(claim: Claim, said: Sequence[Claim]) -> Sequence[Claim]:
+    """The earlier sentences worth embedding: those that share the most content with the claim."""
+    if len(said) <= NOMINEES:
+        return said
+    akin = [old for old in said if old.content & claim.content]
+    return sorted(akin, key=lambda old: -len(old.content & claim.content))[:NOMINEES]
 
 
 def joined(first: Claim, second: Claim) -> Claim:

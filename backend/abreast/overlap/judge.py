@@ -8,7 +8,7 @@ from itertools import permutations
 from abreast.errors import UnavailableError
 from abreast.models.embedder import Embedder
 from abreast.models.entailment import Entailment, Inference
-from abreast.overlap.claims import Claim, claims_across, claims_of, joined
+from abreast.overlap.claims import Claim, claims_across, claims_of, joined, nominees
 from abreast.overlap.edits import drops_qualifier, replacements, same_frame
 from abreast.overlap.guards import Verdict, difference, other_subject
 from abreast.overlap.markup import split_tables
@@ -80,7 +80,7 @@ class Judge:
                 reworded.append(claim)
         if said and len(reworded) > MOST_REWORDED:
             return [Verdict("adds", "It is too long to check, so it is kept.")]
-        leads = [self._lead(claim, said) for claim in reworded]
+        leads = [self._lead(claim, nominees(claim, said)) for claim in reworded]
         restated.update(lead.closest for lead in leads if lead.closest and not lead.difference)
 
         # Code's findings come first, since one conflict settles the whole text without the model.
@@ -94,7 +94,7 @@ class Judge:
             verdicts.append(verdict)
         return verdicts
 
-    def _lead(self, claim: Claim, said: list[Claim]) -> _Lead:
+    def _lead(self, claim: Claim, said: Sequence[Claim]) -> _Lead:
         if not said:
             return _Lead(claim)
         scores = self.vectors.similarities(claim.text, [old.text for old in said])

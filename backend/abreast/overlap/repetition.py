@@ -1,6 +1,7 @@
 """The filter that every paragraph passes before it is shown."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from abreast.config import Settings
 from abreast.errors import UnavailableError
 from abreast.models.embedder import Embedder
 from abreast.models.language import LanguageModel
-from abreast.overlap.claims import claims_across, claims_of
+from abreast.overlap.claims import claims_across, claims_of, nominees
 from abreast.overlap.concepts import with_model_concepts
 from abreast.overlap.decision import Action, Analysis, Checked, ContentType, Decision, Paragraph
 from abreast.overlap.judge import Judge
@@ -19,11 +20,14 @@ from abreast.overlap.novelty import analyse, drawn_on
 from abreast.overlap.tables import Tables
 from abreast.overlap.tiers import propose, tier_of
 from abreast.overlap.vectors import Vectors
+from abreast.text import terms
 
 log = logging.getLogger(__name__)
 
 # A summary draws on a few earlier paragraphs. This bounds the work however long the chat is.
 SOURCES = 5
+# Only those that share the most words are embedded, or a long chat would stall after a restart.
+SHORTLIST = 2 * SOURCES
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,10 @@ class _Entry:
     @cached_property
     def text(self) -> str:
         return plain(self.paragraph.text)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return set(terms(self.text))
 
     @cached_property
     def tables(self) -> Tables | None:
@@ -145,7 +153,7 @@ class RepetitionFilter:
         lowest = 1.0
         for claim in claims_of(entry.text):
             if claim.wording not in wordings:
-                akin = [old.text for old in said if old.content & claim.content]
+                akin = [old.text for old in nominees(claim, said) if old.content & claim.content]
                 lowest = min(lowest, max(self._vectors.similarities(claim.text, akin), default=0))
             if lowest < self._settings.repetition_medium_threshold:
                 break
@@ -156,6 +164,7 @@ class RepetitionFilter:
         if tables := entry.tables:
             scored = [(tables.share_in(old.tables), old) for old in self._kept if old.tables]
         elif prose := [old for old in self._kept if old.text and not old.tables]:
+            prose = sorted(prose, key=lambda old: -_shared(entry, old))[:SHORTLIST]
             scores = self._vectors.similarities(entry.text, [old.text for old in prose])
             scored = list(zip(scores, prose, strict=True))
         else:
@@ -169,6 +178,11 @@ class RepetitionFilter:
             "table": self._settings.repetition_check_tables,
             "equation": self._settings.repetition_check_equations,
         }[content_type]
+
+
+def _shared(new: _Entry, old: _Entry) -> float:
+    """Words in common, weighed so that a long paragraph does not win by its length."""
+    return len(new.stems & old.stems) / math.sqrt(len(old.stems) or 1)
 
 
 def _word_for_word(entry: _Entry, twin: _Entry) -> Decision:

@@ -1,7 +1,7 @@
 """The repetition filter's decisions, in SQL. Those that flag or skip wait there for review."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal
 from uuid import uuid4
@@ -64,6 +64,7 @@ class Tally:
 
 
 _STORED = TypeAdapter(StoredDecision)
+_TALLY = TypeAdapter(Tally)
 
 
 class ReviewStore:
@@ -102,7 +103,9 @@ class ReviewStore:
         sums = (func.count(), func.sum(DecisionRow.seconds), func.max(DecisionRow.seconds))
         query = select(*groups, *sums).where(DecisionRow.owner == owner).group_by(*groups)
         with self._database.transaction() as session:
-            return [Tally(*row) for row in session.execute(query)]
+            rows = session.execute(query).all()
+        names = [field.name for field in fields(Tally)]
+        return [_TALLY.validate_python(dict(zip(names, row, strict=True))) for row in rows]
 
     def list(
         self,
