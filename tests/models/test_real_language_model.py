@@ -67,3 +67,11 @@ def test_the_local_model_answers_after_an_answer_that_was_left_half_way():
         with pytest.raises(UnavailableError, match="length limit"):
             list(counted(model.stream(long), usage))
     assert usage.input_tokens <= prompt_tokens(long) < 1.5 * usage.input_tokens
+
+
+def test_a_local_model_that_cannot_be_loaded_names_the_setting(tmp_path):
+    with (
+        closing(language_model(Settings(llm_provider="local", llm_model=str(tmp_path)))) as model,
+        pytest.raises(UnavailableError, match=r"could not be loaded.*ABREAST_LLM_MODEL"),
+    ):
+        list(model.stream(greeting_prompt()))
