@@ -56,6 +56,14 @@ export async function* ask(chatId, text, signal) {
   yield* readEvents(response.body);
 }
 
+/** Gives a File, named as the server names it. With a body, the request is a POST. */
+export async function fetchFile(path, body) {
+  const response = await send(body ? "POST" : "GET", path, body);
+  const name = /filename\*=UTF-8''(.+)/i.exec(response.headers.get("Content-Disposition"))?.[1];
+  const content = await response.blob();
+  return new File([content], decodeURIComponent(name ?? "Abreast"), { type: content.type });
+}
+
 /** Uses XMLHttpRequest because fetch does not report the progress of an upload. */
 export function uploadDocument(file, onProgress) {
   return new Promise((resolve, reject) => {

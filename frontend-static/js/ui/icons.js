@@ -11,6 +11,7 @@ const PATHS = {
   close: "m5 5 10 10M15 5 5 15",
   columns: "M3 4h5.5v12H3Zm8.5 0H17v12h-5.5Z",
   copy: "M7 7h10v10H7Zm6-3V3H3v10h1",
+  download: "M10 3v10M6 9l4 4 4-4M3.5 13v4h13v-4",
   edit: "m3.5 16.5 1-4 9-9 3 3-9 9Zm8-11 3 3",
   external: "M11 3.5h5.5V9m0-5.5L9 11M8 5H3.5v11.5H15V12",
   file: "M5 2.5h6.5L15 6v11.5H5Zm6 0v4h4",

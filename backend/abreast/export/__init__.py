@@ -1,0 +1,1 @@
+"""Comparisons and answers as files to keep: spreadsheets, memos and data."""

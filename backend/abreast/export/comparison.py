@@ -1,0 +1,41 @@
+"""A comparison, or a grid of any size, as a file."""
+
+from typing import Literal, get_args
+
+from pydantic import TypeAdapter
+
+from abreast.compare.comparison import Comparison
+from abreast.errors import InvalidError
+from abreast.export.comparison_csv import comparison_csv
+from abreast.export.comparison_markdown import comparison_markdown
+from abreast.export.comparison_xlsx import comparison_xlsx
+from abreast.export.exported import Exported
+
+ComparisonFormat = Literal["xlsx", "csv", "md", "json"]
+
+_NAMED_IN_TITLE = 3
+_JSON = TypeAdapter(Comparison)
+_WRITERS = {"xlsx": comparison_xlsx, "csv": comparison_csv, "md": comparison_markdown}
+
+
+def export_comparison(
+    comparison: Comparison, format: str, documents_as_rows: bool = False, *, title: str = ""
+) -> Exported:
+    """`title` names the file; by default the documents do. JSON has one shape either way round."""
+    if format not in (formats := get_args(ComparisonFormat)):
+        raise InvalidError(
+            f"A comparison cannot be saved as {format!r}. Choose from {', '.join(formats)}.",
+            "unknown_format",
+        )
+    if format == "json":
+        content = _JSON.dump_json(comparison, indent=2)
+    else:
+        content = _WRITERS[format](comparison, documents_as_rows)
+    return Exported.named(content, title or _title(comparison), format)
+
+
+def _title(comparison: Comparison) -> str:
+    names = [column.name for column in comparison.columns]
+    if len(names) > _NAMED_IN_TITLE:
+        return f"Comparison of {len(names)} documents"
+    return " vs ".join(names)

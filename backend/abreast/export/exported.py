@@ -1,0 +1,41 @@
+"""A file that is ready to save, and text that is safe to put in one."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "json": "application/json",
+    "md": "text/markdown; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+_NAME_BYTES = 120
+"""File systems allow 255, and a browser may add " (12)"."""
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|%]')
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Exported:
+    content: bytes
+    media_type: str
+    filename: str
+
+    @classmethod
+    def named(cls, content: bytes, title: str, format: str) -> Self:
+        """The title may be any text; `format` is a key of `MEDIA_TYPES`."""
+        return cls(content, MEDIA_TYPES[format], f"{_stem(title)}.{format}")
+
+
+def xml_safe(text: str) -> str:
+    """PDFs hold control characters, and one of them makes an XLSX or DOCX file unreadable."""
+    return _NOT_IN_XML.sub(" ", text)
+
+
+def _stem(title: str) -> str:
+    visible = "".join(letter if letter.isprintable() else " " for letter in title)
+    words = " ".join(_NOT_IN_NAMES.sub(" ", visible).split())
+    return words.encode()[:_NAME_BYTES].decode(errors="ignore").strip(". ") or "Abreast"

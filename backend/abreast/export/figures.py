@@ -1,0 +1,80 @@
+"""Values as a spreadsheet holds them: a real number or date, and a format that shows the rest."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from abreast.compare.comparison import Cell, Difference
+from abreast.export.wording import marks
+from abreast.values.units import COUNTABLE, SYMBOLS
+from abreast.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
+
+_EXACT_DIGITS = 15
+"""A spreadsheet rounds away any more."""
+_FIRST_DATE = date(1900, 3, 1)
+"""Spreadsheets disagree about the days before this one, or cannot hold them."""
+_LONGEST_FORMAT = 255
+"""Excel calls a file with a longer one damaged."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: Decimal | date
+    format: str
+
+
+def cell_figure(cell: Cell) -> Figure | None:
+    """None where only the words will do: text, a range, or more than a spreadsheet can hold."""
+    if cell.value is None or cell.range or cell.status == "not_stated":
+        return None
+    value = Value(Kind.COUNT, cell.value, cell.unit, cell.per, cell.qualifier)
+    before = f"{value.bound} " if value.bound else ""
+    after = (f"/{cell.per}" if cell.per else "") + marks(cell)
+    if isinstance(cell.value, date):
+        reading = f" (read {value.reading})" if value.reading else ""
+        format = f"{_literal(before)}yyyy-mm-dd{_literal(reading + after)}"
+        return _figure(cell.value, [format]) if cell.value >= _FIRST_DATE else None
+    unit = "business day" if value.reading == BUSINESS_DAYS else cell.unit
+    return _number(cell.value, unit, (before, f"{before}-"), after)
+
+
+def difference_figure(difference: Difference) -> Figure | None:
+    if difference.kind not in ("number", "date") or not difference.value:
+        return None
+    about = "about " if difference.approximate else ""
+    unit = "year" if difference.unit == YEAR_UNIT else difference.unit
+    return _number(difference.value, unit, (f"{about}+", f"{about}-"), "")
+
+
+def _number(number: Decimal, unit: str | None, signs: tuple[str, str], after: str) -> Figure | None:
+    """`signs` is what stands before a positive number, and before a negative one."""
+    _, digits, exponent = number.normalize().as_tuple()
+    if len(digits) > _EXACT_DIGITS or not isinstance(exponent, int):
+        return None
+    symbol, suffix = _around(unit, number)
+    decimals = max(-exponent, 2 if symbol and exponent < 0 else 0)
+    pattern = ("0" if unit == YEAR_UNIT else "#,##0") + ("." + "0" * decimals) * bool(decimals)
+    if unit == "%":
+        number, pattern = number / 100, f"{pattern}%"
+    return _figure(
+        number, [_literal(sign + symbol) + pattern + _literal(suffix + after) for sign in signs]
+    )
+
+
+def _around(unit: str | None, number: Decimal) -> tuple[str, str]:
+    if unit is None or unit in ("%", YEAR_UNIT):
+        return "", ""
+    if len(unit) == 3 and unit.isupper():
+        return SYMBOLS.get(unit, f"{unit} "), ""
+    plural = "s" if unit.removeprefix("business ") in COUNTABLE and abs(number) != 1 else ""
+    return "", unit if unit == "x" else f" {unit}{plural}"
+
+
+def _figure(value: Decimal | date, sections: list[str]) -> Figure | None:
+    format = ";".join(sections)
+    return Figure(value, format) if len(format) <= _LONGEST_FORMAT else None
+
+
+def _literal(text: str) -> str:
+    plain = "".join(letter for letter in text if letter.isprintable() and letter not in '"\\')
+    return f'"{plain}"' if plain else ""

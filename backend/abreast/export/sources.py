@@ -1,0 +1,23 @@
+"""The sources that end a Markdown file, so that its marks can be checked without Abreast."""
+
+from collections.abc import Iterable, Sequence
+
+from abreast.compare.comparison import Column, Comparison
+from abreast.documents.passage import Citation
+from abreast.export.wording import place
+from abreast.writing.markup import Citer, escape
+
+
+def cited_in_cells(comparison: Comparison) -> list[Citation]:
+    return [cell.citation for row in comparison.rows for cell in row.cells if cell.citation]
+
+
+def sources_section(citations: Iterable[Citation], columns: Sequence[Column]) -> str:
+    citer = Citer(columns)
+    order = {column.document_id: at for at, column in enumerate(columns)}
+    lines = dict.fromkeys(
+        f"-{citer.mark(cited)} {citer.name(cited.document_id)}, {escape(place(cited))}: "
+        f"“{escape(cited.quote)}”"
+        for cited in sorted(citations, key=lambda cited: (order[cited.document_id], cited.page))
+    )
+    return "## Sources\n\n" + "\n".join(lines) if lines else ""

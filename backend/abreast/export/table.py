@@ -1,0 +1,42 @@
+"""The table of a comparison, either way round, before any format has written it."""
+
+from dataclasses import dataclass
+
+from abreast.compare.comparison import Cell, Comparison, Difference, Row
+from abreast.export.wording import shown, summary, summary_title
+
+Entry = str | Cell | Difference
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    body: tuple[tuple[Entry, ...], ...]
+    """Each line starts with its title."""
+
+
+def table_of(comparison: Comparison, documents_as_rows: bool) -> Table:
+    rows = comparison.rows
+    lines: list[tuple[Entry, ...]] = [
+        (column.name, *(row.cells[at] for row in rows))
+        for at, column in enumerate(comparison.columns)
+    ]
+    if any(map(summary, rows)):
+        lines.append((summary_title(comparison), *map(_summary, rows)))
+    if any(row.notes for row in rows):
+        lines.append(("Notes", *(" ".join(row.notes) for row in rows)))
+    aspects = [row.aspect for row in rows]
+    if documents_as_rows:
+        return Table(("Document", *aspects), tuple(lines))
+    body = zip(aspects, *(line[1:] for line in lines), strict=True)
+    return Table(("Aspect", *(words(line[0]) for line in lines)), tuple(body))
+
+
+def words(entry: Entry) -> str:
+    if isinstance(entry, Cell):
+        return shown(entry)
+    return entry if isinstance(entry, str) else entry.text
+
+
+def _summary(row: Row) -> Entry:
+    return row.difference or summary(row)
