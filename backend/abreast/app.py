@@ -16,6 +16,10 @@ from abreast.documents import pdf, rendering
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import InvalidError, TooLargeError
 from abreast.glossary.glossary import load_glossary
+from abreast.grids.aspect_lists import AspectLists
+from abreast.grids.filler import Filler
+from abreast.grids.grids import Grids
+from abreast.grids.plans import Planner
 from abreast.jobs import Jobs
 from abreast.library.bundled import bundled_folder
 from abreast.library.cache import IndexCache
@@ -32,11 +36,13 @@ from abreast.questions.analyzer import Analyzer
 from abreast.questions.by_model import ModelAnalyzer
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.review.queue import ReviewQueue
+from abreast.storage.aspect_lists import AspectListStore
 from abreast.storage.chats import Chat, ChatStore
 from abreast.storage.database import Database
 from abreast.storage.documents import DocumentStore
 from abreast.storage.files import FileStore
 from abreast.storage.folder import DataFolder
+from abreast.storage.grids import GridStore
 from abreast.storage.memories import MemoryStore, Profile
 from abreast.storage.reviews import ReviewStore
 from abreast.storage.vectors import VectorStore
@@ -172,6 +178,12 @@ class App:
         remembering = Remembering(self.memories, glossary)
         self.chats = Chats(self.chat_store, self.library, answerer, self.reviews, remembering)
 
+        grids, planner = GridStore(database), Planner(glossary, settings)
+        filler = Filler(grids, self.library, self._comparer, indexer.priority, jobs)
+        self.grids = Grids(grids, self.library, planner, filler)
+        self.aspect_lists = AspectLists(AspectListStore(database), planner)
+
         indexer.refresh()
         jobs.start()
         indexer.resume()
+        filler.resume()

@@ -54,6 +54,10 @@ class Settings(BaseSettings):
     """The most characters in a question, a search or a paragraph to check."""
     max_aspects: Positive = 50
     """The most aspects in one comparison."""
+    grid_max_documents: Positive = 1_000
+    """The most documents in one grid."""
+    grid_max_aspects: Positive = 50
+    """The most aspects in one grid."""
     parse_timeout: Seconds = 300
     """Seconds after which reading a file is given up."""
     cached_passages: Positive = 20_000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from abreast.compare.cells.reader import CellReader
-from abreast.compare.comparison import Comparison, Match, Row
+from abreast.compare.comparison import Cell, Comparison, Match, Row
 from abreast.compare.discovery import discover, unpaired_cells
 from abreast.compare.findings import Finder, Finding
 from abreast.compare.model_cells import ModelCellReader
@@ -80,6 +80,10 @@ class Comparer:
     def rows(self, documents: Sequence[DocumentIndex], aspects: Sequence[str]) -> list[Row]:
         """The cells alone, for any number of documents, with no pairing."""
         return [found.row for text in aspects for found in self._open(text, documents)]
+
+    def cell(self, document: DocumentIndex, aspect: str) -> Cell:
+        """One cell, even for a broad aspect."""
+        return self._finder.search(self._aspect(aspect), [document]).row.cells[0]
 
     def _open(self, text: str, documents: Sequence[DocumentIndex]) -> list[Finding]:
         """A broad aspect gives a row for each of its members that some document states."""

@@ -78,7 +78,11 @@ def evenly(items: Sequence[T], owner: Callable[[T], str]) -> list[T]:
 
 def columns_of(documents: Sequence[DocumentIndex]) -> tuple[Column, ...]:
     named = zip(documents, display_names(documents), strict=True)
-    return tuple(Column(d.id, name, f"Doc{_letters(n)}") for n, (d, name) in enumerate(named))
+    return tuple(Column(d.id, name, tag_of(n)) for n, (d, name) in enumerate(named))
+
+
+def tag_of(position: int) -> str:
+    return f"Doc{_letters(position)}"
 
 
 def _letters(position: int) -> str:

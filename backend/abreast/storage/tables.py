@@ -162,3 +162,46 @@ class MemorySwitchRow(Row):
     owner: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[str] = mapped_column(primary_key=True)
     enabled: Mapped[bool]
+
+
+class GridRow(Row):
+    __tablename__ = "grids"
+    __table_args__ = (Index(None, "owner", "created_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    title: Mapped[str]
+    # Pairs of a document's id and its name. A deleted document keeps its place, to be warned of.
+    names: Mapped[list[list[str]]] = mapped_column(JSON)
+    aspects: Mapped[list[str]] = mapped_column(JSON)
+    version: Mapped[int] = mapped_column(default=0)
+    turn: Mapped[int] = mapped_column(default=0)
+    is_reading: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class GridCellRow(Row):
+    __tablename__ = "grid_cells"
+    __table_args__ = (Index(None, "grid_id", "version"), Index(None, "grid_id", "warning"))
+
+    grid_id: Mapped[str] = mapped_column(
+        ForeignKey("grids.id", ondelete="CASCADE"), primary_key=True
+    )
+    document_id: Mapped[str] = mapped_column(
+        ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    aspect: Mapped[str] = mapped_column(primary_key=True)
+    version: Mapped[int]
+    reviewed: Mapped[bool]
+    warning: Mapped[str | None]
+    brief: Mapped[str]
+    reading: Mapped[str]
+    correction: Mapped[str | None]
+
+
+class AspectListRow(Row):
+    __tablename__ = "aspect_lists"
+    __table_args__ = (UniqueConstraint("owner", "name"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    aspects: Mapped[list[str]] = mapped_column(JSON)

@@ -1,0 +1,107 @@
+"""The jobs that read a grid's cells.
+
+Each job reads one document and queues the next, so grids take turns and a small one is never
+stuck behind a large one. SQL says which cells are missing, so a crash loses one cell at most.
+"""
+
+import logging
+from contextlib import suppress
+
+from abreast.compare.comparer import Comparer
+from abreast.compare.comparison import Cell
+from abreast.errors import ConflictError, NotFoundError, UnavailableError
+from abreast.grids.cells import stored
+from abreast.jobs import Jobs
+from abreast.library.library import Library
+from abreast.models.fallbacks import collect_fallbacks
+from abreast.models.priority import Priority
+from abreast.retrieval.index import DocumentIndex
+from abreast.storage.grids import GridStore, StoredCell, StoredGrid
+
+_WAIT_SECONDS = 0.5
+"""Before looking again, when only documents that are still queued remain."""
+
+log = logging.getLogger(__name__)
+
+
+class Filler:
+    def __init__(
+        self, store: GridStore, library: Library, comparer: Comparer, priority: Priority, jobs: Jobs
+    ) -> None:
+        self._store = store
+        self._library = library
+        self._comparer = comparer
+        self._priority = priority
+        self._jobs = jobs
+        self.stopping = jobs.stopping
+        self._turns = jobs.queue("grid", self._job, concurrency=2)
+
+    def resume(self) -> None:
+        """Once jobs run: go on with the grids that were being read when the server stopped."""
+        for grid in self._store.being_read():
+            self.start(grid)
+
+    def start(self, grid: StoredGrid) -> None:
+        """A job that is reading the grid already ends after its current cell."""
+        if turn := self._store.next_turn(grid, is_reading=True, take_over=True):
+            self._turns.add(1, grid.owner, grid.id, turn)
+
+    def _job(self, owner: str, grid_id: str, turn: int) -> None:
+        try:
+            is_unfinished = self._jobs.step(self._take_turn, owner, grid_id, turn)
+        except UnavailableError:
+            log.exception("Gave up on grid %s, until it is opened again", grid_id)
+            is_unfinished = False
+        if grid := self._current(owner, grid_id, turn):
+            following = self._store.next_turn(grid, is_unfinished, take_over=False)
+            if following and is_unfinished:
+                self._turns.add(1, owner, grid_id, following)
+
+    def _current(self, owner: str, grid_id: str, turn: int) -> StoredGrid | None:
+        """The grid, if this job is still the one to read it."""
+        try:
+            grid = self._store.get(owner, grid_id)
+        except NotFoundError:
+            return None
+        return grid if grid.turn == turn and not self.stopping.is_set() else None
+
+    def _take_turn(self, owner: str, grid_id: str, turn: int) -> bool:
+        """Whether there was anything left to read."""
+        if not (grid := self._current(owner, grid_id, turn)):
+            return False
+        sources = self._store.sources(grid)
+        unread = {
+            id: source.status
+            for id in grid.plan.names
+            if (source := sources.get(id))
+            and source.status != "failed"
+            and source.cells < len(grid.plan.aspects)
+        }
+        if ready := [id for id, status in unread.items() if status != "queued"]:
+            # The document or the grid may be deleted at any moment. The next turn sees that.
+            with suppress(NotFoundError, ConflictError):
+                self._read_document(grid, ready[0])
+        elif unread:
+            self.stopping.wait(_WAIT_SECONDS)
+        return bool(unread)
+
+    def _read_document(self, grid: StoredGrid, document_id: str) -> None:
+        document = self._library.open(grid.owner, document_id)
+        done = {cell.aspect for cell in self._store.cells(grid, document_id=document_id)}
+        for aspect in grid.plan.aspects:
+            if aspect not in done and self._current(grid.owner, grid.id, grid.turn):
+                self._priority.give_way()
+                cell = self._read_cell(document, aspect)
+                if not self.stopping.is_set():  # A model that is closing fails for no real reason.
+                    self._store.add_cells(grid, [cell])
+
+    def _read_cell(self, document: DocumentIndex, aspect: str) -> StoredCell:
+        try:
+            with collect_fallbacks() as fallbacks:
+                cell = self._comparer.cell(document, aspect)
+        except Exception:
+            # One cell must not cost the thousands after it.
+            log.exception("A cell of document %s could not be read", document.id)
+            failed = Cell(document.id, "unsure", "Could not be read")
+            return stored(aspect, failed, "Reading failed; the server's log says why.")
+        return stored(aspect, cell, " ".join(notice.text for notice in fallbacks) or None)

@@ -1,0 +1,160 @@
+"""The grids of each owner, and everything that can be done with them."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from abreast.compare.comparison import Comparison
+from abreast.compare.magnitudes import found_value
+from abreast.errors import NotFoundError, UnavailableError
+from abreast.grids import cells
+from abreast.grids.corrections import Correction
+from abreast.grids.filler import Filler
+from abreast.grids.grid import Grid, GridCell, Summary, Update, describe
+from abreast.grids.plans import Change, Planner
+from abreast.grids.rows import as_comparison, summary
+from abreast.grids.watcher import Watcher
+from abreast.library.library import Library
+from abreast.models.cancellation import current_cancellation
+from abreast.storage.grids import GridStore, Plan, StoredCell, StoredGrid
+from abreast.storage.listing import DEFAULT_LIMIT, Listing
+from abreast.values.value import Value
+
+_POLL_SECONDS = 0.3
+
+
+class Grids:
+    def __init__(
+        self, store: GridStore, library: Library, planner: Planner, filler: Filler
+    ) -> None:
+        self._store = store
+        self._library = library
+        self._planner = planner
+        self._filler = filler
+
+    def create(
+        self,
+        owner: str,
+        document_ids: Sequence[str],
+        aspects: Sequence[str],
+        title: str | None = None,
+    ) -> Grid:
+        """Save a grid and start reading it. Once this returns, a crash cannot lose it."""
+        documents = [self._library.get(owner, id) for id in document_ids]
+        change = Change(title, add_aspects=aspects)
+        plan = self._planner.changed(Plan("", {}, ()), change, documents)
+        return self._describe(self._store.create(owner, plan))
+
+    def get(self, owner: str, grid_id: str) -> Grid:
+        return self._describe(self._store.get(owner, grid_id))
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[Grid]:
+        """The newest first."""
+        listing = self._store.list(owner, cursor, limit)
+        return Listing(tuple(map(self._describe, listing.items)), listing.next)
+
+    def change(self, owner: str, grid_id: str, change: Change) -> Grid:
+        """Only the cells that are new get read."""
+        added = [self._library.get(owner, id) for id in change.add_documents]
+        stored = self._store.change(
+            owner, grid_id, lambda plan: self._planner.changed(plan, change, added)
+        )
+        return self._describe(stored, restart=True)
+
+    def retry(self, owner: str, grid_id: str) -> Grid:
+        """Read again the cells that were read while something was failing."""
+        stored = self._store.get(owner, grid_id)
+        self._store.drop_cells_with_warnings(stored)
+        return self._describe(stored, restart=True)
+
+    def delete(self, owner: str, grid_id: str) -> None:
+        self._store.delete(owner, grid_id)
+
+    def follow(self, owner: str, grid_id: str) -> Generator[Update, None, None]:
+        """The whole grid at once, then what is new, until it is done."""
+        watcher = Watcher(self._store)
+        while True:
+            stored = self._store.get(owner, grid_id)
+            grid = self._describe(stored)
+            if update := watcher.update(stored, grid):
+                yield update
+            if grid.status == "done":
+                return
+            self._pause()
+
+    def wait(self, owner: str, grid_id: str) -> Grid:
+        """The grid, once it is done."""
+        while (grid := self.get(owner, grid_id)).status != "done":
+            self._pause()
+        return grid
+
+    def comparison(self, owner: str, grid_id: str) -> Comparison:
+        """With corrections and citations. A cell that has not been read is unsure, and says so."""
+        stored = self._store.get(owner, grid_id)
+        grid = self._describe(stored)
+        whole = {(c.document_id, c.aspect): cells.current(c) for c in self._store.cells(stored)}
+        return as_comparison(grid, whole)
+
+    def summary(self, owner: str, grid_id: str, aspect: str) -> Summary:
+        stored = self._store.get(owner, grid_id)
+        column = self._store.cells(stored, aspect=aspect)
+        whole = {(cell.document_id, aspect): cells.current(cell) for cell in column}
+        return summary(self._describe(stored), aspect, whole)
+
+    def cell(self, owner: str, grid_id: str, document_id: str, aspect: str) -> GridCell:
+        stored = self._store.get(owner, grid_id)
+        found = self._store.cells(stored, document_id=document_id, aspect=aspect)
+        return _in_full(found[0] if found else None)
+
+    def amend(
+        self,
+        owner: str,
+        grid_id: str,
+        document_id: str,
+        aspect: str,
+        correction: Correction | None = None,
+        reviewed: bool | None = None,
+    ) -> GridCell:
+        """A new value takes the tick off, which was for the old one, unless `reviewed` is given."""
+        stored = self._store.get(owner, grid_id)
+        usual = self._usual_value(stored, aspect) if correction else None
+
+        def amend(cell: StoredCell) -> StoredCell:
+            if correction:
+                cell = cells.corrected(cell, correction.of(cells.reading_of(cell), usual))
+                cell = replace(cell, reviewed=False)
+            return cell if reviewed is None else replace(cell, reviewed=reviewed)
+
+        return _in_full(self._store.amend_cell(stored, document_id, aspect, amend))
+
+    def _usual_value(self, stored: StoredGrid, aspect: str) -> Value | None:
+        """One in the unit that most of the aspect's cells have."""
+        column = (cells.in_brief(cell).cell for cell in self._store.cells(stored, aspect=aspect))
+        values = [value for cell in column if (value := found_value(cell))]
+        counts = Counter((value.unit, value.per) for value in values)
+        return max(values, key=lambda value: counts[value.unit, value.per], default=None)
+
+    def _describe(self, stored: StoredGrid, restart: bool = False) -> Grid:
+        """Also starts reading when cells are missing, as after a failed document's retry."""
+        grid = describe(stored, self._store.sources(stored), self._store.warnings(stored))
+        if grid.status == "running" and (restart or not stored.is_reading):
+            self._filler.start(stored)
+        return grid
+
+    def _pause(self) -> None:
+        current_cancellation().sleep(_POLL_SECONDS)
+        if self._filler.stopping.is_set():
+            raise UnavailableError(
+                "The server is stopping. The grid goes on when it starts again.", "stopping"
+            )
+
+
+def _in_full(cell: StoredCell | None) -> GridCell:
+    if cell is None:
+        raise NotFoundError(
+            "The grid has no such cell, or has not read it yet. Check the document and the aspect.",
+            "cell_not_found",
+        )
+    return cells.in_full(cell)

@@ -1,0 +1,42 @@
+"""From a grid's cells to the rows of a comparison."""
+
+from collections.abc import Mapping
+
+from abreast.compare.comparison import Cell, Column, Comparison, Row
+from abreast.compare.magnitudes import in_common_units
+from abreast.compare.rows import make_row, tag_of
+from abreast.errors import Notice
+from abreast.grids.grid import Grid, GridDocument, Summary
+
+Cells = Mapping[tuple[str, str], Cell]
+"""By document id and aspect."""
+
+_MISSING = {"failed": "Document could not be read", "deleted": "Document deleted"}
+
+
+def as_comparison(grid: Grid, cells: Cells) -> Comparison:
+    columns = tuple(Column(d.id, d.name, tag_of(n)) for n, d in enumerate(grid.documents))
+    unfinished = Notice(
+        "unfinished", f"Only {grid.cells_read:,} of {grid.cells_total:,} cells have been read."
+    )
+    return Comparison(
+        tuple(document.id for document in grid.documents),
+        columns,
+        tuple(_row(grid, aspect, cells) for aspect in grid.aspects),
+        warnings=(*grid.warnings, unfinished) if grid.status == "running" else grid.warnings,
+    )
+
+
+def summary(grid: Grid, aspect: str, cells: Cells) -> Summary:
+    row = _row(grid, aspect, cells)
+    magnitudes = tuple(in_common_units(row.cells))
+    return Summary(aspect, row.difference, row.spread, row.notes, magnitudes)
+
+
+def _row(grid: Grid, aspect: str, cells: Cells) -> Row:
+    return make_row(aspect, [cells.get((d.id, aspect)) or _missing(d) for d in grid.documents])
+
+
+def _missing(document: GridDocument) -> Cell:
+    """Unsure, because nobody has looked: "not stated" would be a claim about the document."""
+    return Cell(document.id, "unsure", _MISSING.get(document.status, "Not read yet"))

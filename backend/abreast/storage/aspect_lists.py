@@ -1,0 +1,47 @@
+"""Saved lists of aspects, in SQL."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import uuid4
+
+from sqlalchemy import delete, select, update
+
+from abreast.errors import NotFoundError
+from abreast.storage.database import Database
+from abreast.storage.tables import AspectListRow
+
+
+@dataclass(frozen=True)
+class AspectList:
+    id: str
+    name: str
+    aspects: tuple[str, ...]
+    starter: bool = False
+    """True for a list that comes with Abreast."""
+
+
+class AspectListStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, owner: str) -> list[AspectList]:
+        query = select(AspectListRow).filter_by(owner=owner).order_by(AspectListRow.name)
+        with self._database.transaction() as session:
+            return [AspectList(r.id, r.name, tuple(r.aspects)) for r in session.scalars(query)]
+
+    def save(self, owner: str, name: str, aspects: Sequence[str]) -> AspectList:
+        """Replaces the owner's list of that name."""
+        query = update(AspectListRow).filter_by(owner=owner, name=name).values(aspects=[*aspects])
+        with self._database.transaction() as session:
+            if not (id := session.scalar(query.returning(AspectListRow.id))):
+                id = uuid4().hex
+                session.add(AspectListRow(id=id, owner=owner, name=name, aspects=[*aspects]))
+        return AspectList(id, name, tuple(aspects))
+
+    def delete(self, owner: str, id: str) -> None:
+        query = delete(AspectListRow).filter_by(owner=owner, id=id).returning(AspectListRow.id)
+        with self._database.transaction() as session:
+            if not session.scalar(query):
+                raise NotFoundError(
+                    "You have saved no such list. Starters cannot be deleted.", "list_not_found"
+                )

@@ -1,0 +1,223 @@
+"""Grids and their cells, in SQL."""
+
+import builtins
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import uuid4
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Session
+
+from abreast.errors import NotFoundError
+from abreast.storage.database import Database
+from abreast.storage.listing import DEFAULT_LIMIT, Listing, newest_first
+from abreast.storage.tables import DocumentRow, GridCellRow, GridRow
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a grid is to hold."""
+
+    title: str
+    names: dict[str, str]
+    """The name of each document, by its id, in the grid's order."""
+    aspects: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StoredGrid:
+    owner: str
+    id: str
+    plan: Plan
+    version: int
+    """Rises with every change to it or to a cell."""
+    turn: int
+    """The number of the one job that may go on reading it."""
+    is_reading: bool
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Source:
+    """A grid's document that still exists, and how many of its cells have been read."""
+
+    status: str
+    error: str | None
+    cells: int
+
+
+@dataclass(frozen=True)
+class StoredCell:
+    """The three forms of a cell are JSON text, which the store does not look into."""
+
+    document_id: str
+    aspect: str
+    reviewed: bool
+    warning: str | None
+    brief: str
+    """As it stands, without its sources: a large grid loads only these."""
+    reading: str
+    correction: str | None = None
+
+
+_BRIEF = (
+    GridCellRow.document_id,
+    GridCellRow.aspect,
+    GridCellRow.reviewed,
+    GridCellRow.warning,
+    GridCellRow.brief,
+)
+_WHOLE = (*_BRIEF, GridCellRow.reading, GridCellRow.correction)
+
+
+class GridStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, owner: str, plan: Plan) -> StoredGrid:
+        row = GridRow(id=uuid4().hex, owner=owner)
+        _apply(plan, row)
+        with self._database.transaction() as session:
+            session.add(row)
+        return _grid(row)
+
+    def get(self, owner: str, id: str) -> StoredGrid:
+        with self._database.transaction() as session:
+            return _grid(_found(session.scalar(select(GridRow).filter_by(owner=owner, id=id))))
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[StoredGrid]:
+        with self._database.transaction() as session:
+            return newest_first(
+                session, GridRow, GridRow.created_at, _grid, owner=owner, cursor=cursor, limit=limit
+            )
+
+    def being_read(self) -> builtins.list[StoredGrid]:
+        """Everyone's."""
+        with self._database.transaction() as session:
+            return [*map(_grid, session.scalars(select(GridRow).filter_by(is_reading=True)))]
+
+    def change(self, owner: str, id: str, change: Callable[[Plan], Plan]) -> StoredGrid:
+        """Cells of documents and aspects that leave the plan go with them."""
+        cells = delete(GridCellRow).filter_by(grid_id=id)
+        with self._database.transaction() as session:
+            row = _touch(session, owner, id)
+            old = _grid(row).plan
+            new = change(old)
+            _apply(new, row)
+            if gone := old.names.keys() - new.names.keys():
+                session.execute(cells.where(GridCellRow.document_id.in_(gone)))
+            if gone := {*old.aspects} - {*new.aspects}:
+                session.execute(cells.where(GridCellRow.aspect.in_(gone)))
+        return _grid(row)
+
+    def delete(self, owner: str, id: str) -> None:
+        with self._database.transaction() as session:
+            session.delete(_touch(session, owner, id))
+        self._database.scrub()
+
+    def next_turn(self, grid: StoredGrid, is_reading: bool, *, take_over: bool) -> int | None:
+        """None if the grid is gone or, unless taking over, another job has had a turn since."""
+        query = update(GridRow).filter_by(owner=grid.owner, id=grid.id)
+        query = query if take_over else query.filter_by(turn=grid.turn)
+        query = query.values(turn=GridRow.turn + 1, is_reading=is_reading)
+        with self._database.transaction() as session:
+            return session.scalar(query.returning(GridRow.turn))
+
+    def sources(self, grid: StoredGrid) -> dict[str, Source]:
+        counts = select(GridCellRow.document_id, func.count()).filter_by(grid_id=grid.id)
+        documents = select(DocumentRow.id, DocumentRow.status, DocumentRow.error).where(
+            DocumentRow.owner == grid.owner, DocumentRow.id.in_(grid.plan.names)
+        )
+        with self._database.transaction() as session:
+            read = {id: n for id, n in session.execute(counts.group_by(GridCellRow.document_id))}
+            return {
+                id: Source(status, error, read.get(id, 0))
+                for id, status, error in session.execute(documents)
+            }
+
+    def warnings(self, grid: StoredGrid) -> dict[str, int]:
+        """How many cells have each warning."""
+        query = select(GridCellRow.warning, func.count()).filter_by(grid_id=grid.id)
+        query = query.where(GridCellRow.warning.is_not(None)).group_by(GridCellRow.warning)
+        with self._database.transaction() as session:
+            return {str(warning): count for warning, count in session.execute(query)}
+
+    def briefs(self, grid: StoredGrid, after_version: int = -1) -> builtins.list[StoredCell]:
+        """The cells that changed since that version, with only their brief form."""
+        query = select(*_BRIEF).filter_by(grid_id=grid.id)
+        with self._database.transaction() as session:
+            rows = session.execute(query.where(GridCellRow.version > after_version)).tuples()
+            return [StoredCell(*columns, reading="") for columns in rows]
+
+    def cells(self, grid: StoredGrid, **only: str) -> builtins.list[StoredCell]:
+        """All of them, or those of one `document_id` or `aspect`."""
+        query = select(*_WHOLE).filter_by(grid_id=grid.id, **only)
+        with self._database.transaction() as session:
+            return [StoredCell(*columns) for columns in session.execute(query)]
+
+    def add_cells(self, grid: StoredGrid, cells: Sequence[StoredCell]) -> None:
+        """Leaves out one that is there already, or whose document or aspect has gone meanwhile."""
+        with self._database.transaction() as session:
+            row = _touch(session, grid.owner, grid.id)
+            plan = _grid(row).plan
+            for cell in cells:
+                if (
+                    cell.document_id in plan.names
+                    and cell.aspect in plan.aspects
+                    and session.get(DocumentRow, cell.document_id)
+                    and not session.get(GridCellRow, (row.id, cell.document_id, cell.aspect))
+                ):
+                    keys = {"owner": row.owner, "grid_id": row.id, "version": row.version}
+                    session.add(GridCellRow(**keys, **vars(cell)))
+
+    def amend_cell(
+        self,
+        grid: StoredGrid,
+        document_id: str,
+        aspect: str,
+        amend: Callable[[StoredCell], StoredCell],
+    ) -> StoredCell | None:
+        """None if there is no such cell."""
+        key = {"grid_id": grid.id, "document_id": document_id, "aspect": aspect}
+        with self._database.transaction() as session:
+            version = _touch(session, grid.owner, grid.id).version
+            if not (columns := session.execute(select(*_WHOLE).filter_by(**key)).first()):
+                return None
+            cell = amend(StoredCell(*columns))
+            query = update(GridCellRow).filter_by(**key)
+            session.execute(query.values(version=version, **vars(cell)))
+            return cell
+
+    def drop_cells_with_warnings(self, grid: StoredGrid) -> None:
+        """Except those that a person has corrected or reviewed."""
+        query = delete(GridCellRow).filter_by(grid_id=grid.id, correction=None, reviewed=False)
+        with self._database.transaction() as session:
+            _touch(session, grid.owner, grid.id)
+            session.execute(query.where(GridCellRow.warning.is_not(None)))
+
+
+def _found(row: GridRow | None) -> GridRow:
+    if row is None:
+        raise NotFoundError("There is no such grid. It may have been deleted.", "grid_not_found")
+    return row
+
+
+def _touch(session: Session, owner: str, id: str) -> GridRow:
+    """Writing first locks the row, so that changes to one grid come one after another."""
+    query = update(GridRow).filter_by(owner=owner, id=id).values(version=GridRow.version + 1)
+    return _found(session.scalar(query.returning(GridRow)))
+
+
+def _apply(plan: Plan, row: GridRow) -> None:
+    row.title, row.aspects = plan.title, [*plan.aspects]
+    row.names = [[*pair] for pair in plan.names.items()]
+
+
+def _grid(row: GridRow) -> StoredGrid:
+    plan = Plan(row.title, {pair[0]: pair[1] for pair in row.names}, tuple(row.aspects))
+    return StoredGrid(
+        row.owner, row.id, plan, row.version, row.turn, row.is_reading, row.created_at
+    )
