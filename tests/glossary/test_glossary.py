@@ -69,3 +69,8 @@ def test_a_bad_file_names_its_fault(tmp_path, text, cause):
 )
 def test_a_cue_matches_stems_in_order(cue, text, matches):
     assert (parse_cue(cue).find([stem(word) for word in text.split()]) is not None) == matches
+
+
+def test_the_term_is_one_aspect_and_the_terms_are_many(glossary):
+    assert not glossary.members("term")
+    assert "Term" in glossary.members("terms")

@@ -55,12 +55,7 @@ class Comparer:
         similarity = Similarity(self._models, self._threshold)
         with collect_fallbacks() as warnings:
             if aspects:
-                findings = [
-                    finding
-                    for text in aspects
-                    for finding in subtopics(text, documents, self._glossary, similarity)
-                    or self._open(text, documents)
-                ]
+                findings = self._asked(aspects, documents, similarity)
                 findings += self._related(aspects, findings, documents) if with_related else []
                 clusters = _other_pairs(findings, documents, similarity)
                 unpaired = [own for finding in findings for own in unpaired_cells(finding.row)]
@@ -84,6 +79,20 @@ class Comparer:
     def cell(self, document: DocumentIndex, aspect: str) -> Cell:
         """One cell, even for a broad aspect."""
         return self._finder.search(self._aspect(aspect), [document]).row.cells[0]
+
+    def _asked(
+        self, aspects: Sequence[str], documents: Sequence[DocumentIndex], similarity: Similarity
+    ) -> list[Finding]:
+        """A broad aspect leaves out the rows that were asked for by name, or already shown."""
+        taken = {self._glossary.aspect(text).title for text in aspects}
+        findings = []
+        for text in aspects:
+            opened = subtopics(text, documents, self._glossary, similarity)
+            opened = opened or self._open(text, documents)
+            is_broad = len(opened) > 1
+            findings += [f for f in opened if not (is_broad and f.row.aspect in taken)]
+            taken.update(finding.row.aspect for finding in opened)
+        return findings
 
     def _open(self, text: str, documents: Sequence[DocumentIndex]) -> list[Finding]:
         """A broad aspect gives a row for each of its members that some document states."""

@@ -89,7 +89,8 @@ class Glossary:
 
     def members(self, phrase: str) -> Sequence[str]:
         """The aspects that a broad one opens into. Empty for any other."""
-        return self._groups.get(_key(phrase), ())
+        is_one = _key(phrase) in self._titles and not phrase.lower().endswith("s")
+        return () if is_one else self._groups.get(_key(phrase), ())  # "term" is not "terms"
 
     def listed(self, name: str) -> Sequence[str]:
         """One of the word lists."""

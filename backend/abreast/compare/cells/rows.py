@@ -71,7 +71,7 @@ def row_statements(
 
 
 def _entries(wanted: Wanted, source: Source, names: NameFinder) -> Iterator[Candidate]:
-    for position, row in source.rows_with(wanted.own_terms - wanted.neutral or wanted.own_terms):
+    for position, row in source.rows_with(wanted.labels):
         passage = source.passages[position]
         scored = [
             (points, entry)

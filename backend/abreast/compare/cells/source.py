@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from abreast.compare.cells.periods import reporting_year
 from abreast.documents.passage import Passage, TableRow
 from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.query import Phrase
 from abreast.text import Span, located_stems, located_terms, sentence_spans, terms
 from abreast.values.prose import find_values
 from abreast.values.value import Kind, Mention
@@ -51,14 +52,16 @@ class Source:
     def __init__(self, passages: list[Passage]) -> None:
         self.passages = passages
         self._sentences: dict[int, list[Sentence]] = {}
-        self._rows: dict[str, list[tuple[int, TableRow]]] = defaultdict(list)
-        for position, passage in enumerate(passages):
-            for row in passage.table.rows if passage.table else ():
-                headers = {entry.header for entry in row.entries}
-                for term in {
-                    term for text in (row.label, row.section, *headers) for term in terms(text)
-                }:
-                    self._rows[term].append((position, row))
+        self._rows = [
+            (position, row)
+            for position, passage in enumerate(passages)
+            for row in (passage.table.rows if passage.table else ())
+        ]
+        self._rows_by_term: dict[str, set[int]] = defaultdict(set)
+        for number, (_, row) in enumerate(self._rows):
+            for text in {row.label, row.section, *(entry.header for entry in row.entries)}:
+                for term in terms(text):
+                    self._rows_by_term[term].add(number)
 
     @cached_property
     def year(self) -> int | None:
@@ -92,10 +95,13 @@ class Source:
         last = next((n for n, length in enumerate(lengths) if length > OPENING_CHARACTERS), None)
         return range(len(self.passages) if last is None else last + 1)
 
-    def rows_with(self, wanted: Iterable[str]) -> list[tuple[int, TableRow]]:
-        """The rows that have any of the terms, each with the position of its passage."""
-        found = {(at, row.start): row for term in wanted for at, row in self._rows.get(term, ())}
-        return [(at, row) for (at, _), row in sorted(found.items(), key=lambda item: item[0])]
+    def rows_with(self, labels: Iterable[Phrase]) -> list[tuple[int, TableRow]]:
+        """The rows that have all of some label's terms in or around their own, each with the
+        position of its passage."""
+        found: set[int] = set()
+        for label in labels:
+            found |= set.intersection(*(self._rows_by_term.get(term, set()) for term in label))
+        return [self._rows[number] for number in sorted(found)]
 
     def sentences(self, position: int) -> list[Sentence]:
         if position not in self._sentences:

@@ -131,8 +131,9 @@ class Wording:
         if year and not wanted.aspect.year and year < max(years):
             return points + OTHER_PERIOD
         years = [year] if year else years
-        if wanted.aspect.year:
-            points += 0 if wanted.aspect.year in (years or [self._year]) else 2 * OTHER_PERIOD
+        if asked := wanted.aspect.year:
+            is_asked = asked in years if years else asked == self._year
+            points += 0 if is_asked else 2 * OTHER_PERIOD
         elif years and self._year and max(years) < self._year:
             points += OTHER_PERIOD
         return points
