@@ -34,6 +34,8 @@ from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.questions.analyzer import Analyzer
 from abreast.questions.by_model import ModelAnalyzer
+from abreast.redline.changes import Redline
+from abreast.redline.finder import find_changes
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.review.queue import ReviewQueue
 from abreast.storage.aspect_lists import AspectListStore
@@ -87,6 +89,11 @@ class App:
         with self.library.priority():
             documents = [self.library.open(owner, id) for id in document_ids]
             return self._comparer.compare(documents, aspects)
+
+    def redline(self, owner: str, before_id: str, after_id: str) -> Redline:
+        """What changed from one version of a document to another, the material changes first."""
+        with self.library.priority():
+            return find_changes(*(self.library.open(owner, id) for id in (before_id, after_id)))
 
     def read_cell(self, owner: str, document_id: str, aspect: str) -> Cell:
         return self._comparer.rows([self.library.open(owner, document_id)], [aspect])[0].cells[0]

@@ -1,0 +1,152 @@
+"""Both versions from start to end, as one series of steps."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from abreast.redline.clauses import Clause, clauses_of, plain
+from abreast.redline.edits import Edit, Renumbering, edits_between
+from abreast.redline.numbering import counter
+from abreast.redline.pairing import Pair, pair_up
+from abreast.redline.version import Version
+from abreast.text import Span
+
+FRONT_MATTER = 12
+"""The most pages by which a printed page number is taken to lag behind the physical one."""
+
+_CONTENTS_ENTRY = re.compile(r"(.*\D)(\d{1,4})")
+
+
+@dataclass(frozen=True)
+class Step:
+    """A clause in one version or in both."""
+
+    old: Span | None
+    new: Span | None
+    old_at: int
+    new_at: int
+    """Where it starts, or would, in each version's text."""
+    edits: tuple[Edit, ...] = ()
+    """Counted from the start of `old` and of `new`."""
+    moved: bool = False
+    is_layout: bool = False
+    """One version lacks it only because its pages break elsewhere."""
+
+
+@dataclass(frozen=True)
+class Alignment:
+    before: Version
+    after: Version
+    steps: tuple[Step, ...]
+    """In reading order. A moved clause is one step, at its new place."""
+
+    def texts(self, step: Step) -> tuple[str, str]:
+        old = self.before.text[slice(*step.old)] if step.old else ""
+        new = self.after.text[slice(*step.new)] if step.new else ""
+        return old.replace("\n", " "), new.replace("\n", " ")
+
+
+def align(before: Version, after: Version) -> Alignment:
+    old, new = clauses_of(before, after)
+    old, new = _without_page_numbers(before, old), _without_page_numbers(after, new)
+    return Alignment(before, after, tuple(_Aligner(before, after, old, new).steps()))
+
+
+class _Aligner:
+    def __init__(
+        self, before: Version, after: Version, old: Sequence[Clause], new: Sequence[Clause]
+    ) -> None:
+        self._before, self._after, self._old, self._new = before, after, old, new
+        self._pairs = pair_up(old, new)
+        labels = ((old[p.old.start].label, new[p.new.start].label) for p in self._pairs)
+        self._renumbering: Renumbering = frozenset((counter(a), counter(b)) for a, b in labels)
+        self._margins = {plain(line) for line in (*before.margins, *after.margins)}
+        self._shared = {clause.key for clause in old} & {clause.key for clause in new}
+
+    def steps(self) -> Iterator[Step]:
+        paired = {i for pair in self._pairs for i in pair.old}
+        left = {i for pair in self._pairs if pair.moved for i in pair.old}
+        starting = {pair.new.start: pair for pair in self._pairs}
+        i = j = 0
+        while True:
+            # What was struck comes before what took its place.
+            while i < len(self._old) and (i not in paired or i in left):
+                yield from [self._removed(i, j)] if i not in paired else []
+                i += 1
+            if j == len(self._new):
+                return
+            if pair := starting.get(j):
+                yield self._paired(pair)
+                i, j = i if pair.moved else pair.old.stop, pair.new.stop
+            else:
+                yield self._added(i, j)
+                j += 1
+
+    def _removed(self, i: int, j: int) -> Step:
+        clause = self._old[i]
+        is_layout = self._is_furniture(self._before, clause)
+        span = clause.start, clause.end
+        return Step(span, None, clause.start, _start(self._new, j), is_layout=is_layout)
+
+    def _added(self, i: int, j: int) -> Step:
+        clause = self._new[j]
+        is_layout = self._is_furniture(self._after, clause)
+        span = clause.start, clause.end
+        return Step(None, span, _start(self._old, i), clause.start, is_layout=is_layout)
+
+    def _paired(self, pair: Pair) -> Step:
+        first, second = self._old[pair.old.start], self._new[pair.new.start]
+        old = first.start, self._old[pair.old[-1]].end
+        new = second.start, self._new[pair.new[-1]].end
+        is_furniture = pair.moved and self._is_column_header(self._after, second)
+        step = Step(old, new, first.start, second.start, moved=pair.moved, is_layout=is_furniture)
+        if len(pair.old) == len(pair.new) == 1 and first.key == second.key:
+            return step
+        was = self._before.text[slice(*old)].replace("\n", " ")
+        now = self._after.text[slice(*new)].replace("\n", " ")
+        a, b = len(first.label), len(second.label)
+        if (not a and was[0].isdigit()) or (not b and now[0].isdigit()):
+            a = b = 0  # One of the two numbers is no label, so both may be figures.
+        if plain(was) == plain(now) or plain(was[a:]) == plain(now[b:]):
+            return step
+        edits = tuple(
+            Edit((e.old[0] + a, e.old[1] + a), (e.new[0] + b, e.new[1] + b))
+            for e in edits_between(was[a:], now[b:], self._renumbering)
+        )
+        return replace(step, edits=edits, is_layout=False)
+
+    def _is_furniture(self, version: Version, clause: Clause) -> bool:
+        if plain(clause.label + clause.body) in self._margins:
+            return True
+        return clause.key in self._shared and self._is_column_header(version, clause)
+
+    @staticmethod
+    def _is_column_header(version: Version, clause: Clause) -> bool:
+        """It tops a page, as it does each page that its table runs over."""
+        line = version.line_at(clause.start)
+        table = line.passage.table
+        above = version.page_at(max(line.offset - line.start - 1, 0))
+        return table is not None and above < line.passage.page and line.text in table.caption
+
+
+def _start(clauses: Sequence[Clause], at: int) -> int:
+    return clauses[min(at, len(clauses) - 1)].start if clauses else 0
+
+
+def _without_page_numbers(version: Version, clauses: list[Clause]) -> list[Clause]:
+    """A table of contents is a series of lines, each a later heading and about its page."""
+    pages = {clause.key.casefold(): version.page_at(clause.start) for clause in clauses}
+    titles = {}
+    for at, clause in enumerate(clauses):
+        if (entry := _CONTENTS_ENTRY.fullmatch(clause.key)) and (
+            page := pages.get(entry[1].casefold())
+        ):
+            is_ahead = page >= version.page_at(clause.start)
+            if is_ahead and 0 <= page - int(entry[2]) <= FRONT_MATTER:
+                titles[at] = entry[1]
+    return [
+        replace(clause, key=f"{titles[at]}…")
+        if at in titles and (at - 1 in titles or at + 1 in titles)
+        else clause
+        for at, clause in enumerate(clauses)
+    ]

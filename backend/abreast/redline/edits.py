@@ -1,0 +1,102 @@
+"""The words in which a clause differs from its earlier self."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import LCSseq
+
+from abreast.redline.changes import Run
+from abreast.redline.clauses import plain
+from abreast.redline.numbering import ITEM, counter, ends_in_reference
+from abreast.text import STOP_WORDS, Span
+
+Renumbering = frozenset[tuple[str, str]]
+"""The numbers that clauses had, each with the number that it has now."""
+
+_LETTERS = r"[^\W\u3040-\u9fff]+"
+_TOKEN = re.compile(rf"{ITEM}|[$€£¥]?{_LETTERS}(?:(?:[-'’]|(?<=\d)[.,/:](?=\d)){_LETTERS})*%?|\S")
+_ITEMS = re.compile(rf"(?:{ITEM}|[•◦▪■●\uf0b7\uf0a7])?")
+_NUMBER = re.compile(r"[\d.]+|[IVX]+|\(\w{1,4}\)")
+
+
+@dataclass(frozen=True)
+class Edit:
+    old: Span
+    new: Span
+    """In the two texts. An empty one lies at the end of the word before."""
+
+
+def edits_between(old: str, new: str, renumbering: Renumbering) -> list[Edit]:
+    first, second = ([token.span() for token in _TOKEN.finditer(text)] for text in (old, new))
+    steps = LCSseq.opcodes(
+        [plain(old[start:end]) for start, end in first],
+        [plain(new[start:end]) for start, end in second],
+    )
+    edits, i, j = [], 0, 0
+    for block in steps.as_matching_blocks():
+        if (block.a, block.b) != (i, j):
+            edits.append(Edit(_span(first, i, block.a), _span(second, j, block.b)))
+        i, j = block.a + block.size, block.b + block.size
+    real = [edit for edit in edits if not _is_layout(old, new, edit, renumbering)]
+    return [e for e in _joined(old, real) if not _is_layout(old, new, e, renumbering)]
+
+
+def runs_of(old: str, new: str, edits: Sequence[Edit]) -> tuple[Run, ...]:
+    """The later text, with the struck words in their places."""
+    runs, position = [], 0
+    for edit in edits:
+        (a, b), (c, d) = edit.old, edit.new
+        if a == b or c == d:  # The space goes with the words that come or go.
+            (a, b), (c, d) = _with_space(old, a, b), _with_space(new, c, d)
+        c = max(c, position)
+        runs += [Run("same", new[position:c]), Run("removed", old[a:b]), Run("added", new[c:d])]
+        position = max(d, position)
+    return tuple(run for run in (*runs, Run("same", new[position:])) if run.text)
+
+
+def _with_space(text: str, start: int, end: int) -> Span:
+    if start == end:
+        return start, end
+    if not start:
+        return start, end + (text[end : end + 1] == " ")
+    return start - (text[start - 1] == " "), end
+
+
+def _span(tokens: list[Span], start: int, end: int) -> Span:
+    if start < end:
+        return tokens[start][0], tokens[end - 1][1]
+    position = tokens[start - 1][1] if start else 0
+    return position, position
+
+
+def _joined(old: str, edits: list[Edit]) -> Iterator[Edit]:
+    """A bracket or a small word that two edits have between them is not worth keeping apart."""
+    held = None
+    for edit in edits:
+        between = old[held.old[1] : edit.old[0]].strip() if held else ""
+        if held and (between in STOP_WORDS or not any(map(str.isalnum, between))):
+            held = Edit((held.old[0], edit.old[1]), (held.new[0], edit.new[1]))
+        else:
+            yield from [held] if held else []
+            held = edit
+    yield from [held] if held else []
+
+
+def _is_layout(old: str, new: str, edit: Edit, renumbering: Renumbering) -> bool:
+    struck, put = old[slice(*edit.old)].strip(), new[slice(*edit.new)].strip()
+    above = old[: edit.old[0]]
+    if plain(above[-1:] + old[slice(*edit.old)]) == plain(above[-1:] + new[slice(*edit.new)]):
+        return True
+    if plain(struck) == plain(put):
+        return True
+    if ends_in_reference(above) and _NUMBER.fullmatch(struck) and _NUMBER.fullmatch(put):
+        return _follows(counter(struck), counter(put), renumbering)
+    is_attached = above[-1:].isalnum() and old[edit.old[0] : edit.old[1]][:1] == "("
+    return bool(_ITEMS.fullmatch(struck) and _ITEMS.fullmatch(put)) and not is_attached
+
+
+def _follows(old: str, new: str, renumbering: Renumbering) -> bool:
+    """The reference names the same clause as before, or the same part of it."""
+    (was, _, old_part), (now, _, new_part) = old.partition("."), new.partition(".")
+    return (old, new) in renumbering or (old_part == new_part and (was, now) in renumbering)

@@ -1,0 +1,131 @@
+"""From two documents to the list of their changes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from abreast.compare.rows import columns_of
+from abreast.documents.passage import Citation
+from abreast.redline.alignment import Alignment, Step, align
+from abreast.redline.changes import Change, ChangeKind, Redline, Run, RunKind
+from abreast.redline.edits import runs_of
+from abreast.redline.numbering import without_label
+from abreast.redline.summary import edits_summary, quoted
+from abreast.redline.version import Version
+from abreast.redline.weight import is_material
+from abreast.retrieval.index import DocumentIndex
+from abreast.text import Span
+
+LONGEST_CHANGE = 900
+"""Characters. Sentences that came, went or moved together are one change, up to about 150 words."""
+
+_RUN_KINDS: dict[ChangeKind, RunKind] = {"added": "added", "removed": "removed", "moved": "same"}
+
+
+def align_documents(before: DocumentIndex, after: DocumentIndex) -> Alignment:
+    return align(Version(before.id, before.passages), Version(after.id, after.passages))
+
+
+def find_changes(before: DocumentIndex, after: DocumentIndex) -> Redline:
+    alignment = align_documents(before, after)
+    changes = [_change(alignment, step) for step in _gathered(alignment)]
+    changes.sort(key=lambda change: not change.material)
+    first, second = columns_of([before, after])
+    return Redline(first, second, tuple(changes))
+
+
+def _kind(step: Step) -> ChangeKind:
+    if step.old and step.new:
+        return "changed" if step.edits else "moved"
+    return "added" if step.new else "removed"
+
+
+def _gathered(alignment: Alignment) -> Iterator[Step]:
+    """The steps that change something, with the sentences of one clause as one."""
+    held = None
+    for step in alignment.steps:
+        if step.is_layout or (step.old and step.new and not step.edits and not step.moved):
+            continue
+        if held and _goes_on(alignment, held, step):
+            held = replace(held, old=_union(held.old, step.old), new=_union(held.new, step.new))
+        else:
+            yield from [held] if held else []
+            held = step
+    yield from [held] if held else []
+
+
+def _goes_on(alignment: Alignment, held: Step, step: Step) -> bool:
+    if _kind(held) != _kind(step) or step.edits:
+        return False
+    sides = (alignment.before, held.old, step.old), (alignment.after, held.new, step.new)
+    return all(_is_next(version, a, b) for version, a, b in sides if a and b)
+
+
+def _is_next(version: Version, first: Span, second: Span) -> bool:
+    line, text = version.line_at(second[0]), version.text[slice(*second)]
+    opens = line.offset == second[0] and (line.is_heading or line.row)
+    is_numbered = without_label(text) != text and text[0].isalnum()
+    fits = second[1] - first[0] <= LONGEST_CHANGE
+    return second[0] - first[1] == 1 and fits and not opens and not is_numbered
+
+
+def _union(first: Span | None, second: Span | None) -> Span | None:
+    return (first[0], second[1]) if first and second else None
+
+
+def _change(alignment: Alignment, step: Step) -> Change:
+    before, after, kind = alignment.before, alignment.after, _kind(step)
+    old, new = alignment.texts(step)
+    version, at = (after, step.new_at) if step.new else (before, step.old_at)
+    struck = _cite_edits(before, step.old_at, [edit.old for edit in step.edits])
+    put = _cite_edits(after, step.new_at, [edit.new for edit in step.edits])
+    old_shift, new_shift = (step.edits[0].old[0], step.edits[0].new[0]) if step.edits else (0, 0)
+    old_page, new_page = (
+        before.page_at(step.old_at + old_shift),
+        after.page_at(step.new_at + new_shift),
+    )
+    old_parts = {part.page: part for part in before.cite(step.old)} if step.old else {}
+    new_parts = {part.page: part for part in after.cite(step.new)} if step.new else {}
+    if step.edits:
+        words = runs_of(old, new, step.edits)
+        material = is_material(words, version.line_at(at).is_heading)
+        subjects = [_cell_name(after, at + edit.new[0]) for edit in step.edits]
+        summary = edits_summary(old, new, step.edits, subjects) + "; also moved" * step.moved
+    else:
+        words = (Run(_RUN_KINDS[kind], new or old),)
+        material = kind != "moved" and any(map(str.isalnum, new or old))
+        summary = f"{kind}: {_title(version, at, new or old)}"
+    return Change(
+        kind=kind,
+        before=old_parts.pop(old_page, None),
+        after=new_parts.pop(new_page, None),
+        material=material,
+        summary=summary,
+        section=version.section_at(at),
+        words=words,
+        before_page=old_page,
+        after_page=new_page,
+        continued=(*old_parts.values(), *new_parts.values()),
+        edits=(*struck, *put),
+    )
+
+
+def _cite_edits(version: Version, offset: int, spans: list[Span]) -> list[Citation]:
+    return [part for a, b in spans if a < b for part in version.cite((offset + a, offset + b))]
+
+
+def _cell_name(version: Version, position: int) -> str:
+    """In a table, the row's label and the column's header."""
+    line = version.line_at(position)
+    if not (row := line.row):
+        return ""
+    at = line.start + position - line.offset
+    headers = [entry.header for entry in row.entries if entry.start <= at <= entry.end]
+    is_needed = headers and len(row.entries) > 1
+    return ", ".join(filter(None, [row.label, headers[0] if is_needed else ""])) if headers else ""
+
+
+def _title(version: Version, position: int, text: str) -> str:
+    line = version.line_at(position)
+    if line.is_heading and line.offset == position and line.text in text:
+        return without_label(line.text).rstrip(".:") or line.text
+    return quoted(without_label(text) or text)
