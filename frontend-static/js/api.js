@@ -32,6 +32,12 @@ export const getChat = (id) => json("GET", chatPath(id));
 export const changeChat = (id, changes) => send("PATCH", chatPath(id), changes);
 export const deleteChat = (id) => send("DELETE", chatPath(id));
 
+const answerPath = (chatId, id) => `${chatPath(chatId)}/messages/${encodeURIComponent(id)}`;
+export const answerExportUrl = (chatId, id, format) =>
+  `${answerPath(chatId, id)}/export?format=${format}`;
+export const tableExportUrl = (chatId, id, format) =>
+  `${answerPath(chatId, id)}/comparison/export?format=${format}`;
+
 export const REVIEW_EXPORT_URL = "/v1/reviews/export";
 export const listReviews = (status, cursor) =>
   json("GET", `/v1/reviews?${new URLSearchParams({ status, ...(cursor && { cursor }) })}`);

@@ -6,7 +6,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 from sse_starlette import EventSourceResponse
 
+from abreast.api.answer_events import ANSWER_EVENTS
 from abreast.api.parameters import Cursor, Id, Ids, Label, Limit, Owner, Text, TheApp
+from abreast.api.reference import EventStream, stream_responses
 from abreast.api.slow import event_stream, slowly
 from abreast.storage.chats import Chat, Message
 from abreast.storage.listing import DEFAULT_LIMIT, Listing
@@ -35,6 +37,7 @@ class ChatWithMessages(Chat):
 
 @router.post("", status_code=201)
 def create_chat(app: TheApp, owner: Owner, body: NewChat) -> Chat:
+    """Starts a chat about some documents. `user_id` chooses the profile whose memory is used."""
     return app.create_chat(owner, body.document_ids, body.user_id)
 
 
@@ -42,30 +45,35 @@ def create_chat(app: TheApp, owner: Owner, body: NewChat) -> Chat:
 def list_chats(
     app: TheApp, owner: Owner, cursor: Cursor = None, limit: Limit = DEFAULT_LIMIT
 ) -> Listing[Chat]:
+    """The latest activity first."""
     return app.chat_store.list(owner, cursor, limit)
 
 
 @router.get("/{chat_id}")
 def get_chat(app: TheApp, owner: Owner, chat_id: str) -> ChatWithMessages:
+    """The chat with its messages. An answer keeps the events that were streamed."""
     chat = app.chat_store.get(owner, chat_id)
     return ChatWithMessages(**vars(chat), messages=app.chat_store.messages(owner, chat_id))
 
 
 @router.patch("/{chat_id}")
 def update_chat(app: TheApp, owner: Owner, chat_id: str, body: ChatChange) -> Chat:
+    """Renames the chat, or replaces its documents."""
     return app.update_chat(owner, chat_id, body.title, body.document_ids)
 
 
 @router.delete("/{chat_id}", status_code=204)
 def delete_chat(app: TheApp, owner: Owner, chat_id: str) -> None:
+    """Deletes the chat and its messages. Its documents stay."""
     app.chat_store.delete(owner, chat_id)
 
 
 @router.post(
     "/{chat_id}/messages",
-    responses={200: {"content": {"text/event-stream": {}}, "description": "The answer's events."}},
-    response_class=EventSourceResponse,
+    responses=stream_responses("Answer", ANSWER_EVENTS),
+    response_class=EventStream,
     status_code=200,
 )
 async def ask(app: TheApp, owner: Owner, chat_id: str, body: NewMessage) -> EventSourceResponse:
+    """Streams the answer. Close the connection to stop it: what was written so far is kept."""
     return event_stream(await slowly(app.chats.ask, owner, chat_id, body.text))

@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field, SecretStr
 
 from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp
+from abreast.api.reference import binary_responses
 from abreast.api.slow import slowly
 from abreast.library.samples import Sample
 from abreast.storage import documents
@@ -15,6 +16,9 @@ from abreast.storage.listing import DEFAULT_LIMIT, Listing
 
 MAX_HITS = 100
 """The reranker scores every hit, so the time grows with this."""
+
+_ORIGINAL = binary_responses("The file.", "application/pdf", "application/octet-stream")
+_PAGE = binary_responses("The page.", "image/png")
 
 router = APIRouter(prefix="/v1", tags=["documents"])
 
@@ -55,6 +59,7 @@ class Hit(BaseModel):
     responses={200: {"model": Document, "description": "The same bytes were uploaded before."}},
 )
 def add_document(app: TheApp, owner: Owner, file: UploadFile, response: Response) -> Document:
+    """Stores a file and reads it in the background. A question waits until it has been read."""
     upload = app.library.add(owner, file.filename or "", file.file)
     response.status_code = 202 if upload.is_new else 200
     return Document.model_validate(upload.document)
@@ -64,12 +69,14 @@ def add_document(app: TheApp, owner: Owner, file: UploadFile, response: Response
 def list_documents(
     app: TheApp, owner: Owner, cursor: Cursor = None, limit: Limit = DEFAULT_LIMIT
 ) -> Listing[Document]:
+    """The newest first."""
     listing = app.library.list(owner, cursor, limit)
     return Listing(tuple(map(Document.model_validate, listing.items)), listing.next)
 
 
 @router.get("/documents/{document_id}")
 def get_document(app: TheApp, owner: Owner, document_id: str) -> Document:
+    """`status` goes from `queued` through `searchable` to `indexed`, or ends as `failed`."""
     return Document.model_validate(app.library.get(owner, document_id))
 
 
@@ -77,17 +84,20 @@ def get_document(app: TheApp, owner: Owner, document_id: str) -> Document:
 async def retry_document(
     app: TheApp, owner: Owner, document_id: str, body: Retry | None = None
 ) -> Document:
+    """Reads a document that has an `error` again, with a password if it is locked."""
     password = body.password.get_secret_value() if body and body.password else None
     return Document.model_validate(await slowly(app.library.retry, owner, document_id, password))
 
 
 @router.delete("/documents/{document_id}", status_code=204)
 def delete_document(app: TheApp, owner: Owner, document_id: str) -> None:
+    """Deletes the file, and takes it out of every index and cache."""
     app.library.delete(owner, document_id)
 
 
-@router.get("/documents/{document_id}/file", response_class=FileResponse)
+@router.get("/documents/{document_id}/file", response_class=FileResponse, responses=_ORIGINAL)
 def get_file(app: TheApp, owner: Owner, document_id: str) -> FileResponse:
+    """The original, as it was uploaded."""
     document = app.library.get(owner, document_id)
     is_pdf = document.pages and app.library.is_pdf(owner, document_id)
     # The type never comes from the name, or an upload could be served as a page of this site.
@@ -99,8 +109,9 @@ def get_file(app: TheApp, owner: Owner, document_id: str) -> FileResponse:
     )
 
 
-@router.get("/documents/{document_id}/pages/{page}.png", response_class=Response)
+@router.get("/documents/{document_id}/pages/{page}.png", response_class=Response, responses=_PAGE)
 async def get_page(app: TheApp, owner: Owner, document_id: str, page: int) -> Response:
+    """One page as a PNG image. The boxes of a citation are fractions of it."""
     image = await slowly(app.library.page_image, owner, document_id, page)
     headers = {"Cache-Control": "private, max-age=600"}
     return Response(image, media_type="image/png", headers=headers)
@@ -108,6 +119,7 @@ async def get_page(app: TheApp, owner: Owner, document_id: str, page: int) -> Re
 
 @router.post("/search")
 async def search(app: TheApp, owner: Owner, body: Search) -> Listing[Hit]:
+    """Passages, best first. Without `document_ids` it searches the whole library."""
     hits = await slowly(app.search, owner, body.query, body.document_ids, body.limit)
     return Listing(
         tuple(
@@ -119,9 +131,11 @@ async def search(app: TheApp, owner: Owner, body: Search) -> Listing[Hit]:
 
 @router.get("/samples")
 def list_samples(app: TheApp) -> Listing[Sample]:
+    """The sets of sample documents, with questions to try on them."""
     return Listing(app.samples.list())
 
 
 @router.post("/samples/{sample_id}")
 def add_sample(app: TheApp, owner: Owner, sample_id: str) -> Listing[Document]:
+    """Adds the files of one set to the library, and lists them."""
     return Listing(tuple(map(Document.model_validate, app.samples.add(owner, sample_id))))

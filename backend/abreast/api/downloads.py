@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from fastapi import Response
 
+from abreast.api.reference import binary_responses
 from abreast.export.exported import MEDIA_TYPES, Exported
 
 
@@ -25,6 +26,4 @@ def download(exported: Exported) -> Response:
 
 def file_responses(*formats: str) -> dict[int | str, dict[str, Any]]:
     """The `responses` of a route that gives a `download`, for the OpenAPI page."""
-    binary = {"schema": {"type": "string", "format": "binary"}}
-    content = {MEDIA_TYPES[format]: binary for format in formats}
-    return {200: {"description": "The file, as an attachment.", "content": content}}
+    return binary_responses("The file, as an attachment.", *(MEDIA_TYPES[f] for f in formats))

@@ -29,6 +29,7 @@ class Decisions(BaseModel):
 
 @router.post("/repetition/check")
 async def check_repetition(app: TheApp, body: Paragraphs) -> Decisions:
+    """Accepts, flags or skips each paragraph, against those that were kept before it."""
     paragraphs = [
         decision.Paragraph(p.text, p.section, p.depth, p.content_type) for p in body.paragraphs
     ]

@@ -7,9 +7,11 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from abreast.api import chats, comparisons, documents, memories, repetition, reviews
-from abreast.api.errors import Error, handle_errors
+from abreast.api import chats, comparisons, documents, exports, memories, repetition, reviews
+from abreast.api.completions import routes as completions
+from abreast.api.errors import handle_errors
 from abreast.api.guard import Guard
+from abreast.api.reference import ERRORS, INTRODUCTION
 from abreast.app import App
 from abreast.library.bundled import bundled_folder
 
@@ -18,15 +20,17 @@ def create_api(app: App) -> ASGIApp:
     api = FastAPI(
         title="Abreast",
         version=version("abreast"),
-        # Both of these pages load their scripts from a CDN.
+        description=INTRODUCTION,
+        # Both of these pages load their scripts from a CDN, so /docs is served below instead.
         docs_url=None,
         redoc_url=None,
-        responses={"4XX": {"model": Error}, "5XX": {"model": Error}},
+        responses=ERRORS,
     )
     api.state.app = app
     handle_errors(api)
-    for routes in (documents, chats, comparisons, repetition, reviews, memories):
+    for routes in (documents, chats, comparisons, exports, repetition, reviews, memories):
         api.include_router(routes.router)
+    api.include_router(completions.router)
 
     web_app = bundled_folder("frontend-static")
     api.mount("/static", StaticFiles(directory=web_app))
@@ -35,8 +39,13 @@ def create_api(app: App) -> ASGIApp:
     async def index() -> FileResponse:
         return FileResponse(web_app / "index.html")
 
-    @api.get("/health")
+    @api.get("/docs", include_in_schema=False)
+    async def api_page() -> FileResponse:
+        return FileResponse(web_app / "api.html")
+
+    @api.get("/health", tags=["server"])
     async def health() -> dict[str, str]:
+        """Answers once the server is ready."""
         return {"status": "ok"}
 
     return Guard(api, app.settings)

@@ -3,6 +3,7 @@
 import { library } from "../state/library.js";
 import { h } from "../ui/dom.js";
 import { capitalize } from "../ui/words.js";
+import { barChart } from "./bars.js";
 import { cellView, isClause } from "./cell.js";
 
 export function comparisonTable({ columns, rows }, sources) {
@@ -66,6 +67,7 @@ function rowGroup(
     "td.verdict",
     { role: "cell", "data-label": label },
     verdictView(difference, spread),
+    barChart(cells, sources),
   );
   const note = h(
     "td",

@@ -5,6 +5,7 @@ import { icon } from "../ui/icons.js";
 import { announce, toast } from "../ui/notices.js";
 import { count } from "../ui/words.js";
 import { Sources } from "./citation.js";
+import { answerExports } from "./answer-exports.js";
 import { comparisonTable } from "./comparison.js";
 import { renderMarkdown } from "./markdown.js";
 import { evidenceView } from "./passages.js";
@@ -118,6 +119,7 @@ function actions({ question, status, events }, chat) {
   return [
     status === "stopped" && h("span.mark", {}, "Stopped"),
     markdown && copyButton(markdown),
+    answerExports(chat.id, events),
     status !== "done" && h("button.text-button", { onclick: again }, icon("retry"), "Ask again"),
   ];
 }

@@ -1,0 +1,67 @@
+"""The events of an answer, as the OpenAPI page shows them. A test holds real ones to this."""
+
+from dataclasses import dataclass
+
+from abreast.api.errors import Error
+from abreast.compare.comparison import Column, Comparison
+from abreast.documents.passage import Citation
+from abreast.errors import Notice
+from abreast.memory.memories import Remembered
+from abreast.models.tokens import Usage
+from abreast.overlap.decision import Decision
+from abreast.questions.question import Route
+from abreast.writing.markup import Paragraph
+
+
+@dataclass(frozen=True)
+class AnswerRoute(Route):
+    """`columns` name the documents that are used; `attached` are all those of the chat."""
+
+    columns: tuple[Column, ...] = ()
+    attached: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class AnswerProgress:
+    """A few words on what is being done."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class AnswerParagraph(Paragraph):
+    """Markdown with one citation for each mark. `doubts` say why it is not `verified`."""
+
+    memory_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SkippedParagraph(Decision):
+    """A paragraph that repeats an earlier one, and the filter's decision on it."""
+
+    text: str
+    citations: tuple[Citation, ...] = ()
+    verified: bool = True
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class WholeAnswer:
+    """The answer as it was saved."""
+
+    message_id: str
+    markdown: str
+
+
+ANSWER_EVENTS: dict[str, tuple[object, str]] = {
+    "route": (AnswerRoute, "First: whether it compares, and the documents used, in column order."),
+    "warning": (Notice, "Something went less well than you may assume. `code` is stable."),
+    "memory": (Remembered, "What the message added to memory."),
+    "comparison": (Comparison, "The table, before any prose."),
+    "progress": (AnswerProgress, "While a language model writes. It is not saved."),
+    "paragraph": (AnswerParagraph, "One paragraph, cited as `[DocA:p5]`."),
+    "skipped": (SkippedParagraph, "A paragraph that the repetition filter held back."),
+    "usage": (Usage, "The tokens spent, if a language model was used."),
+    "done": (WholeAnswer, "Last, on success: the whole answer as Markdown, its table included."),
+    "error": (Error, "Last, on failure. What came before it is saved."),
+}

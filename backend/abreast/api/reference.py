@@ -1,0 +1,56 @@
+"""What the OpenAPI page says beyond the routes themselves: the conventions, and streams."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Union
+
+from pydantic import create_model
+from sse_starlette import EventSourceResponse
+
+from abreast.api.errors import Error
+
+INTRODUCTION = """
+Compare documents side by side, with every value cited on its page.
+
+- Ids are opaque strings. Pages are physical and start at 1. Times are ISO 8601, in UTC.
+- A list is `{items, next}`. Pass `next` as `cursor` to get more; it is null at the end.
+- An error is `{detail, code}`: `detail` is for people, and `code` is stable.
+- A stream is `text/event-stream` with JSON data. The request is validated before the 200.
+"""
+
+# Not a `model`, which FastAPI would give the media type of the route, even that of a stream.
+_ERROR = {"application/json": {"schema": Error.model_json_schema()}}
+ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"content": _ERROR, "description": "The request was refused, and `detail` says why."},
+    "5XX": {"content": _ERROR, "description": "The server, a store or a model failed."},
+}
+
+
+class EventStream(EventSourceResponse):
+    """The `response_class` of a stream. FastAPI reads the media type from the class."""
+
+    media_type = "text/event-stream"
+
+
+def binary_responses(description: str, *media_types: str) -> dict[int | str, dict[str, Any]]:
+    binary = {"schema": {"type": "string", "format": "binary"}}
+    return {200: {"description": description, "content": dict.fromkeys(media_types, binary)}}
+
+
+def stream_responses(
+    stream: str, events: Mapping[str, tuple[object, str]]
+) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route whose `response_class` is `EventStream`.
+
+    `events` gives the shape of each event's data, and what the event means. `stream` starts the
+    names of their schemas, as in "AnswerDoneEvent".
+    """
+    schemas = tuple(_schema(stream, name, *described) for name, described in events.items())
+    lines = [f"| `{name}` | {meaning} |" for name, (_, meaning) in events.items()]
+    opening = "Server-sent events. Ignore any that you do not know; the schema gives their data.\n"
+    description = "\n".join([opening, "| Event | Meaning |", "|---|---|", *lines])
+    return {200: {"model": Union[schemas], "description": description}}  # noqa: UP007
+
+
+def _schema(stream: str, name: str, data: Any, meaning: str) -> object:
+    title = f"{stream}{name.title().replace('_', '')}Event"
+    return create_model(title, __doc__=meaning, event=(Literal[name], ...), data=(data, ...))

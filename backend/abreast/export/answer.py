@@ -1,0 +1,107 @@
+"""A saved answer as a memo: the question, the cautions, the answer and its sources."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self, TypeVar, get_args
+
+from pydantic import TypeAdapter
+
+from abreast.compare.comparison import Column, Comparison
+from abreast.documents.passage import Citation
+from abreast.errors import InvalidError, NotFoundError, Notice
+from abreast.export.comparison_markdown import marked_table
+from abreast.export.exported import Exported
+from abreast.export.markdown_docx import markdown_docx
+from abreast.export.sources import cited_in_cells, sources_section
+from abreast.storage.chats import Message
+from abreast.writing.markup import escape
+from abreast.writing.table import markdown_table
+
+T = TypeVar("T")
+AnswerFormat = Literal["docx", "md"]
+
+_INCOMPLETE = "This answer is incomplete: it was stopped, or it failed."
+_LIVE_MARKUP = re.compile(r"\\.|(<|!(?=\[)|(?<=\])\()")
+"""The start of HTML, an image or a link, unless it is escaped already."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    message: Message
+
+    @classmethod
+    def among(cls, messages: Sequence[Message], message_id: str) -> Self:
+        question = ""
+        for message in messages:
+            if message.role == "user":
+                question = message.text
+            elif message.id == message_id:
+                return cls(question, message)
+        raise NotFoundError(
+            "This chat has no such answer. Use the `message_id` of its `done` event.",
+            "answer_not_found",
+        )
+
+    def comparison(self) -> Comparison:
+        """As it was shown, even if its documents have been deleted since."""
+        if not (found := _data(self.message, "comparison", Comparison)):
+            raise NotFoundError(
+                "This answer has no table. Export the answer itself instead.",
+                "comparison_not_found",
+            )
+        return found[0]
+
+
+@dataclass(frozen=True)
+class _Route:
+    columns: tuple[Column, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Cited:
+    citations: tuple[Citation, ...] = ()
+
+
+def export_answer(answer: Answer, format: str) -> Exported:
+    if format not in (formats := get_args(AnswerFormat)):
+        raise InvalidError(
+            f"An answer cannot be saved as {format!r}. Choose from {', '.join(formats)}.",
+            "unknown_format",
+        )
+    markdown = _memo(answer)
+    if format == "docx":
+        return Exported.named(markdown_docx(markdown, answer.question), answer.question, format)
+    return Exported.named(_inert(markdown).encode(errors="replace"), answer.question, format)
+
+
+def _memo(answer: Answer) -> str:
+    message, text = answer.message, answer.message.text
+    columns = [column for route in _data(message, "route", _Route) for column in route.columns]
+    citations = [c for said in _data(message, "paragraph", _Cited) for c in said.citations]
+    for comparison in _data(message, "comparison", Comparison):
+        citations = cited_in_cells(comparison) + citations
+        # The saved table leaves out the notes and marks that the page shows beside it.
+        if comparison.rows:
+            text = text.replace(markdown_table(comparison), marked_table(comparison), 1)
+    cautions = [warning.text for warning in _data(message, "warning", Notice)]
+    cautions += [_INCOMPLETE] * (message.status != "done")
+    parts = [
+        f"# {escape(answer.question)}",
+        " · ".join(f"**{column.tag}** {escape(column.name)}" for column in columns),
+        *(f"> {escape(caution)}" for caution in cautions),
+        text,
+        sources_section(citations, columns),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _inert(markdown: str) -> str:
+    """A language model may repeat a document's markup, and other viewers would act on it."""
+    return _LIVE_MARKUP.sub(lambda found: "\\" * bool(found[1]) + found[0], markdown)
+
+
+def _data(message: Message, event: str, shape: type[T]) -> list[T]:
+    adapter = TypeAdapter(shape)
+    return [adapter.validate_python(e.data) for e in message.events if e.event == event]

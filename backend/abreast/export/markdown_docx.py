@@ -1,0 +1,107 @@
+"""Markdown as a Word document. Links, images and HTML are never made: they stay text."""
+
+import io
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import docx
+from docx.document import Document
+from docx.enum.section import WD_ORIENT
+from docx.oxml import OxmlElement
+from docx.shared import Inches, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from abreast.export.exported import xml_safe
+
+_READER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_READER.disable(["link", "image", "autolink", "reference"])
+
+_MARK = re.compile(r"(\[Doc[A-Z]+:p\d+\])")
+_MARK_COLOUR = RGBColor(0x66, 0x6C, 0x72)
+_LIST_STYLES = ("List Bullet", "List Bullet 2", "List Bullet 3")
+_UPRIGHT_COLUMNS = 5
+"""With more, a column of an upright page is too narrow for a figure and its mark."""
+_TITLE_LENGTH = 255
+"""The most that a document's properties may hold."""
+
+
+def markdown_docx(markdown: str, title: str) -> bytes:
+    document = docx.Document()
+    properties = document.core_properties
+    properties.title = xml_safe(title)[:_TITLE_LENGTH]
+    properties.author, properties.comments = "Abreast", ""
+    properties.created = properties.modified = datetime.now(UTC)
+    document.styles["Normal"].font.name = "Calibri"
+    page = document.sections[0]
+    page.left_margin = page.right_margin = Inches(1)
+    for block in SyntaxTreeNode(_READER.parse(markdown)).children:
+        _add_block(document, block)
+    content = io.BytesIO()
+    document.save(content)
+    return content.getvalue()
+
+
+def _add_block(document: Document, node: SyntaxTreeNode, style: str | None = None) -> None:
+    match node.type:
+        case "heading":
+            _add_text(document.add_heading(level=int(node.tag[1])), node)
+        case "paragraph":
+            _add_text(document.add_paragraph(style=style), node)
+        case "blockquote":
+            for child in node.children:
+                _add_block(document, child, "Quote")
+        case "bullet_list" | "ordered_list":
+            _add_list(document, node)
+        case "table":
+            _add_table(document, [line for part in node.children for line in part.children])
+        case "fence" | "code_block":
+            _add_words(document.add_paragraph(), node.content.rstrip(), {"code_inline"})
+
+
+def _add_list(document: Document, node: SyntaxTreeNode) -> None:
+    """Numbers are typed, because Word's own would run on from one list to the next."""
+    depth = min(node.level // 2, len(_LIST_STYLES) - 1)
+    for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
+        blocks = item.children
+        if node.type == "ordered_list" and blocks and blocks[0].type == "paragraph":
+            _add_text(document.add_paragraph(f"{number}.\t", "List"), blocks[0])
+            blocks = blocks[1:]
+        for block in blocks:
+            _add_block(document, block, _LIST_STYLES[depth])
+
+
+def _add_table(document: Document, lines: Sequence[SyntaxTreeNode]) -> None:
+    columns, page = len(lines[0].children), document.sections[0]
+    if columns > _UPRIGHT_COLUMNS and page.orientation != WD_ORIENT.LANDSCAPE:
+        page.orientation = WD_ORIENT.LANDSCAPE
+        page.page_width, page.page_height = page.page_height, page.page_width
+    table = document.add_table(len(lines), columns, "Light List Accent 1")
+    for row, line in zip(table.rows, lines, strict=True):
+        for cell, entry in zip(row.cells, line.children, strict=True):
+            _add_text(cell.paragraphs[0], entry)
+    # The header comes again on each page.
+    table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    document.add_paragraph()
+
+
+def _add_text(paragraph: Paragraph, node: SyntaxTreeNode, *within: str) -> None:
+    text = {"softbreak": " ", "hardbreak": "\n"}.get(node.type)
+    if node.type in ("text", "code_inline"):
+        text = node.content
+    if text:
+        _add_words(paragraph, text, {*within, node.type})
+    for child in node.children:
+        _add_text(paragraph, child, *within, node.type)
+
+
+def _add_words(paragraph: Paragraph, text: str, within: set[str]) -> None:
+    for part in filter(None, _MARK.split(xml_safe(text))):
+        run = paragraph.add_run(part)
+        run.bold, run.italic = "strong" in within or None, "em" in within or None
+        if "code_inline" in within:
+            run.font.name = "Consolas"
+        elif _MARK.fullmatch(part):
+            run.font.size, run.font.color.rgb = Pt(8.5), _MARK_COLOUR
