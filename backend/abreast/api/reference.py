@@ -48,7 +48,10 @@ def stream_responses(
     lines = [f"| `{name}` | {meaning} |" for name, (_, meaning) in events.items()]
     opening = "Server-sent events. Ignore any that you do not know; the schema gives their data.\n"
     description = "\n".join([opening, "| Event | Meaning |", "|---|---|", *lines])
-    return {200: {"model": Union[schemas], "description": description}}  # noqa: UP007
+    # FastAPI adds the model to this schema, which it would otherwise call a string.
+    content = {EventStream.media_type: {"schema": {"type": "object"}}}
+    model = Union[schemas]  # noqa: UP007
+    return {200: {"model": model, "description": description, "content": content}}
 
 
 def _schema(stream: str, name: str, data: Any, meaning: str) -> object:
