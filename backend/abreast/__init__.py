@@ -1,5 +1,43 @@
 """Abreast compares documents side by side, with every value cited on its page.
 
-The HTTP routes, the command line and the settings are the public surface. The modules in this
-package are internal.
+    with abreast.Client() as library:
+        documents = library.add("leases/")
+        abreast.save(library.grid(documents, ["rent", "term"]), "leases.xlsx")
+
+The names in `__all__` are stable. The modules in this package are internal.
 """
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from abreast.errors import AbreastError
+
+if TYPE_CHECKING:
+    from abreast.client.client import Client
+    from abreast.client.saving import save
+    from abreast.client.shapes import Answer, Document, Hit
+    from abreast.compare.comparison import Comparison
+    from abreast.redline.changes import Redline
+
+__all__ = ["AbreastError", "Answer", "Client", "Comparison", "Document", "Hit", "Redline", "save"]
+
+# Every command and child process runs this file, so the names are imported when first used.
+_HOMES = {
+    "Answer": "client.shapes",
+    "Client": "client.client",
+    "Comparison": "compare.comparison",
+    "Document": "client.shapes",
+    "Hit": "client.shapes",
+    "Redline": "redline.changes",
+    "save": "client.saving",
+}
+
+if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'abreast' has no attribute {name!r}")
+        return getattr(import_module(f"abreast.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

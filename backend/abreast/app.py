@@ -9,6 +9,7 @@ from abreast.chat.amendments import ANSWER, amend_answer
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
 from abreast.chat.remembering import Remembering
+from abreast.chat.unsaved import UnsavedChats
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Cell, Comparison
 from abreast.config import Settings
@@ -36,6 +37,7 @@ from abreast.questions.analyzer import Analyzer
 from abreast.questions.by_model import ModelAnalyzer
 from abreast.redline.changes import Redline
 from abreast.redline.finder import find_changes
+from abreast.redline.tracked import TrackedText, tracked_text
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.review.queue import ReviewQueue
 from abreast.storage.aspect_lists import AspectListStore
@@ -94,6 +96,11 @@ class App:
         """What changed from one version of a document to another, the material changes first."""
         with self.library.priority():
             return find_changes(*(self.library.open(owner, id) for id in (before_id, after_id)))
+
+    def tracked_text(self, owner: str, before_id: str, after_id: str) -> TrackedText:
+        """The whole of the later version with the changes marked in it, for `redline_docx`."""
+        with self.library.priority():
+            return tracked_text(*(self.library.open(owner, id) for id in (before_id, after_id)))
 
     def read_cell(self, owner: str, document_id: str, aspect: str) -> Cell:
         return self._comparer.rows([self.library.open(owner, document_id)], [aspect])[0].cells[0]
@@ -184,6 +191,10 @@ class App:
         )
         remembering = Remembering(self.memories, glossary)
         self.chats = Chats(self.chat_store, self.library, answerer, self.reviews, remembering)
+        forgetful = Chats(self.chat_store, self.library, answerer)
+        self.unsaved = UnsavedChats(
+            forgetful, self.library, documents, Analyzer(glossary, settings)
+        )
 
         grids, planner = GridStore(database), Planner(glossary, settings)
         filler = Filler(grids, self.library, self._comparer, indexer.priority, jobs)

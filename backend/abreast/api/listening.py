@@ -32,7 +32,16 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve_forever(api: ASGIApp, listener: socket.socket) -> None:
+def local_url(listener: socket.socket) -> str:
+    """How a program on this machine reaches the port."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def serve_forever(
+    api: ASGIApp, listener: socket.socket, stop_seconds: int | None = _STOP_SECONDS
+) -> None:
     config = uvicorn.Config(
         api,
         log_config=None,
@@ -40,6 +49,6 @@ def serve_forever(api: ASGIApp, listener: socket.socket) -> None:
         lifespan="off",
         ws="none",
         server_header=False,
-        timeout_graceful_shutdown=_STOP_SECONDS,
+        timeout_graceful_shutdown=stop_seconds,
     )
     uvicorn.Server(config).run([listener])

@@ -17,6 +17,7 @@ from abreast.models.cancellation import Cancellation, Cancelled
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Encode = Callable[[Event], ServerSentEvent]
 
 _THREADS = CapacityLimiter(32)
 """Far more than there are cores, because a thread may only be waiting for a language model."""
@@ -28,15 +29,23 @@ async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=_THREADS)
 
 
-def event_stream(events: Generator[Event, None, None]) -> EventSourceResponse:
-    return EventSourceResponse(_Stream(events), send_timeout=_SEND_SECONDS, cleanup_timeout=None)
+def _named(event: Event) -> ServerSentEvent:
+    return ServerSentEvent(json.dumps(event.data), event=event.name)
+
+
+def event_stream(
+    events: Generator[Event, None, None], encode: Encode = _named
+) -> EventSourceResponse:
+    stream = _Stream(events, encode)
+    return EventSourceResponse(stream, send_timeout=_SEND_SECONDS, cleanup_timeout=None)
 
 
 class _Stream:
     """Not an async generator, whose `finally` would not run if the reader left before it began."""
 
-    def __init__(self, events: Generator[Event, None, None]) -> None:
+    def __init__(self, events: Generator[Event, None, None], encode: Encode) -> None:
         self._events = events
+        self._encode = encode
         self._cancellation = Cancellation()
         self._running = threading.Lock()
 
@@ -47,7 +56,7 @@ class _Stream:
         event = await to_thread.run_sync(self._next, abandon_on_cancel=True, limiter=_THREADS)
         if event is None:
             raise StopAsyncIteration
-        return ServerSentEvent(json.dumps(event.data), event=event.name)
+        return self._encode(event)
 
     async def aclose(self) -> None:
         """The response calls this however it ends. Closing saves what was written so far."""

@@ -10,6 +10,7 @@ from abreast.chat.amendments import ANSWER
 from abreast.chat.answers import Answerer
 from abreast.chat.events import Event, event, saved_markdown
 from abreast.chat.history import History, history_of
+from abreast.chat.redlining import redline_asked, redline_events, redline_route
 from abreast.chat.remembering import Recalled, Remembering, question_in
 from abreast.chat.written import with_usage
 from abreast.compare.rows import columns_of
@@ -53,6 +54,14 @@ class Chats:
         """A bad request raises here. The events end with one `done` or `error`; closing them
         early saves what there is of the answer."""
         chat = self._store.get(owner, chat_id)
+        self.check_message(text)
+        if not chat.document_ids:
+            raise InvalidError("This chat has no documents. Attach one first.", "no_documents")
+        history = history_of(self._store.messages(owner, chat_id))
+        self._store.add_message(owner, chat_id, "user", text)
+        return self._saved(owner, chat, text, history)
+
+    def check_message(self, text: str) -> None:
         longest = self._answerer.settings.max_message_length
         if not text.strip():
             raise InvalidError("The message is empty. Type a question.", "empty_message")
@@ -62,11 +71,6 @@ class Chats:
                 "ABREAST_MAX_MESSAGE_LENGTH.",
                 "too_long",
             )
-        if not chat.document_ids:
-            raise InvalidError("This chat has no documents. Attach one first.", "no_documents")
-        history = history_of(self._store.messages(owner, chat_id))
-        self._store.add_message(owner, chat_id, "user", text)
-        return self._saved(owner, chat, text, history)
 
     def _saved(
         self, owner: str, chat: Chat, text: str, history: History
@@ -76,7 +80,7 @@ class Chats:
         parts: list[str] = []
         status: MessageStatus = "stopped"
         try:
-            with closing(with_usage(self._answer(owner, chat, text, history, parts))) as answer:
+            with closing(with_usage(self.answer(owner, chat, text, history, parts))) as answer:
                 for happened in answer:
                     events += [happened] * (happened.name != "progress")
                     yield happened
@@ -108,10 +112,10 @@ class Chats:
                 log.info("A chat was deleted while it was being answered")
         yield events[-1]
 
-    def _answer(
+    def answer(
         self, owner: str, chat: Chat, text: str, history: History, parts: list[str]
     ) -> Generator[Event, None, None]:
-        """Adds the answer's Markdown to `parts` as it goes."""
+        """Adds the answer's Markdown to `parts` as it goes. Saves no message."""
         memory, profile = self._memory, Profile(owner, chat.user_id)
         if memory and (acknowledgement := memory.acknowledge(profile, text)):
             yield from _collected(acknowledgement, parts)
@@ -122,9 +126,18 @@ class Chats:
         by_id = {document.id: document for document in attached}
         documents = [by_id[document_id] for document_id in question.route.document_ids]
         columns = columns_of(documents)
-        yield event("route", question.route, columns=columns, attached=chat.document_ids)
+        may_compare = self._answerer.settings.comparison_enabled
+        with self._library.priority():
+            redline = redline_asked(question, documents, attached) if may_compare else None
+        if redline:
+            yield redline_route(redline, chat.document_ids)
+        else:
+            yield event("route", question.route, columns=columns, attached=chat.document_ids)
         yield from _warnings([*notices, *question.notices])
         yield from memory.listen(profile, text) if memory else ()
+        if redline:
+            yield from _collected(redline_events(redline), parts)
+            return
         with self._library.priority():
             material = self._answerer.gather(question, documents)
             recalled = memory.recall(profile, text, material.comparison) if memory else Recalled()

@@ -1,0 +1,1 @@
+"""Abreast as a model, for clients of the OpenAI API."""

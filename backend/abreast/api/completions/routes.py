@@ -1,0 +1,56 @@
+"""`/v1/models` and `/v1/chat/completions`."""
+
+from collections.abc import Generator
+
+from fastapi import APIRouter, Response
+
+from abreast.api.completions.chores import chore_reply
+from abreast.api.completions.errors import OpenAIRoute
+from abreast.api.completions.reply import chunks, completion, encoded
+from abreast.api.completions.request import CompletionRequest
+from abreast.api.completions.shapes import MODEL, Completion, ModelCard, ModelList
+from abreast.api.parameters import Owner, TheApp
+from abreast.api.slow import event_stream, slowly
+from abreast.app import App
+from abreast.chat.events import Event
+from abreast.chat.unsaved import TEXT
+from abreast.errors import NotFoundError
+
+router = APIRouter(prefix="/v1", tags=["openai"], route_class=OpenAIRoute)
+
+_REPLY = (
+    "A chat completion. With `stream`, unnamed server-sent events instead: OpenAI's "
+    "`chat.completion.chunk` objects, and then `[DONE]`."
+)
+
+
+@router.get("/models")
+def list_models() -> ModelList:
+    """For OpenAI's clients. There is one model, `abreast`."""
+    return ModelList(data=[ModelCard()])
+
+
+@router.get("/models/{model:path}")
+def get_model(model: str) -> ModelCard:
+    """Describes the model `abreast`."""
+    if model != MODEL:
+        raise NotFoundError(f"There is no model “{model}”. Ask for “{MODEL}”.", "model_not_found")
+    return ModelCard()
+
+
+@router.post("/chat/completions", response_model=Completion, response_description=_REPLY)
+async def complete(app: TheApp, owner: Owner, body: CompletionRequest) -> Completion | Response:
+    """Answers the last message from the library, as OpenAI's API would. Nothing is saved."""
+    get_model(body.model)
+    events = await slowly(_answer, app, owner, body)
+    if not body.stream:
+        return await slowly(completion, events)
+    with_usage = bool(body.stream_options and body.stream_options.include_usage)
+    return event_stream(chunks(events, with_usage), encoded)
+
+
+def _answer(app: App, owner: str, body: CompletionRequest) -> Generator[Event, None, None]:
+    *earlier, question = body.questions()
+    if reply := chore_reply(body.messages[-1].text):
+        return (Event(TEXT, text) for text in [reply])
+    return app.unsaved.ask(owner, question, body.references(), earlier, body.notices())

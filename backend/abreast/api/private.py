@@ -1,0 +1,64 @@
+"""The server that a client starts, as a child process, for a data folder that nobody holds.
+
+It opens no port: its Unix socket is in a folder that only this user can enter. It writes one line
+to standard output, which is empty once it is ready, and otherwise the error as JSON.
+"""
+
+import json
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TextIO
+
+from abreast.api.listening import serve_forever
+from abreast.api.server import create_api
+from abreast.app import App
+from abreast.config import load_settings
+from abreast.errors import AbreastError
+from abreast.storage.folder import Address, announce
+
+
+def _serve(data_dir: Path, parent: TextIO) -> None:
+    with (
+        App(load_settings(data_dir=data_dir)) as app,
+        TemporaryDirectory(prefix="abreast-") as folder,
+        socket.socket(socket.AF_UNIX) as listener,
+    ):
+        path = f"{folder}/socket"
+        listener.bind(path)
+        listener.listen()
+        api = create_api(app)
+        announce(data_dir, Address("http://localhost", path))
+        print(file=parent, flush=True)
+        # Other clients may be using this server too, and their requests get to finish.
+        serve_forever(api, listener, stop_seconds=None)
+
+
+def _stop_with_parent() -> None:
+    """Nothing is ever written to standard input: it ends when the parent does, however it does."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _main(data_dir: Path) -> None:
+    # Whatever a library prints must reach neither that line nor the parent's own output.
+    parent = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    try:
+        _serve(data_dir, parent)
+    except AbreastError as error:
+        print(json.dumps([error.message, error.code]), file=parent, flush=True)
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        _main(Path(sys.argv[1]))

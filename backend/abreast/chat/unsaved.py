@@ -1,0 +1,124 @@
+"""Answers for programs that keep the conversation themselves. Nothing is saved or remembered."""
+
+import logging
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+
+from pydantic import TypeAdapter
+
+from abreast.chat.chats import Chats
+from abreast.chat.events import Event, event
+from abreast.chat.history import History
+from abreast.chat.written import with_usage
+from abreast.compare.comparison import Column
+from abreast.errors import AbreastError, ConflictError, InvalidError, NotFoundError, Notice
+from abreast.library.library import Library
+from abreast.library.naming import find_document
+from abreast.questions.analyzer import Analyzer
+from abreast.questions.question import Route
+from abreast.storage.chats import Chat
+from abreast.storage.documents import DocumentStore
+from abreast.writing.markup import MARK, escape
+
+TEXT = "text"
+"""An event whose data is the next piece of the answer's Markdown."""
+MOST_EARLIER = 10
+"""Questions that are gone through again, to see what a follow-up carries on."""
+
+_COLUMNS = TypeAdapter(list[Column])
+
+log = logging.getLogger(__name__)
+
+
+class UnsavedChats:
+    def __init__(
+        self, chats: Chats, library: Library, documents: DocumentStore, analyzer: Analyzer
+    ) -> None:
+        """`chats` has no memory, and `analyzer` no language model."""
+        self._chats = chats
+        self._library = library
+        self._documents = documents
+        self._analyzer = analyzer
+
+    def ask(
+        self,
+        owner: str,
+        text: str,
+        references: Sequence[str],
+        earlier: Sequence[str] = (),
+        notices: Sequence[Notice] = (),
+    ) -> Generator[Event, None, None]:
+        """A chat's events without `done`, and `TEXT` among them. A failure is raised."""
+        self._chats.check_message(text)
+        now = datetime.now(UTC)
+        chat = Chat("", "", self._ids(owner, references), None, now, now)
+        history = self._history(owner, chat, earlier[-MOST_EARLIER:])
+        parts: list[str] = []
+        answer = with_usage(self._chats.answer(owner, chat, text, history, parts))
+        return _with_text(answer, parts, notices)
+
+    def _ids(self, owner: str, references: Sequence[str]) -> tuple[str, ...]:
+        named = [(document.id, document.name) for document in self._documents.usable(owner)]
+        if not named:
+            raise InvalidError("The library has no documents. Add one first.", "no_documents")
+        ids = [find_document(reference, named) for reference in references]
+        return tuple(dict.fromkeys(ids or (id for id, _ in named)))
+
+    def _history(self, owner: str, chat: Chat, earlier: Sequence[str]) -> History:
+        documents = []
+        for id in chat.document_ids if earlier else ():
+            with suppress(NotFoundError, ConflictError):  # The answer warns of these.
+                documents.append(self._library.open(owner, id))
+        route: Route | None = None
+        for text in filter(None, earlier if documents else ()):
+            route = self._analyzer.analyze(text, documents, route).route
+        return History(route, attached=frozenset(chat.document_ids))
+
+
+def _with_text(
+    answer: Generator[Event, None, None], parts: list[str], notices: Sequence[Notice]
+) -> Generator[Event, None, None]:
+    text = _Text(parts)
+    try:
+        with closing(answer):
+            for notice in notices:
+                yield from text.after(event("warning", notice))
+            for happened in answer:
+                yield from text.after(happened)
+        yield from text.sources()
+    except AbreastError:
+        raise
+    except Exception as error:
+        log.exception("An answer failed")
+        detail = "The answer failed. The server's log has the cause."
+        raise AbreastError(detail, "internal_error") from error
+
+
+class _Text:
+    """These readers see only text, so it must also hold the warnings and say what DocA is."""
+
+    def __init__(self, parts: list[str]) -> None:
+        self._parts = parts
+        self._taken = 0
+        self._gap = ""
+        self._columns: list[Column] = []
+
+    def after(self, happened: Event) -> Iterator[Event]:
+        yield happened
+        fields = happened.data if isinstance(happened.data, dict) else {}
+        if happened.name == "route":
+            self._columns = _COLUMNS.validate_python(fields["columns"])
+        elif happened.name == "warning":
+            yield self._block(f"> {escape(str(fields['text']))}")
+        yield from map(self._block, self._parts[self._taken :])
+        self._taken = len(self._parts)
+
+    def sources(self) -> Iterator[Event]:
+        cited = {tag for part in self._parts for tag, _ in MARK.findall(part)}
+        if names := [f"{c.tag} is {escape(c.name)}" for c in self._columns if c.tag in cited]:
+            yield self._block(f"Sources: {'; '.join(names)}.")
+
+    def _block(self, markdown: str) -> Event:
+        gap, self._gap = self._gap, "\n\n"
+        return Event(TEXT, gap + markdown)

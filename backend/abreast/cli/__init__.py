@@ -1,0 +1,40 @@
+"""The `abreast` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import signal
+import sys
+
+import typer
+
+from abreast.cli import comparing, library, serving, upkeep
+from abreast.cli.terminal import tell
+from abreast.errors import AbreastError
+
+commands = typer.Typer(
+    help="Compare documents side by side, with every value cited on its page.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+commands.command()(serving.serve)
+commands.command()(library.add)
+commands.command("list")(library.list_documents)
+commands.command()(library.ask)
+commands.command()(comparing.compare)
+commands.command()(comparing.grid)
+commands.command()(comparing.redline)
+commands.command()(serving.mcp)
+commands.command()(upkeep.prepare)
+commands.command()(upkeep.doctor)
+commands.command()(upkeep.evaluate)
+
+
+def main() -> None:
+    # Being told to stop then tidies up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        commands()
+    except AbreastError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

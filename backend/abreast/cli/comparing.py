@@ -1,0 +1,126 @@
+"""`abreast compare`, `grid` and `redline`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import abreast
+from abreast.cli.options import AsJson, DataDir
+from abreast.cli.terminal import print_json, progress_bar, tell, warn
+from abreast.errors import InvalidError
+
+if TYPE_CHECKING:
+    from abreast import Comparison, Redline
+    from abreast.cli.sources import Sources
+
+Documents = Annotated[
+    list[str], typer.Argument(help="Files and folders, or the names or ids of library documents.")
+]
+Version = Annotated[str, typer.Argument(help="A file, or the name or id of a library document.")]
+Aspects = Annotated[list[str] | None, typer.Option(help="What to compare. Repeat it for more.")]
+TableFile = Annotated[Path | None, typer.Option(help="Write an .xlsx, .csv, .md or .json file.")]
+
+
+def compare(
+    documents: Documents,
+    aspect: Aspects = None,
+    as_json: AsJson = False,
+    output: TableFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Compare documents, a column for each. Needs no server, and adds nothing to the library."""
+    from abreast.writing.table import markdown_table
+
+    aspects = _checked(aspect)
+    sources = _sources(documents, data_dir, output, abreast.Comparison)
+    if len(sources) < 2:
+        raise InvalidError("Give two or more files to compare.", "too_few_documents")
+    sources.refuse_twins()
+    with sources.opened() as (client, found), progress_bar("Comparing"):
+        comparison = client.compare(found, aspects)
+    for warning in comparison.warnings:
+        warn(warning.text)
+    _deliver(comparison, markdown_table(comparison), as_json, output)
+
+
+def grid(
+    documents: Documents,
+    aspect: Aspects = None,
+    as_json: AsJson = False,
+    output: TableFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Read aspects from many documents, a row for each. A grid of library documents is saved."""
+    from abreast.export.comparison_markdown import marked_table
+
+    if not (aspects := _checked(aspect)):
+        raise InvalidError('Name what to read, as in --aspect "rent".', "no_aspects")
+    sources = _sources(documents, data_dir, output, abreast.Comparison)
+    with sources.opened() as (client, found), progress_bar("Filling the grid") as progress:
+        comparison = client.grid(found, aspects, progress=progress)
+    for warning in comparison.warnings:
+        warn(warning.text)
+    table = marked_table(comparison, documents_as_rows=True)
+    _deliver(comparison, table, as_json, output, documents_as_rows=True)
+
+
+def redline(
+    before: Version,
+    after: Version,
+    as_json: AsJson = False,
+    output: Annotated[Path | None, typer.Option(help="Write a .docx, .md or .json file.")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Show what changed between two versions. Adds nothing to the library."""
+    from abreast.redline.markdown import redline_markdown
+
+    sources = _sources([before, after], data_dir, output, abreast.Redline)
+    if any(Path(text).is_dir() for text in (before, after) if sources.files):
+        raise InvalidError("A redline takes two files, and no folder.", "too_many_documents")
+    with sources.opened() as (client, found), progress_bar("Comparing"):
+        changes = client.redline(found[0], found[-1])  # Files of one content are one document.
+    _deliver(changes, redline_markdown(changes).rstrip(), as_json, output)
+
+
+def _checked(aspects: list[str] | None) -> list[str]:
+    stripped = [text.strip() for text in aspects or ()]
+    if not all(stripped):
+        raise InvalidError('An aspect is empty. Name one, as in --aspect "rent".', "empty_aspect")
+    return stripped
+
+
+def _sources(
+    arguments: list[str],
+    data_dir: Path | None,
+    output: Path | None,
+    kind: "type[Comparison | Redline]",
+) -> "Sources":
+    """A bad `output` is refused now, and not after the work."""
+    from abreast.cli.sources import Sources
+    from abreast.client.saving import format_of
+
+    sources = Sources(arguments, data_dir)
+    if output:
+        format_of(output, kind)
+        if output.is_dir() or not output.expanduser().parent.is_dir():
+            raise InvalidError(f"{output} cannot be written. Check its folder.", "bad_file")
+        if output.exists() and any(output.samefile(path) for path in sources.files):
+            raise InvalidError(f"{output} is one of the inputs. Write elsewhere.", "bad_file")
+    return sources
+
+
+def _deliver(
+    result: "Comparison | Redline",
+    markdown: str,
+    as_json: bool,
+    output: Path | None,
+    documents_as_rows: bool = False,
+) -> None:
+    if as_json:
+        print_json(result, type(result))
+    elif not output:
+        print(markdown, flush=True)
+    if output:
+        abreast.save(result, output, documents_as_rows=documents_as_rows)
+        tell(f"Saved {output}.")

@@ -1,0 +1,77 @@
+"""`abreast add`, `list` and `ask`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import abreast
+from abreast.cli.options import AsJson, DataDir
+from abreast.cli.terminal import print_json, progress_bar, tell
+from abreast.errors import AbreastError, InvalidError
+from abreast.library.naming import SHORT_ID
+
+
+def add(
+    paths: Annotated[list[Path], typer.Argument(help="Files, or folders of them.")],
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Add files to the library, and wait until they are indexed."""
+    from abreast.cli.sources import warn_of
+
+    errors: list[AbreastError] = []
+    with abreast.Client(data_dir) as client, progress_bar("Adding") as progress:
+        documents = client.add(*paths, progress=progress, on_error=errors.append)
+    _print(documents, as_json)
+    warn_of(documents)
+    for error in errors:
+        tell(f"Error: {error}")
+    raise typer.Exit(1 if errors else 0)
+
+
+def list_documents(as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """List the documents of the library."""
+    from abreast.config import load_settings
+    from abreast.storage.folder import has_library
+
+    folder, documents = load_settings(data_dir=data_dir).data_dir, []
+    if has_library(folder):
+        with abreast.Client(folder) as client, progress_bar("Listing"):
+            documents = client.documents()
+    _print(documents, as_json)
+    if not documents:
+        tell(f"The library in {folder} is empty. Fill it with `abreast add`.")
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="The question, in quotes.")],
+    documents: Annotated[
+        list[str] | None,
+        typer.Argument(help="Files, folders or library documents. By default, the whole library."),
+    ] = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Answer one question, with citations. Saves no chat."""
+    from abreast.cli.sources import Sources
+
+    if not question.strip():
+        raise InvalidError("The question is empty. Type one, in quotes.", "empty_message")
+    with Sources(documents or (), data_dir).opened() as (client, found), progress_bar("Answering"):
+        answer = client.ask(question, found or None)
+    if as_json:
+        print_json(answer, abreast.Answer)
+    else:
+        print(answer.markdown, flush=True)
+
+
+def _print(documents: Sequence["abreast.Document"], as_json: bool) -> None:
+    if as_json:
+        print_json(documents, list[abreast.Document])
+        return
+    if documents:
+        print(f"{'ID':<{SHORT_ID}}  {'STATUS':<10}  PAGES  NAME")
+    for d in documents:
+        print(f"{d.id[:SHORT_ID]}  {d.status:<10}  {d.pages or '':>5}  {d.name}", flush=True)

@@ -1,0 +1,112 @@
+"""The documents that a command is given: files and folders, or documents of the library."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from abreast.cli.terminal import progress_bar, warn
+from abreast.client.client import Client
+from abreast.client.files import cannot_open, files_in
+from abreast.client.shapes import Document
+from abreast.config import load_settings
+from abreast.errors import InvalidError, NotFoundError
+from abreast.library.naming import find_document
+from abreast.storage.folder import has_library
+
+
+class Sources:
+    """Files are read in a temporary folder, so that only `add` adds to the library."""
+
+    def __init__(self, arguments: Sequence[str], data_dir: Path | None) -> None:
+        self._data_dir = load_settings(data_dir=data_dir).data_dir
+        paths = [text for text in arguments if os.path.exists(text)]  # noqa: PTH110
+        self._names = [text for text in arguments if text not in paths]
+        if self._names and paths:
+            raise InvalidError(
+                f"{self._names[0]} is not a file or a folder. Check the path. To use documents of "
+                "the library, give all of them by id, or by name without the extension.",
+                "no_such_file",
+            )
+        if self._names and not has_library(self._data_dir):
+            raise _unknown(self._names[0])
+        self.files = files_in(paths)
+        self._has_folder = any(Path(path).is_dir() for path in paths)
+
+    def __len__(self) -> int:
+        return len(self.files or self._names)
+
+    def refuse_twins(self) -> None:
+        """In a folder a copy is ordinary, and is only left out."""
+        seen: dict[bytes, Path] = {}
+        for path in () if self._has_folder else self.files:
+            if (digest := _digest(path)) in seen:
+                raise InvalidError(
+                    f"{path} has the same content as {seen[digest].name}. Give different files.",
+                    "same_file",
+                )
+            seen[digest] = path
+
+    @contextmanager
+    def opened(self) -> Iterator[tuple[Client, list[Document]]]:
+        with self._client() as client:
+            with progress_bar("Reading") as progress:
+                # One bad file in a folder of forty should not cost the other thirty-nine.
+                problems: list[Exception] = []
+                documents = self._named(client) or client.add(
+                    *self.files,
+                    wait_for_vectors=False,
+                    progress=progress,
+                    on_error=problems.append if self._has_folder else None,
+                )
+            for problem in problems:
+                warn(problem)
+            if self.files and (copies := len(self.files) - len(documents) - len(problems)):
+                warn(f"Exact copies of other files are left out: {copies:,}.")
+            warn_of(documents)
+            if len(self) and not documents:
+                raise InvalidError("None of the files could be read.", "no_documents")
+            yield client, documents
+
+    @contextmanager
+    def _client(self) -> Iterator[Client]:
+        with (
+            TemporaryDirectory(prefix="abreast-") as folder,
+            Client(folder if self.files else self._data_dir) as client,
+        ):
+            yield client
+
+    def _named(self, client: Client) -> list[Document]:
+        library = {document.id: document for document in client.documents()}
+        known = [(document.id, document.name) for document in library.values()]
+        documents = []
+        for name in self._names:
+            try:
+                documents.append(library[find_document(name, known)])
+            except NotFoundError as error:
+                raise _unknown(name) from error
+        return documents
+
+
+def warn_of(documents: Sequence[Document]) -> None:
+    for document in documents:
+        for warning in filter(None, (*document.warnings, document.error)):
+            warn(f"{document.name}: {warning}")
+
+
+def _unknown(name: str) -> InvalidError:
+    return InvalidError(
+        f"{name} is not a file, a folder or a document of the library. Check the path, or see "
+        "`abreast list`.",
+        "no_such_file",
+    )
+
+
+def _digest(path: Path) -> bytes:
+    try:
+        with path.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").digest()
+    except OSError as error:
+        raise cannot_open(path, error) from error

@@ -1,0 +1,135 @@
+"""`abreast.Client`."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Self
+
+from pydantic import TypeAdapter
+
+from abreast.client.answers import answer_in
+from abreast.client.connection import Connection
+from abreast.client.documents import Progress, add_files, list_documents
+from abreast.client.files import files_in
+from abreast.client.shapes import Answer, Document, Hit
+from abreast.compare.comparison import Comparison
+from abreast.config import load_settings
+from abreast.errors import AbreastError
+from abreast.library.naming import find_document
+from abreast.redline.changes import Redline
+
+Documents = Iterable[Document | str]
+"""Each is a document, its id, or its file name with or without the extension."""
+
+_POLL_SECONDS = 0.3
+
+
+class Client:
+    """The library in a data folder, whether or not a server holds it.
+
+    If none does, the first call starts a private one, which `close` stops. Every failure is an
+    `AbreastError`.
+    """
+
+    def __init__(self, data_dir: str | os.PathLike[str] | None = None) -> None:
+        self._connection = Connection(Path(data_dir or load_settings().data_dir))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._connection.close(at_once=kind is KeyboardInterrupt)
+
+    def close(self) -> None:
+        """Let go of the data folder. A later call connects again."""
+        self._connection.close()
+
+    def add(
+        self,
+        *paths: str | os.PathLike[str],
+        wait_for_vectors: bool = True,
+        progress: Progress | None = None,
+        on_error: Callable[[AbreastError], object] | None = None,
+    ) -> list[Document]:
+        """Add files, and the documents in folders. The same content is stored and listed once.
+
+        A bad file does not stop the others. Its error goes to `on_error`, or is raised at the end.
+        """
+        documents, errors = add_files(
+            self._connection, files_in(paths), wait_for_vectors, progress or _ignore
+        )
+        if on_error:
+            for error in errors:
+                on_error(error)
+        elif errors:
+            raise AbreastError(" ".join(map(str, errors)), errors[0].code)
+        return documents
+
+    def documents(self) -> list[Document]:
+        """The whole library, oldest first."""
+        return list_documents(self._connection)
+
+    def search(self, query: str, documents: Documents | None = None, limit: int = 10) -> list[Hit]:
+        """The best passages of those documents, or of the whole library."""
+        ids = None if documents is None else self._ids(documents)
+        found = json.loads(self._post("/v1/search", query=query, document_ids=ids, limit=limit))
+        return TypeAdapter(list[Hit]).validate_python(found["items"])
+
+    def ask(self, question: str, documents: Documents | None = None) -> Answer:
+        """Ask about those documents, or the whole library. No chat is saved."""
+        completion = self._post(
+            "/v1/chat/completions",
+            model="abreast",
+            messages=[{"role": "user", "content": question}],
+            documents=None if documents is None else self._ids(documents),
+        )
+        return answer_in(completion)
+
+    def compare(self, documents: Documents, aspects: Iterable[str] = ()) -> Comparison:
+        """Compare two or more documents. With no aspects, Abreast chooses the rows."""
+        ids = self._ids(documents)
+        answer = self._post("/v1/compare", document_ids=ids, aspects=_texts(aspects))
+        return TypeAdapter(Comparison).validate_json(answer)
+
+    def grid(
+        self, documents: Documents, aspects: Iterable[str], *, progress: Progress | None = None
+    ) -> Comparison:
+        """Read every aspect from every document. The grid is saved, to review in the web app."""
+        body = {"document_ids": self._ids(documents), "aspects": _texts(aspects)}
+        grid = json.loads(
+            self._connection.request("POST", "/v1/grids", json=body, repeatable=False)
+        )
+        path = f"/v1/grids/{grid['id']}"
+        while grid["status"] != "done":
+            time.sleep(_POLL_SECONDS)
+            grid = json.loads(self._connection.request("GET", path))
+            (progress or _ignore)(grid["cells_read"] / max(grid["cells_total"], 1))
+        return TypeAdapter(Comparison).validate_json(
+            self._connection.request("GET", f"{path}/comparison")
+        )
+
+    def redline(self, before: Document | str, after: Document | str) -> Redline:
+        """What changed from one version to another, the material changes first."""
+        before_id, after_id = self._ids([before, after])
+        answer = self._post("/v1/redline", before_id=before_id, after_id=after_id)
+        return TypeAdapter(Redline).validate_json(answer)
+
+    def _post(self, path: str, **body: object) -> bytes:
+        return self._connection.request("POST", path, json=body)
+
+    def _ids(self, documents: Documents) -> list[str]:
+        given = [documents] if isinstance(documents, str | Document) else list(documents)
+        has_names = any(isinstance(document, str) for document in given)
+        known = [(document.id, document.name) for document in self.documents()] if has_names else []
+        return [find_document(d, known) if isinstance(d, str) else d.id for d in given]
+
+
+def _texts(aspects: Iterable[str]) -> list[str]:
+    """A lone string is iterable too, but does not mean its letters."""
+    return [aspects] if isinstance(aspects, str) else list(aspects)
+
+
+def _ignore(share: float) -> None:
+    pass

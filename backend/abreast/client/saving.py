@@ -1,0 +1,46 @@
+"""`abreast.save`."""
+
+import os
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from abreast.compare.comparison import Comparison
+from abreast.errors import InvalidError
+from abreast.redline.changes import Redline
+from abreast.redline.markdown import redline_markdown
+from abreast.text import listed
+
+_FORMATS = {Comparison: ("xlsx", "csv", "md", "json"), Redline: ("docx", "md", "json")}
+
+
+def save(
+    result: Comparison | Redline, path: str | os.PathLike[str], *, documents_as_rows: bool = False
+) -> None:
+    """Write a comparison or a redline to a file, in the format that its extension names."""
+    path = Path(path).expanduser()
+    format = format_of(path, type(result))
+    if isinstance(result, Comparison):
+        from abreast.export.comparison import export_comparison
+
+        content = export_comparison(result, format, documents_as_rows).content
+    else:
+        content = _redline(result, format)
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InvalidError(f"{path} cannot be written: {error.strerror}.", "bad_file") from error
+
+
+def format_of(path: Path, kind: type[Comparison | Redline]) -> str:
+    format = path.suffix.lower().removeprefix(".")
+    if format not in _FORMATS[kind]:
+        endings = listed([f".{format}" for format in _FORMATS[kind]], "or")
+        raise InvalidError(f"The name {path} must end in {endings}.", "unknown_format")
+    return format
+
+
+def _redline(redline: Redline, format: str) -> bytes:
+    if format == "json":
+        return TypeAdapter(Redline).dump_json(redline, indent=2)
+    return redline_markdown(redline).encode()

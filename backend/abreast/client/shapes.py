@@ -1,0 +1,43 @@
+"""What the client gives, besides comparisons and redlines. Add fields, never rename or remove."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from abreast.compare.comparison import Comparison
+from abreast.documents.passage import Citation
+from abreast.errors import Notice
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    name: str
+    title: str
+    pages: int | None
+    status: Literal["queued", "searchable", "indexed", "failed"]
+    progress: float
+    warnings: tuple[str, ...]
+    error: str | None
+    error_code: str | None
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A passage that a search found."""
+
+    document_id: str
+    page: int
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    markdown: str
+    """All of it: warnings, the table, the paragraphs, and which document is DocA."""
+    citations: tuple[Citation, ...]
+    """Those of the paragraphs. The table's are in its cells."""
+    comparison: Comparison | None
+    warnings: tuple[Notice, ...]

@@ -1,0 +1,38 @@
+"""Holding the data folder only while the assistant is at work."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mcp.server.mcpserver.exceptions import ToolError
+
+from abreast.client.client import Client
+from abreast.errors import AbreastError
+
+
+class Lease:
+    """Lends the client to one tool at a time, and lets go of the data folder when idle."""
+
+    def __init__(self, client: Client, idle_seconds: float) -> None:
+        self._client = client
+        self._idle_seconds = idle_seconds
+        self._lock = threading.Lock()
+        self._timer: threading.Timer | None = None
+
+    @contextmanager
+    def taken(self) -> Iterator[Client]:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            try:
+                yield self._client
+            except AbreastError as error:
+                raise ToolError(error.message) from error
+            finally:
+                self._timer = threading.Timer(self._idle_seconds, self._let_go)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _let_go(self) -> None:
+        with self._lock:
+            self._client.close()
