@@ -38,6 +38,11 @@ export const answerExportUrl = (chatId, id, format) =>
 export const tableExportUrl = (chatId, id, format) =>
   `${answerPath(chatId, id)}/comparison/export?format=${format}`;
 
+export const redlineExport = (before_id, after_id, format) => ({
+  url: `/v1/redline/export?format=${format}`,
+  body: { before_id, after_id },
+});
+
 export const REVIEW_EXPORT_URL = "/v1/reviews/export";
 export const listReviews = (status, cursor) =>
   json("GET", `/v1/reviews?${new URLSearchParams({ status, ...(cursor && { cursor }) })}`);

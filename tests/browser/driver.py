@@ -77,9 +77,9 @@ class App:
         header = self.page.get_by_role("rowheader", name=aspect)
         return self.answer.get_by_role("row").filter(has=header).first.get_by_role("cell")
 
-    def highlights(self):
+    def highlights(self, selector=".highlight"):
         """Where the highlights are drawn, as fractions of the page's picture."""
-        marks = self.viewer.locator(".highlight")
+        marks = self.viewer.locator(selector)
         expect(marks.first).to_be_visible()
         sheet = self.viewer.get_by_role("img").bounding_box()
         return [

@@ -7,7 +7,16 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from abreast.api import chats, comparisons, documents, exports, memories, repetition, reviews
+from abreast.api import (
+    chats,
+    comparisons,
+    documents,
+    exports,
+    memories,
+    redlines,
+    repetition,
+    reviews,
+)
 from abreast.api.completions import routes as completions
 from abreast.api.errors import handle_errors
 from abreast.api.guard import Guard
@@ -28,7 +37,7 @@ def create_api(app: App) -> ASGIApp:
     )
     api.state.app = app
     handle_errors(api)
-    for routes in (documents, chats, comparisons, exports, repetition, reviews, memories):
+    for routes in (documents, chats, comparisons, exports, redlines, repetition, reviews, memories):
         api.include_router(routes.router)
     api.include_router(completions.router)
 

@@ -28,7 +28,7 @@ _TITLE_LENGTH = 255
 """The most that a document's properties may hold."""
 
 
-def markdown_docx(markdown: str, title: str) -> bytes:
+def new_document(title: str) -> Document:
     document = docx.Document()
     properties = document.core_properties
     properties.title = xml_safe(title)[:_TITLE_LENGTH]
@@ -37,6 +37,11 @@ def markdown_docx(markdown: str, title: str) -> bytes:
     document.styles["Normal"].font.name = "Calibri"
     page = document.sections[0]
     page.left_margin = page.right_margin = Inches(1)
+    return document
+
+
+def markdown_docx(markdown: str, title: str) -> bytes:
+    document = new_document(title)
     for block in SyntaxTreeNode(_READER.parse(markdown)).children:
         _add_block(document, block)
     content = io.BytesIO()

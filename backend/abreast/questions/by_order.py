@@ -48,6 +48,10 @@ def are_versions(documents: Sequence[DocumentIndex]) -> bool:
     return len(names) > 1 and len(subjects) == 1 and has_mark
 
 
+def oldest_first(documents: Sequence[DocumentIndex]) -> list[DocumentIndex]:
+    return sorted(documents, key=_age)
+
+
 def _ordinal(wording: Wording, at: int, count: int) -> Mention | None:
     word, after = wording.word(at), wording.word(at + 1)
     figure = re.fullmatch(r"(\d{1,3})(?:st|nd|rd|th)", word)

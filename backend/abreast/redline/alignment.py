@@ -9,6 +9,7 @@ from abreast.redline.edits import Edit, Renumbering, edits_between
 from abreast.redline.numbering import counter
 from abreast.redline.pairing import Pair, pair_up
 from abreast.redline.version import Version
+from abreast.retrieval.index import DocumentIndex
 from abreast.text import Span
 
 FRONT_MATTER = 12
@@ -40,13 +41,20 @@ class Alignment:
     steps: tuple[Step, ...]
     """In reading order. A moved clause is one step, at its new place."""
 
+    @property
+    def kept(self) -> float:
+        """The share of the two texts that both have, as it was or edited."""
+        paired = sum(step.old[1] - step.old[0] for step in self.steps if step.old and step.new)
+        return 2 * paired / max(len(self.before.text) + len(self.after.text), 1)
+
     def texts(self, step: Step) -> tuple[str, str]:
         old = self.before.text[slice(*step.old)] if step.old else ""
         new = self.after.text[slice(*step.new)] if step.new else ""
         return old.replace("\n", " "), new.replace("\n", " ")
 
 
-def align(before: Version, after: Version) -> Alignment:
+def align(first: DocumentIndex, second: DocumentIndex) -> Alignment:
+    before, after = Version(first.id, first.passages), Version(second.id, second.passages)
     old, new = clauses_of(before, after)
     old, new = _without_page_numbers(before, old), _without_page_numbers(after, new)
     return Alignment(before, after, tuple(_Aligner(before, after, old, new).steps()))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from abreast.redline.numbering import labels_of
+from abreast.redline.numbering import is_label, labels_of
 from abreast.redline.version import Version
 from abreast.text import Span, sentence_spans
 
@@ -81,9 +81,20 @@ class _Cuts:
 
 
 def _clauses(version: Version, spans: list[Span]) -> list[Clause]:
+    spans = list(_with_labels_attached(version.text, spans))
     texts = [version.text[start:end].replace("\n", " ") for start, end in spans]
     clauses = []
     for span, text, label in zip(spans, texts, labels_of(texts), strict=True):
         label = label if label != text else ""
         clauses.append(Clause(*span, label, text[len(label) :], plain(text[len(label) :])))
     return clauses
+
+
+def _with_labels_attached(text: str, spans: list[Span]) -> Iterator[Span]:
+    """The full stop of "Section 4." ends no sentence."""
+    opened = None
+    for start, end in spans:
+        opened = start if opened is None else opened
+        if end == spans[-1][1] or not is_label(text[start:end]):
+            yield opened, end
+            opened = None

@@ -15,8 +15,11 @@ Renumbering = frozenset[tuple[str, str]]
 """The numbers that clauses had, each with the number that it has now."""
 
 _LETTERS = r"[^\W\u3040-\u9fff]+"
-_TOKEN = re.compile(rf"{ITEM}|[$€£¥]?{_LETTERS}(?:(?:[-'’]|(?<=\d)[.,/:](?=\d)){_LETTERS})*%?|\S")
+_TOKEN = re.compile(
+    rf"{ITEM}|\([$\d.,%]+\)|[$€£¥]?{_LETTERS}(?:(?:[-'’]|(?<=\d)[.,/:](?=\d)){_LETTERS})*%?|\S"
+)
 _ITEMS = re.compile(rf"(?:{ITEM}|[•◦▪■●\uf0b7\uf0a7])?")
+_FIGURE = re.compile(r"(?:[$€£¥] )?[^\w\s]*\d\S*")
 _NUMBER = re.compile(r"[\d.]+|[IVX]+|\(\w{1,4}\)")
 
 
@@ -39,7 +42,8 @@ def edits_between(old: str, new: str, renumbering: Renumbering) -> list[Edit]:
             edits.append(Edit(_span(first, i, block.a), _span(second, j, block.b)))
         i, j = block.a + block.size, block.b + block.size
     real = [edit for edit in edits if not _is_layout(old, new, edit, renumbering)]
-    return [e for e in _joined(old, real) if not _is_layout(old, new, e, renumbering)]
+    joined = (e for e in _joined(old, real) if not _is_layout(old, new, e, renumbering))
+    return [part for edit in joined for part in _by_figure(old, new, edit)]
 
 
 def runs_of(old: str, new: str, edits: Sequence[Edit]) -> tuple[Run, ...]:
@@ -81,6 +85,16 @@ def _joined(old: str, edits: list[Edit]) -> Iterator[Edit]:
             yield from [held] if held else []
             held = edit
     yield from [held] if held else []
+
+
+def _by_figure(old: str, new: str, edit: Edit) -> list[Edit]:
+    """Figures that stand side by side, as in a row, are edited one by one."""
+    was, now = list(_FIGURE.finditer(old, *edit.old)), list(_FIGURE.finditer(new, *edit.new))
+    rest = _FIGURE.sub("", f"{old[slice(*edit.old)]} {new[slice(*edit.new)]}")
+    if rest.strip() or not was or len(was) != len(now):
+        return [edit]
+    pairs = zip(was, now, strict=True)
+    return [Edit(a.span(), b.span()) for a, b in pairs if plain(a[0]) != plain(b[0])]
 
 
 def _is_layout(old: str, new: str, edit: Edit, renumbering: Renumbering) -> bool:

@@ -21,16 +21,14 @@ LONGEST_CHANGE = 900
 _RUN_KINDS: dict[ChangeKind, RunKind] = {"added": "added", "removed": "removed", "moved": "same"}
 
 
-def align_documents(before: DocumentIndex, after: DocumentIndex) -> Alignment:
-    return align(Version(before.id, before.passages), Version(after.id, after.passages))
-
-
 def find_changes(before: DocumentIndex, after: DocumentIndex) -> Redline:
-    alignment = align_documents(before, after)
-    changes = [_change(alignment, step) for step in _gathered(alignment)]
-    changes.sort(key=lambda change: not change.material)
     first, second = columns_of([before, after])
-    return Redline(first, second, tuple(changes))
+    return Redline(first, second, changes_of(align(before, after)))
+
+
+def changes_of(alignment: Alignment) -> tuple[Change, ...]:
+    changes = (_change(alignment, step) for step in _gathered(alignment))
+    return tuple(sorted(changes, key=lambda change: not change.material))
 
 
 def _kind(step: Step) -> ChangeKind:
@@ -87,7 +85,7 @@ def _change(alignment: Alignment, step: Step) -> Change:
     new_parts = {part.page: part for part in after.cite(step.new)} if step.new else {}
     if step.edits:
         words = runs_of(old, new, step.edits)
-        material = is_material(words, version.line_at(at).is_heading)
+        material = is_material(words, after.is_heading(step.new))
         subjects = [_cell_name(after, at + edit.new[0]) for edit in step.edits]
         summary = edits_summary(old, new, step.edits, subjects) + "; also moved" * step.moved
     else:

@@ -17,6 +17,7 @@ MOST_WORDS = 10
 _SUBJECT_BEFORE = re.compile(r"((?:[^\W\d]+ ){0,2}[^\W\d]+)(?: of| is| are| shall be| by|:) $")
 _SUBJECT_AFTER = re.compile(r"['’]? ((?:(?:prior|advance|written) )*notice)\b", re.I)
 _NO_SUBJECT = STOP_WORDS | {"a", "pay", "pays", "may", "must", "not", "than", "least", "excess"}
+_PER = re.compile(r" (?:per|a) [a-z ]+$")
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\S*\s*$"), re.compile(r"\s*\S*")
 
 
@@ -54,7 +55,9 @@ def _values(old: str, was: Mention, new: str, now: Mention) -> str:
         if was.value.unit == now.value.unit and not (was.value.qualifier or now.value.qualifier):
             first = first.partition(" ")[0]
         return f"{first} → {second}"
-    return f"{old[was.start : was.end]} → {new[now.start : now.end]}"
+    first, second = old[was.start : was.end], new[now.start : now.end]
+    shared = _PER.search(second)
+    return f"{first.removesuffix(shared[0]) if shared else first} → {second}"
 
 
 def _subject(text: str, mention: Mention) -> str:
@@ -67,7 +70,9 @@ def _subject(text: str, mention: Mention) -> str:
 
 def _wording(old: str, new: str, edit: Edit) -> str:
     struck, put = old[slice(*edit.old)].strip(), new[slice(*edit.new)].strip()
-    if any(map(str.isalnum, struck)) and any(map(str.isalnum, put)):
+    # "Shall" for "may" says little without the words around it; a name or a figure stands alone.
+    is_small = struck.islower() and put.islower() and len(f"{struck} {put}".split()) == 2
+    if any(map(str.isalnum, struck)) and any(map(str.isalnum, put)) and not is_small:
         return f"{quoted(struck)} → {quoted(put)}"
     if len(f"{struck} {put}".split()) > 3:
         return f"added {quoted(put)}" if len(put) > len(struck) else f"removed {quoted(struck)}"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from abreast.documents.outline import SEPARATOR
 from abreast.documents.passage import Citation, Passage, TableRow
 from abreast.redline.furniture import margin_words
 from abreast.redline.numbering import is_label, without_label
@@ -69,9 +70,15 @@ class Version:
     def page_at(self, position: int) -> int:
         return self.line_at(position).passage.page if self.lines else 1
 
+    def is_heading(self, span: Span | None) -> bool:
+        if not span:
+            return False
+        line = self.line_at(span[1] - 1)
+        return line.is_heading and not without_label(self.text[span[0] : line.offset])
+
     def section_at(self, position: int) -> str:
         """The innermost heading, without its number."""
-        heading = self.line_at(position).passage.heading.rpartition(" > ")[2]
+        heading = self.line_at(position).passage.heading.rpartition(SEPARATOR)[2]
         return without_label(heading).rstrip(".:")
 
     def cite(self, span: Span) -> list[Citation]:

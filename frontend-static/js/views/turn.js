@@ -9,6 +9,7 @@ import { answerExports } from "./answer-exports.js";
 import { comparisonTable } from "./comparison.js";
 import { renderMarkdown } from "./markdown.js";
 import { evidenceView } from "./passages.js";
+import { redlineBar } from "./redline.js";
 import { rememberedView } from "./remembered.js";
 
 const COPIED_MS = 2000;
@@ -42,6 +43,7 @@ export function turnView(turn, chat) {
         appendix.prepend(...evidenceView(comparison, sources));
         setText(progress, "Writing…");
       },
+      redline: (redline) => body.append(redlineBar(redline, sources)),
       paragraph(paragraph) {
         body.append(paragraphView(paragraph, sources));
         if (!compared) fill(heading, sources.legend());

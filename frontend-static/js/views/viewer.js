@@ -1,10 +1,11 @@
 // A page of a document beside the answer, with the cited words highlighted.
 
-import { fileUrl, pageUrl } from "../api.js";
+import { fileUrl } from "../api.js";
 import { library } from "../state/library.js";
 import { Store } from "../state/store.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
+import { highlight, showHighlight, showPage, showProblem } from "./sheet.js";
 
 class Viewer extends Store {
   #citation = null;
@@ -118,39 +119,16 @@ class Viewer extends Store {
     this.#back.hidden = page === cited || !boxes.length;
     setText(this.#back, `Back to p. ${cited}`);
 
-    const image = h("img", {
-      alt: `Page ${page} of ${document.name}`,
-      src: pageUrl(document_id, page),
-      onload: () => {
-        sheet.classList.remove("loading");
-        if (sheet.isConnected) this.#showHighlight();
-      },
-      onerror: () =>
-        sheet.isConnected &&
-        this.#explain("This page could not be drawn. Open the original instead."),
-    });
-    const sheet = h("div.sheet.loading", {}, image, page === cited && boxes.map(highlight));
-    fill(this.#desk, sheet);
-    this.#desk.scrollTo(0, 0);
+    showPage(this.#desk, document, page, page === cited && boxes.map(highlight));
   }
 
   #explain(problem) {
-    fill(this.#desk, h("p.viewer-problem", { role: "alert" }, problem));
-  }
-
-  #showHighlight() {
-    const first = this.#desk.querySelector(".highlight");
-    if (!first) return;
-    const box = first.getBoundingClientRect();
-    const desk = this.#desk.getBoundingClientRect();
-    // A third of the way down leaves room for the quote's other lines.
-    const left = box.left - desk.left - Math.max(0, desk.width - box.width) / 2;
-    this.#desk.scrollBy(left, box.top - desk.top - desk.height / 3);
+    showProblem(this.#desk, problem);
   }
 
   #toggleZoom() {
     this.#zoom.ariaPressed = String(this.#desk.classList.toggle("zoomed"));
-    this.#showHighlight();
+    showHighlight(this.#desk);
   }
 
   #onKey({ key, altKey, metaKey, target }) {
@@ -158,13 +136,6 @@ class Viewer extends Store {
     const pans = target === this.#desk && this.#desk.classList.contains("zoomed");
     if (step && !altKey && !metaKey && !pans) this.#turnBy(step);
   }
-}
-
-function highlight([left, top, right, bottom]) {
-  const node = h("div.highlight");
-  const sides = { left, top, width: right - left, height: bottom - top };
-  for (const [side, fraction] of Object.entries(sides)) node.style[side] = `${fraction * 100}%`;
-  return node;
 }
 
 export const viewer = new Viewer();

@@ -1,0 +1,40 @@
+"""What changed between two versions of a document."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from abreast.api.downloads import download, file_responses
+from abreast.api.parameters import Id, Owner, TheApp
+from abreast.api.slow import slowly
+from abreast.export.exported import Exported
+from abreast.export.redline_docx import redline_docx
+from abreast.redline.changes import Redline
+from abreast.redline.markdown import redline_markdown
+
+router = APIRouter(prefix="/v1/redline", tags=["redline"])
+
+
+class Versions(BaseModel):
+    before_id: Id
+    after_id: Id
+
+
+@router.post("")
+async def redline(app: TheApp, owner: Owner, body: Versions) -> Redline:
+    """Every change from one version to the other, the material ones first."""
+    return await slowly(app.redline, owner, body.before_id, body.after_id)
+
+
+@router.post("/export", response_class=Response, responses=file_responses("docx", "md"))
+async def export_redline(
+    app: TheApp, owner: Owner, body: Versions, format: Literal["docx", "md"] = "docx"
+) -> Response:
+    """As DOCX, the whole text with tracked changes. As Markdown, the list of changes."""
+    if format == "docx":
+        tracked = await slowly(app.tracked_text, owner, body.before_id, body.after_id)
+        return download(await slowly(redline_docx, tracked))
+    found = await redline(app, owner, body)
+    title = f"Changes from {found.before.name} to {found.after.name}"
+    return download(Exported.named(redline_markdown(found).encode(errors="replace"), title, format))

@@ -1,0 +1,46 @@
+"""The answer to "what changed?": a redline, and a few lines that sum it up."""
+
+from collections.abc import Iterator, Sequence
+
+from abreast.chat.events import Event, event
+from abreast.compare.rows import columns_of
+from abreast.questions.changes import changes_asked
+from abreast.questions.question import Question, Route
+from abreast.redline.alignment import align
+from abreast.redline.changes import Redline
+from abreast.redline.finder import changes_of
+from abreast.redline.markdown import listing, overview
+from abreast.retrieval.index import DocumentIndex
+from abreast.writing.markup import Paragraph
+
+LEAST_KEPT = 0.5
+"""Documents that share less of their text are not versions, and are better compared by aspect."""
+MOST_LISTED = 12
+
+
+def redline_asked(
+    question: Question, routed: Sequence[DocumentIndex], attached: Sequence[DocumentIndex]
+) -> Redline | None:
+    if not (asked := changes_asked(question, routed, attached)):
+        return None
+    alignment = align(asked.before, asked.after)
+    if alignment.kept < LEAST_KEPT and not asked.insists:
+        return None
+    by_id = {c.document_id: c for c in columns_of(routed if len(routed) > 1 else attached)}
+    return Redline(by_id[asked.before.id], by_id[asked.after.id], changes_of(alignment))
+
+
+def redline_route(redline: Redline, attached: Sequence[str]) -> Event:
+    columns = sorted([redline.before, redline.after], key=lambda column: column.tag)
+    route = Route("comparison", tuple(column.document_id for column in columns))
+    return event("route", route, columns=columns, attached=attached)
+
+
+def redline_events(redline: Redline) -> Iterator[Event]:
+    """The summary is computed, so it passes neither a model nor the repetition filter."""
+    yield event("redline", redline)
+    yield event("paragraph", Paragraph(overview(redline)))
+    if listed := redline.changes[:MOST_LISTED]:
+        yield event("paragraph", listing(redline, listed))
+    if rest := len(redline.changes) - len(listed):
+        yield event("paragraph", Paragraph(f"The full redline has {rest:,} more."))
