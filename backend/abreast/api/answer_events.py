@@ -10,6 +10,7 @@ from abreast.memory.memories import Remembered
 from abreast.models.tokens import Usage
 from abreast.overlap.decision import Decision
 from abreast.questions.question import Route
+from abreast.redline.changes import Redline
 from abreast.writing.markup import Paragraph
 
 
@@ -58,6 +59,7 @@ ANSWER_EVENTS: dict[str, tuple[object, str]] = {
     "warning": (Notice, "Something went less well than you may assume. `code` is stable."),
     "memory": (Remembered, "What the message added to memory."),
     "comparison": (Comparison, "The table, before any prose."),
+    "redline": (Redline, "The changes, in place of a table, when two versions are compared."),
     "progress": (AnswerProgress, "While a language model writes. It is not saved."),
     "paragraph": (AnswerParagraph, "One paragraph, cited as `[DocA:p5]`."),
     "skipped": (SkippedParagraph, "A paragraph that the repetition filter held back."),
