@@ -43,6 +43,28 @@ export const redlineExport = (before_id, after_id, format) => ({
   body: { before_id, after_id },
 });
 
+const gridPath = (id) => `/v1/grids/${encodeURIComponent(id)}`;
+const cellPath = (id, document_id, aspect) =>
+  `${gridPath(id)}/cell?${new URLSearchParams({ document_id, aspect })}`;
+export const gridExportUrl = (id, format) => `${gridPath(id)}/export?format=${format}`;
+export const listGrids = () => list("/v1/grids");
+export const createGrid = (ids, aspects) => json("POST", "/v1/grids", { document_ids: ids, aspects });
+export const changeGrid = (id, changes) => send("PATCH", gridPath(id), changes);
+export const retryGrid = (id) => send("POST", `${gridPath(id)}/retry`);
+export const deleteGrid = (id) => send("DELETE", gridPath(id));
+export const getGridCell = (id, documentId, aspect) => json("GET", cellPath(id, documentId, aspect));
+export const changeGridCell = (id, documentId, aspect, changes) =>
+  json("PATCH", cellPath(id, documentId, aspect), changes);
+
+/** Yields the events of a grid until it is done. Aborting `signal` does not stop its reading. */
+export async function* followGrid(id, signal) {
+  yield* readEvents((await send("GET", `${gridPath(id)}/events`, undefined, signal)).body);
+}
+
+export const listAspectLists = () => list("/v1/aspect-lists");
+export const saveAspectList = (name, aspects) => json("POST", "/v1/aspect-lists", { name, aspects });
+export const deleteAspectList = (id) => send("DELETE", `/v1/aspect-lists/${encodeURIComponent(id)}`);
+
 export const REVIEW_EXPORT_URL = "/v1/reviews/export";
 export const listReviews = (status, cursor) =>
   json("GET", `/v1/reviews?${new URLSearchParams({ status, ...(cursor && { cursor }) })}`);

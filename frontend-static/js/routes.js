@@ -7,3 +7,12 @@ export const chatRoute = (id) => `#/chats/${encodeURIComponent(id)}`;
 export function routedChatId() {
   return location.hash.match(/^#\/chats\/([\w-]+)$/)?.[1] ?? null;
 }
+
+export const GRIDS = "#/grids";
+
+export const gridRoute = (id) => `${GRIDS}/${encodeURIComponent(id)}`;
+
+/** The id of the grid that the address names, or null. */
+export function routedGridId() {
+  return location.hash.match(/^#\/grids\/([\w-]+)$/)?.[1] ?? null;
+}

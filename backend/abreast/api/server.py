@@ -12,6 +12,7 @@ from abreast.api import (
     comparisons,
     documents,
     exports,
+    grids,
     memories,
     redlines,
     repetition,
@@ -37,7 +38,17 @@ def create_api(app: App) -> ASGIApp:
     )
     api.state.app = app
     handle_errors(api)
-    for routes in (documents, chats, comparisons, exports, redlines, repetition, reviews, memories):
+    for routes in (
+        documents,
+        chats,
+        comparisons,
+        exports,
+        grids,
+        redlines,
+        repetition,
+        reviews,
+        memories,
+    ):
         api.include_router(routes.router)
     api.include_router(completions.router)
 

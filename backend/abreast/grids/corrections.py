@@ -25,7 +25,7 @@ class Correction:
     candidate: int | None = None
 
     def of(self, reading: Cell, usual: Value | None) -> Cell | None:
-        """`usual` is a value of the same aspect, whose unit a bare number takes."""
+        """`usual` is a value of the same aspect, for the unit and basis that the text leaves out."""
         if self.candidate is not None:
             return _picked(reading, self.candidate)
         return None if self.text is None else _typed(reading, self.text, usual)
@@ -68,6 +68,6 @@ def _value(text: str, like: Value | None) -> Value | None:
         is_count = like is not None and like.unit == mentions[0].value.unit
         if len(rest) <= (_SPARE_WORDS if is_count or not is_bare else 0):
             value = mentions[0].value
-    if value and like and value.unit in (None, YEAR_UNIT) and like.kind is not Kind.DATE:
+    if value and like and like.kind is not Kind.DATE and value.unit in (None, YEAR_UNIT, like.unit):
         return replace(value, kind=like.kind, unit=like.unit, per=value.per or like.per)
     return value

@@ -132,7 +132,7 @@ class GridStore:
             DocumentRow.owner == grid.owner, DocumentRow.id.in_(grid.plan.names)
         )
         with self._database.transaction() as session:
-            read = {id: n for id, n in session.execute(counts.group_by(GridCellRow.document_id))}
+            read = dict(session.execute(counts.group_by(GridCellRow.document_id)).tuples().all())
             return {
                 id: Source(status, error, read.get(id, 0))
                 for id, status, error in session.execute(documents)

@@ -15,6 +15,7 @@ const PATHS = {
   edit: "m3.5 16.5 1-4 9-9 3 3-9 9Zm8-11 3 3",
   external: "M11 3.5h5.5V9m0-5.5L9 11M8 5H3.5v11.5H15V12",
   file: "M5 2.5h6.5L15 6v11.5H5Zm6 0v4h4",
+  grid: "M3 4h14v12H3Zm0 4h14M3 12h14M8 4v12",
   left: "m12 4.5-5.5 5.5 5.5 5.5",
   menu: "M3 5.5h14M3 10h14M3 14.5h14",
   plus: "M10 4v12M4 10h12",

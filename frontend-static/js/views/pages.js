@@ -1,18 +1,22 @@
 // The views other than a chat, and the sidebar's links to them.
 
-import { MEMORY } from "../routes.js";
+import { GRIDS, MEMORY, routedGridId } from "../routes.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { gridView } from "./grid/grid.js";
+import { gridsView } from "./grid/grids.js";
 import { memoryView } from "./memory.js";
 import { reviewView } from "./review.js";
 
 const PAGES = [
+  { route: GRIDS, name: "Grids", icon: "grid", view: gridsView },
   { route: MEMORY, name: "Memory", icon: "bookmark", view: memoryView },
   { route: "#/review", name: "Repetition review", icon: "copy", view: reviewView },
 ];
 
 /** The page that the address names, if any. */
 export function routedPage() {
+  if (routedGridId()) return { view: gridView };
   return PAGES.find(({ route }) => route === location.hash);
 }
 

@@ -7,6 +7,7 @@ import { count } from "../ui/words.js";
 import { Sources } from "./citation.js";
 import { answerExports } from "./answer-exports.js";
 import { comparisonTable } from "./comparison.js";
+import { gridOffer } from "./grid/offer.js";
 import { renderMarkdown } from "./markdown.js";
 import { evidenceView } from "./passages.js";
 import { redlineBar } from "./redline.js";
@@ -35,7 +36,9 @@ export function turnView(turn, chat) {
         if (compared) heading.append(h("span.badge", {}, icon("columns"), "Document comparison"));
       },
       progress: ({ text }) => setText(progress, text),
-      warning: ({ text }) => body.append(callout("warning", text)),
+      warning({ code, text }) {
+        body.append(callout("warning", text, code === "too_many_documents" && gridOffer(turn)));
+      },
       memory: (outcome) => body.append(rememberedView(outcome)),
       comparison(comparison) {
         sources = new Sources(comparison.columns);
@@ -82,8 +85,8 @@ function outcome({ status, events }) {
     : `The answer failed. ${events.at(-1)?.data.detail ?? ""}`;
 }
 
-function callout(kind, text) {
-  return h(`div.callout.${kind}`, { role: "note" }, icon("alert"), h("p", {}, text));
+function callout(kind, text, action) {
+  return h(`div.callout.${kind}`, { role: "note" }, icon("alert"), h("p", {}, text), action);
 }
 
 function paragraphView({ markdown, citations, flag, verified, doubts }, sources) {

@@ -1,0 +1,128 @@
+// One grid: its cells as they stream in, and the changes made to it.
+
+import * as api from "../api.js";
+import { library } from "./library.js";
+import { Store } from "./store.js";
+
+const RECONNECT_MS = 3000;
+
+export class Grid extends Store {
+  /** The server's description: title, documents, aspects and progress. Null until it has come. */
+  about = null;
+  /** Why the grid cannot be followed just now, if it cannot. */
+  problem = null;
+  #cells = new Map();
+  #summaries = new Map();
+  #signal;
+  #following = null;
+  #amending = Promise.resolve();
+
+  /** Follows the grid until `signal` is aborted. */
+  constructor(id, signal) {
+    super();
+    this.id = id;
+    this.#signal = signal;
+    // A document that is deleted or retried changes the grid, even one that is done.
+    let seen = "";
+    library.subscribe(() => {
+      const states = this.about?.documents.map(({ id }) => stateOf(library.get(id))).join();
+      if (states && states !== seen && this.#disagreesWithLibrary()) this.#follow();
+      seen = states;
+    }, signal);
+    this.#follow();
+  }
+
+  /** `{aspect, cell, reviewed, warning}`, or undefined for a cell that has not been read. */
+  entry(documentId, aspect) {
+    return this.#cells.get(documentId)?.get(aspect);
+  }
+
+  summary(aspect) {
+    return this.#summaries.get(aspect);
+  }
+
+  isOutlier(documentId, aspect) {
+    return this.summary(aspect)?.spread?.outliers.includes(documentId) ?? false;
+  }
+
+  get reviewedCount() {
+    let reviewed = 0;
+    for (const row of this.#cells.values()) for (const entry of row.values()) reviewed += entry.reviewed;
+    return reviewed;
+  }
+
+  async change(changes) {
+    await api.changeGrid(this.id, changes);
+    this.#follow();
+  }
+
+  async retry() {
+    await api.retryGrid(this.id);
+    this.#follow();
+  }
+
+  /** Changes go one after another, so that an older summary never replaces a newer one. */
+  amend(documentId, aspect, changes) {
+    const send = async () => {
+      const entry = await api.changeGridCell(this.id, documentId, aspect, changes);
+      this.#keep([entry], [entry.summary]);
+      this.notify(entry);
+    };
+    this.#amending = this.#amending.then(send, send);
+    return this.#amending;
+  }
+
+  #disagreesWithLibrary() {
+    return this.about.documents.some(
+      (document) => stateOf(document) !== stateOf(library.get(document.id)),
+    );
+  }
+
+  async #follow() {
+    this.#following?.abort();
+    this.#following = new AbortController();
+    const signal = AbortSignal.any([this.#signal, this.#following.signal]);
+    while (!signal.aborted && !(await this.#read(signal))) {
+      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+    }
+  }
+
+  /** Resolves to false if the stream broke off, and is worth another try. */
+  async #read(signal) {
+    try {
+      for await (const { event, data } of api.followGrid(this.id, signal)) {
+        if (event === "done") return true;
+        if (event === "error") return this.#fail(data.detail, data.code === "grid_not_found");
+        if (data.is_whole) this.#cells.clear();
+        this.about = data.grid;
+        this.problem = null;
+        this.#keep(data.cells, data.summaries);
+        this.notify();
+      }
+    } catch (error) {
+      if (signal.aborted) return true;
+      if (error instanceof api.ApiError) return this.#fail(error.message, error.status === 404);
+    }
+    return this.#fail("The connection to the server broke off. Trying again…", false);
+  }
+
+  #fail(problem, isFinal) {
+    this.problem = problem;
+    this.notify();
+    return isFinal;
+  }
+
+  #keep(entries, summaries) {
+    for (const entry of entries) {
+      const id = entry.cell.document_id;
+      if (!this.#cells.has(id)) this.#cells.set(id, new Map());
+      this.#cells.get(id).set(entry.aspect, entry);
+    }
+    for (const summary of summaries) this.#summaries.set(summary.aspect, summary);
+  }
+}
+
+function stateOf(document) {
+  const status = document?.status ?? "deleted";
+  return status === "failed" || status === "deleted" ? status : "usable";
+}

@@ -1,0 +1,140 @@
+// The two fields that say what a grid holds: its documents and its aspects.
+
+import * as api from "../../api.js";
+import { library } from "../../state/library.js";
+import { report } from "../../state/problems.js";
+import { confirmDelete, promptText } from "../../ui/dialog.js";
+import { fill, h, keyedList, setText } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+
+const textButton = (onclick, ...words) => h("button.text-button", { type: "button", onclick }, words);
+
+/** `initial` are the `{id, name}` of the documents that start ticked, deleted ones included. */
+export function documentsField(initial, signal) {
+  const chosen = new Set(initial.map(({ id }) => id));
+  const search = h("input.field", {
+    type: "search",
+    placeholder: "Find by name",
+    "aria-label": "Find documents",
+    oninput: update,
+    onkeydown: (event) => event.key === "Enter" && event.preventDefault(),
+  });
+  const files = h("input", { type: "file", multiple: true, hidden: true, onchange: upload });
+  const list = h("ul.grid-documents");
+  const total = h("span.cell-note", { role: "status" });
+  const show = keyedList(list, ({ id }) => id, option);
+
+  function offered() {
+    const deleted = initial.filter(({ id }) => !library.get(id));
+    const all = [
+      ...library.documents.reverse(),
+      ...deleted.map(({ id, name }) => ({ id, name: `${name} (deleted)` })),
+    ];
+    const words = search.value.trim().toLowerCase();
+    return all.filter(({ name }) => name.toLowerCase().includes(words));
+  }
+
+  function option({ id, name }) {
+    const box = h("input", { type: "checkbox", onchange: () => choose([{ id }], box.checked) });
+    const node = h("li", {}, h("label", {}, box, h("span", { dir: "auto" }, name)));
+    return { node, update: () => (box.checked = chosen.has(id)) };
+  }
+
+  function choose(documents, isChosen) {
+    for (const { id } of documents) isChosen ? chosen.add(id) : chosen.delete(id);
+    update();
+  }
+
+  function upload() {
+    library.upload([...files.files], (added) => choose([added], true));
+    files.value = "";
+  }
+
+  function update() {
+    show(offered());
+    setText(total, `${chosen.size.toLocaleString("en")} chosen`);
+  }
+
+  library.subscribe(update, signal);
+  update();
+  const node = h(
+    "fieldset",
+    {},
+    h("legend.eyebrow", {}, "Documents"),
+    search,
+    list,
+    h(
+      "div.grid-field-tools",
+      {},
+      textButton(() => choose(offered(), true), "All"),
+      textButton(() => choose(offered(), false), "None"),
+      textButton(() => files.click(), icon("upload"), "Upload"),
+      files,
+      total,
+    ),
+  );
+  return { node, value: () => [...chosen] };
+}
+
+export function aspectsField(initial) {
+  const lines = h("textarea.field", {
+    "aria-label": "Aspects, one a line",
+    placeholder: "One a line, such as\nRent\nSecurity deposit",
+    required: true,
+    dir: "auto",
+  });
+  lines.value = initial.join("\n");
+  const select = h("select.field", { "aria-label": "Add a list of aspects", onchange: addList });
+  const forget = textButton(() => deleteList().catch(report), icon("trash"), "Delete list");
+  let lists = [];
+
+  const value = () => lines.value.split("\n").map((line) => line.trim()).filter(Boolean);
+  const picked = () => lists.find(({ id }) => id === select.value);
+
+  function addList() {
+    const present = new Set(value().map((aspect) => aspect.toLowerCase()));
+    const added = picked()?.aspects.filter((aspect) => !present.has(aspect.toLowerCase())) ?? [];
+    lines.value = [...value(), ...added].join("\n");
+    forget.hidden = picked()?.starter ?? true;
+  }
+
+  async function load(pickedId = "") {
+    lists = await api.listAspectLists();
+    const group = (label, starter) => {
+      const members = lists.filter((list) => list.starter === starter);
+      const options = members.map(({ id, name }) => h("option", { value: id }, name));
+      return options.length > 0 && h("optgroup", { label }, options);
+    };
+    const prompt = h("option", { value: "" }, "Add a list…");
+    fill(select, prompt, group("Your lists", false), group("Starters", true));
+    select.value = pickedId;
+    forget.hidden = !pickedId;
+  }
+
+  async function saveList() {
+    if (!lines.reportValidity()) return;
+    const own = picked()?.starter === false ? picked().name : "";
+    const name = await promptText("Save these aspects", "Name of the list", own);
+    if (name) await load((await api.saveAspectList(name, value())).id);
+  }
+
+  async function deleteList() {
+    const { id, name } = picked();
+    if (!(await confirmDelete(`Delete the list “${name}”?`, "Grids that use it stay."))) return;
+    await api.deleteAspectList(id);
+    await load();
+  }
+
+  forget.hidden = true;
+  load().catch(report);
+  const save = textButton(() => saveList().catch(report), icon("bookmark"), "Save as a list");
+  const node = h(
+    "fieldset",
+    {},
+    h("legend.eyebrow", {}, "Aspects"),
+    select,
+    lines,
+    h("div.grid-field-tools", {}, save, forget),
+  );
+  return { node, value };
+}

@@ -1,0 +1,64 @@
+// Starting a grid, and the grids that are saved.
+
+import * as api from "../../api.js";
+import { gridRoute } from "../../routes.js";
+import { report } from "../../state/problems.js";
+import { fill, h } from "../../ui/dom.js";
+import { count } from "../../ui/words.js";
+import { drawerButton } from "../drawer.js";
+import { aspectsField, documentsField } from "./fields.js";
+
+const TITLE = "Grids";
+
+/** Makes a grid and goes to it. `button` rests meanwhile, so that two clicks make one grid. */
+export async function startGrid(documentIds, aspects, button) {
+  button.disabled = true;
+  try {
+    location.hash = gridRoute((await api.createGrid(documentIds, aspects)).id);
+  } catch (error) {
+    report(error);
+  } finally {
+    button.disabled = false;
+  }
+}
+
+export function gridsView(signal) {
+  const documents = documentsField([], signal);
+  const aspects = aspectsField([]);
+  const start = h("button.button.primary", {}, "Start the grid");
+  const saved = h("section", { "aria-label": "Saved grids" });
+
+  function onsubmit(event) {
+    event.preventDefault();
+    startGrid(documents.value(), aspects.value(), start);
+  }
+
+  function showSaved(grids) {
+    if (!grids.length) return;
+    fill(saved, h("h2.question", {}, "Saved grids"), h("ul.grid-list", {}, grids.map(savedGrid)));
+  }
+
+  api.listGrids().then(showSaved, report);
+  document.title = `${TITLE} · Abreast`;
+  const body = h(
+    "div.review-body",
+    {},
+    saved,
+    h("h2.question", {}, "New grid"),
+    h("p.review-note", {}, "A row for each document and a column for each aspect."),
+    h("form", { onsubmit }, h("div.grid-fields", {}, documents.node, aspects.node), start),
+  );
+  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE));
+  return { node: h("div.review", {}, header, h("div.review-scroll", {}, body)) };
+}
+
+function savedGrid({ id, title, documents, aspects, status, created_at }) {
+  const facts = [
+    `${count(documents.length, "document")} × ${count(aspects.length, "aspect")}`,
+    new Date(created_at).toLocaleDateString(undefined, { dateStyle: "medium" }),
+    status === "running" && "Reading",
+  ];
+  const name = h("span", { dir: "auto" }, title);
+  const note = h("span.cell-note", {}, facts.filter(Boolean).join(" · "));
+  return h("li", {}, h("a", { href: gridRoute(id) }, name, note));
+}

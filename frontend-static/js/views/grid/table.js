@@ -1,0 +1,189 @@
+// A grid's cells. Only the rows in view exist, so five hundred scroll like twenty.
+
+import { fill, h, keyedList, setText } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+
+// In rem, as .grid-table sets it.
+const ROW_HEIGHT = 3;
+const SPARE_ROWS = 4;
+const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const TROUBLES = { queued: "Waiting", failed: "Could not be read", deleted: "Deleted" };
+
+/** `onOpen` and `onTick` get `{documentId, aspect}`; `onSort` gets an aspect, or null for names. */
+export function gridTable(grid, { onOpen, onTick, onSort }) {
+  const header = h("tr", { "aria-rowindex": 1 });
+  const body = h("tbody");
+  const [above, below] = [1, 2].map(() => h("tbody.spacer", { "aria-hidden": "true" }, h("tr")));
+  const table = h(
+    "table.grid-table",
+    { role: "grid", "aria-label": "Documents by aspects" },
+    h("thead", {}, header),
+    above,
+    body,
+    below,
+  );
+  const node = h("div.grid-scroll", { onscroll: drawRows }, table);
+  let rows = [];
+  let aspects = [];
+  let sort = null;
+  let active = null;
+
+  const showHeadings = keyedList(header, (aspect) => aspect, heading);
+  const showRows = keyedList(body, ({ document }) => document.id, row);
+
+  function heading(aspect) {
+    const name = aspect ?? "Document";
+    const summary = h("span.grid-summary");
+    const button = h(
+      "button",
+      { title: `Sort by ${name}`, onclick: () => onSort(aspect) },
+      h("span", { dir: "auto" }, name),
+      icon("send"),
+    );
+    const node = h("th", { scope: "col" }, button, summary);
+    function update() {
+      const direction = sort?.descending ? "descending" : "ascending";
+      node.ariaSort = sort?.aspect === aspect ? direction : null;
+      const { spread, difference, notes = [] } = grid.summary(aspect) ?? {};
+      setText(summary, (spread ?? difference)?.text ?? "");
+      summary.title = [summary.textContent, ...notes].join("\n");
+      summary.classList.toggle("has-notes", notes.length > 0);
+    }
+    return { node, update };
+  }
+
+  function row({ document: { id } }) {
+    const node = h("tr");
+    let document;
+    const showCells = keyedList(
+      node,
+      (aspect) => aspect,
+      (aspect) => (aspect === null ? nameCell(() => document) : cell({ documentId: id, aspect })),
+    );
+    function update(item) {
+      document = item.document;
+      node.ariaRowIndex = item.position + 2;
+      node.dataset.status = document.status;
+      showCells([null, ...aspects]);
+    }
+    return { node, update };
+  }
+
+  function cell(place) {
+    const node = h("td", {
+      onclick: () => (moveTo(place), onOpen(place, node)),
+      onkeydown: (event) => onKey(event, place),
+    });
+    let drawn = {};
+    function update() {
+      const entry = grid.entry(place.documentId, place.aspect);
+      const outlier = grid.isOutlier(place.documentId, place.aspect);
+      const isActive = isSame(place, active);
+      if (drawn.entry === entry && drawn.outlier === outlier && drawn.isActive === isActive) return;
+      drawn = { entry, outlier, isActive };
+      node.className = entry ? entry.cell.status : "unread";
+      node.classList.toggle("outlier", outlier);
+      node.ariaSelected = String(isActive);
+      node.tabIndex = -1;
+      fill(node, entry && content(entry, outlier));
+    }
+    return { node, update };
+  }
+
+  function onKey(event, place) {
+    const move = MOVES[event.key];
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (move) step(place, ...move);
+    else if (event.key === "Enter") event.currentTarget.click();
+    else if (event.key === " ") onTick(place);
+    else return;
+    event.preventDefault();
+  }
+
+  function step({ documentId, aspect }, down, right) {
+    const document = rows[rows.findIndex(({ id }) => id === documentId) + down];
+    const place = { documentId: document?.id, aspect: aspects[aspects.indexOf(aspect) + right] };
+    if (!place.documentId || !place.aspect) return;
+    moveTo(place);
+    onOpen(place, nodeAt(place), { onlyIfOpen: true });
+  }
+
+  function moveTo(place) {
+    active = place;
+    drawRows();
+    focus();
+  }
+
+  function focus() {
+    const target = active && nodeAt(active);
+    target?.focus({ preventScroll: true });
+    target?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  function nodeAt({ documentId, aspect }) {
+    const position = rows.findIndex(({ id }) => id === documentId);
+    const line = body.querySelector(`[aria-rowindex="${position + 2}"]`);
+    return aspects.includes(aspect) ? line?.children[aspects.indexOf(aspect) + 1] : undefined;
+  }
+
+  function drawRows() {
+    const height = ROW_HEIGHT * parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const inView = Math.ceil(node.clientHeight / height);
+    const top = Math.min(Math.floor(node.scrollTop / height), rows.length - inView);
+    const first = Math.max(0, top - SPARE_ROWS);
+    const shown = rows.slice(first, first + inView + 2 * SPARE_ROWS);
+    above.firstChild.style.height = `${first * height}px`;
+    below.firstChild.style.height = `${(rows.length - first - shown.length) * height}px`;
+    const focused = body.contains(document.activeElement);
+    showRows(shown.map((document, at) => ({ document, position: first + at })));
+    // The table is one stop for the Tab key.
+    const stop = (active && nodeAt(active)) ?? body.querySelector("td");
+    body.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+    if (stop) stop.tabIndex = 0;
+    if (focused && !body.contains(document.activeElement)) stop?.focus({ preventScroll: true });
+  }
+
+  new ResizeObserver(drawRows).observe(node);
+
+  return {
+    node,
+    focus,
+    show(documents, sortedBy) {
+      [rows, aspects, sort] = [documents, grid.about.aspects, sortedBy];
+      table.ariaRowCount = rows.length + 1;
+      table.style.setProperty("--aspects", aspects.length);
+      showHeadings([null, ...aspects]);
+      drawRows();
+    },
+  };
+}
+
+function nameCell(current) {
+  const name = h("span.grid-text", { dir: "auto" });
+  const trouble = h("span.mark.caution");
+  const node = h("th", { scope: "row" }, h("div", {}, name, trouble));
+  function update() {
+    const document = current();
+    setText(name, document.name);
+    setText(trouble, TROUBLES[document.status] ?? "");
+    trouble.hidden = !trouble.textContent;
+    node.title = document.error ?? document.name;
+  }
+  return { node, update };
+}
+
+function content({ cell, reviewed }, outlier) {
+  return h(
+    "div",
+    {},
+    h("span.grid-text", { dir: "auto" }, cell.text),
+    cell.status === "unsure" && h("span.mark.caution", {}, "Unsure"),
+    outlier && h("span.mark.caution", {}, "Outlier"),
+    cell.origin === "edited" && h("span.mark", {}, "Edited"),
+    reviewed && h("span.tick", { role: "img", "aria-label": "Reviewed" }, icon("check")),
+  );
+}
+
+function isSame(place, other) {
+  return place.documentId === other?.documentId && place.aspect === other?.aspect;
+}

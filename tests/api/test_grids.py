@@ -1,0 +1,167 @@
+import csv
+import io
+import json
+
+import pymupdf
+import pytest
+
+from tests.pdfs import pdf
+from tests.server import until
+
+
+def lease(rent, deposit="$500"):
+    return pdf(
+        f"<p>The tenant shall pay a monthly rent of {rent}. The security deposit is {deposit}.</p>"
+    )
+
+
+class Grid:
+    def __init__(self, server, document_ids, aspects):
+        self.server = server
+        made = server.post("/v1/grids", document_ids=document_ids, aspects=aspects)
+        self.path = f"/v1/grids/{made['id']}"
+        self.events = self.follow()
+
+    def follow(self):
+        lines = self.server.http.get(f"{self.path}/events").text.splitlines()
+        names = [line.removeprefix("event: ") for line in lines if line.startswith("event: ")]
+        data = [json.loads(line[len("data: ") :]) for line in lines if line.startswith("data: ")]
+        return list(zip(names, data, strict=True))
+
+    def change(self, **body):
+        return self.server.http.patch(self.path, json=body)
+
+    def cell(self, document_id, aspect):
+        return self.server.get(f"{self.path}/cell", document_id=document_id, aspect=aspect)
+
+    def amend(self, document_id, aspect, **body):
+        place = {"document_id": document_id, "aspect": aspect}
+        return self.server.http.patch(f"{self.path}/cell", params=place, json=body).json()
+
+    def values(self):
+        rows = self.server.get(f"{self.path}/comparison")["rows"]
+        return {row["aspect"]: [cell["value"] for cell in row["cells"]] for row in rows}
+
+
+@pytest.fixture(scope="module")
+def dear(server):
+    return server.upload("Park Lane.pdf", lease("$9,000"))
+
+
+def test_cells_stream_in_and_end_with_their_spread(server, leases, dear):
+    grid = Grid(server, [*leases, dear], ["rent", "Rent ", "governing law"])
+    *updates, (last, done) = grid.events
+    assert (last, done["status"], done["cells_read"]) == ("done", "done", 6)
+    assert done["aspects"] == ["rent", "governing law"]
+    cells = {
+        (one["cell"]["document_id"], one["aspect"]): one["cell"]
+        for _, update in updates
+        for one in update["cells"]
+    }
+    assert [cells[id, "rent"]["value"] for id in (*leases, dear)] == [2400, 1900, 9000]
+    assert cells[dear, "governing law"]["status"] == "not_stated"
+    rent = {s["aspect"]: s for _, update in updates for s in update["summaries"]}["rent"]
+    assert (rent["spread"]["outliers"], rent["magnitudes"]) == ([dear], [2400, 1900, 9000])
+    assert "$9,000" in grid.cell(dear, "rent")["cell"]["citation"]["quote"]
+
+
+def test_a_correction_recomputes_the_difference_and_can_be_undone(server, leases):
+    grid, elm = Grid(server, leases, ["rent"]), leases[0]
+    assert grid.amend(elm, "rent", reviewed=True)["reviewed"]
+    edited = grid.amend(elm, "rent", text="$2,000")
+    assert (edited["cell"]["origin"], edited["reviewed"]) == ("edited", False)
+    assert edited["summary"]["difference"]["value"] == 2000 - 1900
+    assert edited["reading"]["value"] == 2400
+    assert grid.values() == {"rent": [2000, 1900]}
+    undone = grid.amend(elm, "rent", undo=True)
+    assert (undone["cell"]["origin"], undone["summary"]["difference"]["value"]) == ("text", 500)
+
+
+def test_a_picked_candidate_keeps_its_citation(server):
+    text = "<p>The security deposit is $700.</p>", "<p>The security deposit is $850.</p>"
+    id = server.upload("Twice.pdf", pdf(*text))
+    grid = Grid(server, [id], ["security deposit"])
+    candidates = grid.cell(id, "security deposit")["reading"]["candidates"]
+    position = [candidate["value"] for candidate in candidates].index(850)
+    cell = grid.amend(id, "security deposit", candidate=position)["cell"]
+    assert (cell["status"], cell["origin"], cell["value"]) == ("found", "edited", 850)
+    assert cell["citation"]["page"] == 2
+    assert grid.amend(id, "security deposit", candidate=9)["code"] == "no_such_candidate"
+
+
+def test_adding_and_removing_leave_the_other_cells_alone(server, leases, dear):
+    grid = Grid(server, leases, ["rent"])
+    grid.amend(leases[0], "rent", text="$2,000", reviewed=True)
+    changed = grid.change(add_documents=[dear, leases[0]], add_aspects=["security deposit"]).json()
+    assert (changed["cells_read"], changed["cells_total"]) == (2, 6)
+    grid.follow()
+    assert grid.values() == {"rent": [2000, 1900, 9000], "security deposit": [None, None, 500]}
+    assert grid.cell(leases[0], "rent")["reviewed"]
+    changed = grid.change(remove_documents=[leases[1]], remove_aspects=["Security deposit"]).json()
+    assert (changed["cells_read"], grid.values()) == (2, {"rent": [2000, 9000]})
+
+
+def test_a_deleted_document_keeps_its_row_and_loses_its_cells(server, leases):
+    gone = server.upload("Gone.pdf", lease("$7,777"))
+    grid = Grid(server, [*leases, gone], ["rent"])
+    server.http.delete(f"/v1/documents/{gone}").raise_for_status()
+    comparison = server.get(f"{grid.path}/comparison")
+    assert "7,777" not in json.dumps([comparison, grid.follow()])
+    assert comparison["rows"][0]["cells"][2]["text"] == "Document deleted"
+    assert [warning["code"] for warning in comparison["warnings"]] == ["document_deleted"]
+
+
+def test_a_failed_document_is_read_once_it_is_unlocked(server, leases):
+    locked = pymupdf.open(stream=lease("$3,100")).tobytes(
+        encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open", owner_pw="open"
+    )
+    id = server.send("Locked lease.pdf", locked).json()["id"]
+    grid = Grid(server, [id, leases[0]], ["rent"])
+    done = grid.events[-1][1]
+    assert (done["documents"][0]["status"], done["cells_total"]) == ("failed", 1)
+    assert done["warnings"][0]["code"] == "document_failed"
+    server.post(f"/v1/documents/{id}/retry", password="open")
+    until(lambda: grid.values() == {"rent": [3100, 2400]})
+
+
+def test_an_export_has_a_row_for_each_document_and_the_corrections(server, leases):
+    grid = Grid(server, leases, ["rent"])
+    grid.amend(leases[1], "rent", text="=1+cmd|' /C calc'!A0")
+    text = server.http.get(f"{grid.path}/export?format=csv").content.decode("utf-8-sig")
+    rows = {row[0]: row[1:] for row in csv.reader(io.StringIO(text)) if row}
+    assert any("2400" in field.replace(",", "") for field in rows["Elm Street"])
+    assert any("calc" in field for field in rows["Oak Avenue"])
+    assert not any(field.startswith("=") for field in rows["Oak Avenue"])
+
+
+def test_bad_requests_name_their_cause_and_change_nothing(server, leases):
+    def refusal(ids, aspects):
+        body = {"document_ids": ids, "aspects": aspects}
+        return server.http.post("/v1/grids", json=body).json()["code"]
+
+    assert refusal([], ["rent"]) == "too_few_documents"
+    assert refusal(["nope"], ["rent"]) == "document_not_found"
+    assert refusal(leases, []) == "no_aspects"
+    grid = Grid(server, leases, ["rent"])
+    too_many = grid.change(add_aspects=[f"fee {n}" for n in range(50)], remove_documents=leases[:1])
+    assert too_many.status_code == 413
+    assert "ABREAST_GRID_MAX_ASPECTS" in too_many.json()["detail"]
+    assert grid.amend(leases[0], "pets", text="No")["code"] == "cell_not_found"
+    assert grid.amend(leases[0], "rent", text="1", undo=True)["code"] == "invalid_request"
+    assert grid.values() == {"rent": [2400, 1900]}
+    server.http.delete(grid.path).raise_for_status()
+    assert server.http.get(f"{grid.path}/events").json()["code"] == "grid_not_found"
+
+
+def test_lists_are_saved_replaced_and_deleted_beside_the_starters(server, glossary):
+    starters = server.get("/v1/aspect-lists")["items"]
+    assert len(starters) == 5
+    for aspect in (aspect for starter in starters for aspect in starter["aspects"]):
+        assert glossary.knows(aspect) and not glossary.members(aspect), aspect
+    server.post("/v1/aspect-lists", name="Mine", aspects=["rent"])
+    mine = server.post("/v1/aspect-lists", name="Mine", aspects=["term", "Term", "pets"])
+    assert mine["aspects"] == ["term", "pets"]
+    assert server.get("/v1/aspect-lists")["items"] == [mine, *starters]
+    assert server.http.delete("/v1/aspect-lists/leases").status_code == 404
+    server.http.delete(f"/v1/aspect-lists/{mine['id']}").raise_for_status()
+    assert server.get("/v1/aspect-lists")["items"] == starters
