@@ -1,9 +1,12 @@
 import pytest
 
+from abreast.chat import redlining
 from abreast.questions.analyzer import Analyzer
 from abreast.questions.changes import changes_asked
+from abreast.questions.question import Question, Route
 from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import MARK
+from tests.answering import sample
 
 
 def test_what_changed_is_answered_with_a_redline_and_a_cited_summary(chat):
@@ -22,6 +25,17 @@ def test_what_changed_is_answered_with_a_redline_and_a_cited_summary(chat):
 @pytest.mark.parametrize(("question", "count"), [("What changed?", 0), ("Redline them", 1)])
 def test_unrelated_documents_get_a_redline_only_by_name(chat, flats, question, count):
     assert len(chat(flats[0], "Lease_v1").ask(question).events["redline"]) == count
+
+
+def test_yearly_editions_that_were_much_rewritten_are_left_to_the_comparison(monkeypatch):
+    editions = [
+        DocumentIndex(name, f"Lease {year}.pdf", "", sample(name).passages)
+        for name, year in (("Lease_v1", 2025), ("Lease_v2", 2026))
+    ]
+    question = Question("What changed?", Route("comparison", ()), "What changed?")
+    assert redlining.redline_asked(question, editions, editions)
+    monkeypatch.setattr(redlining, "MOST_YEARLY_EDITS", 4)
+    assert redlining.redline_asked(question, editions, editions) is None
 
 
 VERSIONS = ("Lease v1", "Lease v2")

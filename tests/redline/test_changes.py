@@ -139,6 +139,15 @@ def test_a_row_is_known_when_all_of_its_figures_change():
     ]
 
 
+def test_a_cell_that_wraps_is_not_a_change_but_figures_that_swap_columns_are():
+    def costs(*row):
+        return document("a", table(HEAD, ROWS[0], *row, *ROWS[1:]))
+
+    whole = costs(("Repairs and Upkeep", "$60", "$70"))
+    assert summaries(whole, costs(("Repairs and", "$60", "$70"), ("Upkeep", "", ""))) == []
+    assert summaries(whole, costs(("Repairs and", "$70", "$60"), ("Upkeep", "", ""))) != []
+
+
 def test_column_headers_that_repeat_on_a_new_page_are_not_a_change():
     more = [("Water", "$310", "$320"), ("Power", "$640", "$700"), ("Waste", "$90", "$95")]
     whole = document("a", table(HEAD, *ROWS, *more))
@@ -183,6 +192,7 @@ def test_a_sentence_that_was_split_is_one_minor_change():
         ("The licence is ", "transferable", "non-transferable", ".", True),
         ("The delay was ", "avoidable", "unavoidable", ".", True),
         ("Net loss ", "1,200", "(1,200)", "", True),
+        ("Pets allowed ", "☐", "☒", "", True),
         ("Ohio ", "and", "or", " Iowa.", True),
         ("The cap is ", "$1,000,000", "$1 million", ".", False),
         ("Tenant ", "shall", "must", " pay.", False),

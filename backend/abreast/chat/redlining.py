@@ -15,6 +15,8 @@ from abreast.writing.markup import Paragraph
 
 LEAST_KEPT = 0.5
 """Documents that share less of their text are not versions, and are better compared by aspect."""
+MOST_YEARLY_EDITS = 200
+"""Two annual reports share most of their text, but differ in more places than anyone would read."""
 MOST_LISTED = 12
 
 
@@ -24,7 +26,9 @@ def redline_asked(
     if not (asked := changes_asked(question, routed, attached)):
         return None
     alignment = align(asked.before, asked.after)
-    if alignment.kept < LEAST_KEPT and not asked.insists:
+    edited = sum(bool(step.edits) for step in alignment.steps)
+    is_new_edition = asked.is_across_years and edited > MOST_YEARLY_EDITS
+    if (alignment.kept < LEAST_KEPT or is_new_edition) and not asked.insists:
         return None
     by_id = {c.document_id: c for c in columns_of(routed if len(routed) > 1 else attached)}
     return Redline(by_id[asked.before.id], by_id[asked.after.id], changes_of(alignment))

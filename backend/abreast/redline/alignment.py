@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from abreast.redline.clauses import Clause, clauses_of, plain
 from abreast.redline.edits import Edit, Renumbering, edits_between
 from abreast.redline.numbering import counter
 from abreast.redline.pairing import Pair, pair_up
 from abreast.redline.version import Version
+from abreast.redline.wrapping import MOST_LINES, is_rewrapped
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import Span
 
@@ -57,7 +59,8 @@ def align(first: DocumentIndex, second: DocumentIndex) -> Alignment:
     before, after = Version(first.id, first.passages), Version(second.id, second.passages)
     old, new = clauses_of(before, after)
     old, new = _without_page_numbers(before, old), _without_page_numbers(after, new)
-    return Alignment(before, after, tuple(_Aligner(before, after, old, new).steps()))
+    steps = list(_Aligner(before, after, old, new).steps())
+    return Alignment(before, after, tuple(_with_whole_rows(before, after, steps)))
 
 
 class _Aligner:
@@ -135,6 +138,31 @@ class _Aligner:
         table = line.passage.table
         above = version.page_at(max(line.offset - line.start - 1, 0))
         return table is not None and above < line.passage.page and line.text in table.caption
+
+
+def _with_whole_rows(before: Version, after: Version, steps: list[Step]) -> Iterator[Step]:
+    """The lines of a row that only wraps otherwise become one step, with no edits."""
+    at = 0
+    while at < len(steps):
+        lines = list(takewhile(_differs_in_place, steps[at : at + MOST_LINES]))
+        rows = ((n, _as_row(before, after, lines[:n])) for n in range(2, len(lines) + 1))
+        count, step = next(((n, row) for n, row in rows if row), (1, steps[at]))
+        yield step
+        at += count
+
+
+def _differs_in_place(step: Step) -> bool:
+    return not step.moved and bool(step.edits or not (step.old and step.new))
+
+
+def _as_row(before: Version, after: Version, steps: list[Step]) -> Step | None:
+    old, new = [s.old for s in steps if s.old], [s.new for s in steps if s.new]
+    sides = (before, old), (after, new)
+    if not any(version.line_at(at).is_tabular for version, spans in sides for at, _ in spans):
+        return None
+    if not is_rewrapped(*([version.text[a:b] for a, b in spans] for version, spans in sides)):
+        return None
+    return Step((old[0][0], old[-1][1]), (new[0][0], new[-1][1]), old[0][0], new[0][0])
 
 
 def _start(clauses: Sequence[Clause], at: int) -> int:

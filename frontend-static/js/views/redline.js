@@ -64,6 +64,8 @@ function openRedline(redline, sources) {
     const change = changes[index];
     const runs = change.words.map((run) => h(RUN_TAGS[run.kind], {}, run.text));
     fill(text, h(`span.mark.${change.kind}`, {}, capitalize(change.kind)), runs);
+    const firstEdit = change.kind === "changed" && text.querySelector("del, ins");
+    (firstEdit || text.firstChild).scrollIntoView({ block: "center" });
     for (const pane of panes) pane.show(change);
   }
 
