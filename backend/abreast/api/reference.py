@@ -1,7 +1,9 @@
 """What the OpenAPI page says beyond the routes themselves: the conventions, and streams."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Union
+from functools import reduce
+from operator import or_
+from typing import Any, Literal
 
 from pydantic import create_model
 from sse_starlette import EventSourceResponse
@@ -50,10 +52,10 @@ def stream_responses(
     description = "\n".join([opening, "| Event | Meaning |", "|---|---|", *lines])
     # FastAPI adds the model to this schema, which it would otherwise call a string.
     content = {EventStream.media_type: {"schema": {"type": "object"}}}
-    model = Union[schemas]  # noqa: UP007
-    return {200: {"model": model, "description": description, "content": content}}
+    return {200: {"model": reduce(or_, schemas), "description": description, "content": content}}
 
 
-def _schema(stream: str, name: str, data: Any, meaning: str) -> object:
+def _schema(stream: str, name: str, data: Any, meaning: str) -> Any:
     title = f"{stream}{name.title().replace('_', '')}Event"
-    return create_model(title, __doc__=meaning, event=(Literal[name], ...), data=(data, ...))
+    fields: dict[str, Any] = {"event": (Literal[name], ...), "data": (data, ...)}
+    return create_model(title, __doc__=meaning, **fields)

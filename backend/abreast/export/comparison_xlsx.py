@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell as SheetCell
@@ -44,7 +45,7 @@ def comparison_xlsx(comparison: Comparison, documents_as_rows: bool) -> bytes:
     _write_table(sheet, table)
     _write_sources(sources, sheet, comparison, documents_as_rows)
     for at, warning in enumerate(comparison.warnings, len(table.body) + 3):
-        _write(sheet.cell(at, 1), warning.text, "Unsure")
+        _write(sheet, at, 1, warning.text, "Unsure")
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
@@ -54,9 +55,9 @@ def _write_table(sheet: Worksheet, table: Table) -> None:
     columns = zip(table.header, *table.body, strict=True)
     _write_header(sheet, table.header, [_width(column) for column in columns])
     for row, line in enumerate(table.body, 2):
-        _write(sheet.cell(row, 1), line[0], "Row title")
+        _write(sheet, row, 1, line[0], "Row title")
         for column, entry in enumerate(line[1:], 2):
-            _write(sheet.cell(row, column), entry, _style(entry))
+            _write(sheet, row, column, entry, _style(entry))
     sheet.freeze_panes = "B2"
 
 
@@ -71,7 +72,7 @@ def _write_sources(
             line, cell = line + 1, row.cells[across]
             for at, field in enumerate([column.name, row.aspect, *_source(cell)], 1):
                 if field:
-                    _write(sources.cell(line, at), field, "Plain")
+                    _write(sources, line, at, field, "Plain")
             first, second = (across, down) if documents_as_rows else (down, across)
             linked = sheet.cell(first + 2, second + 2)
             linked.hyperlink = Hyperlink(linked.coordinate, location=f"Sources!A{line}")
@@ -90,11 +91,12 @@ def _source(cell: Cell) -> Iterator[str | int | None]:
 
 def _write_header(sheet: Worksheet, titles: Sequence[str], widths: Sequence[int]) -> None:
     for column, (title, width) in enumerate(zip(titles, widths, strict=True), 1):
-        _write(sheet.cell(1, column), title, "Header")
+        _write(sheet, 1, column, title, "Header")
         sheet.column_dimensions[get_column_letter(column)].width = width
 
 
-def _write(target: SheetCell, entry: Entry | int, style: str) -> None:
+def _write(sheet: Worksheet, row: int, column: int, entry: Entry | int, style: str) -> None:
+    target = cast(SheetCell, sheet.cell(row, column))  # No cell is merged.
     target.style = style
     figure = None
     if isinstance(entry, Cell):
