@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count, groupby
+from typing import cast
 
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -78,4 +79,4 @@ class _Revisions:
 def _element(tag: str, *children: BaseOxmlElement, **attributes: str) -> BaseOxmlElement:
     element = OxmlElement(f"w:{tag}", {qn(f"w:{k}"): value for k, value in attributes.items()})
     element.extend(children)
-    return element
+    return cast(BaseOxmlElement, element)

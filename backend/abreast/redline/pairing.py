@@ -73,9 +73,9 @@ class _Pairing:
         self._new_words = {n: self._words(c) for n, c in enumerate(new) if n not in self._taken}
 
     def pair_edited(self) -> None:
-        near, far = [], []
-        for score, i, j in sorted(self._alike(), key=self._best_first):
-            (near if self._old_place[i] == self._new_place[j] else far).append((score, i, j))
+        alike = sorted(self._alike(), key=self._best_first)
+        near = [(score, i, j) for score, i, j in alike if self._old_place[i] == self._new_place[j]]
+        far = [(score, i, j) for score, i, j in alike if self._old_place[i] != self._new_place[j]]
         self._take([(i, j) for score, i, j in near if score >= SURELY_EDITED])
         self._take(list(self._equal()))
         self._take([(i, j) for _, i, j in near])
