@@ -26,6 +26,13 @@ def table(*rows):
     return f"<table>{''.join(lines)}</table>"
 
 
+def ruled(*rows):
+    """HTML for a table with a border round each cell. The cells are HTML too."""
+    cell = "<td style='border:0.5px solid black;padding:4px;vertical-align:top'>{}</td>"
+    lines = "".join(f"<tr>{''.join(map(cell.format, row))}</tr>" for row in rows)
+    return f"<table style='border-collapse:collapse'>{lines}</table>"
+
+
 def words_under(citation_boxes, content, page_number):
     """The words of a page whose middles lie in the boxes."""
     page = pymupdf.open(stream=content)[page_number - 1]

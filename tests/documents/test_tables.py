@@ -1,5 +1,5 @@
 from tests.documents.reading import entries, passage_with
-from tests.pdfs import pdf, table
+from tests.pdfs import pdf, ruled, table
 
 YEARS = ("", "2025", "2024")
 
@@ -20,6 +20,28 @@ def test_a_label_over_two_lines_is_one_label(read):
         entries(read(pdf(table(YEARS, *rows))))["Purchases of property and equipment", "2024"]
         == "11"
     )
+
+
+def test_rules_say_which_wrapped_lines_make_one_row(read):
+    page = ruled(
+        ("Term", "Standard<br>Plan", "Premium<br>Plan"),
+        ("Rate for<br>Purchases", "19% from<br>March 2026", "17%"),
+        ("Support", "By email", "By phone,<br>24 hours"),
+    )
+    assert entries(read(pdf(f"<p>Our plans:</p>{page}<p>Ask us.</p>"))) == {
+        ("Rate for Purchases", "Standard Plan"): "19% from March 2026",
+        ("Rate for Purchases", "Premium Plan"): "17%",
+        ("Support", "Standard Plan"): "By email",
+        ("Support", "Premium Plan"): "By phone, 24 hours",
+    }
+
+
+def test_figures_stacked_in_one_ruled_box_stay_rows_of_their_own(read):
+    page = ruled(
+        ("Item of the year", "Total in 2025"), ("Sales<br>Costs", "$90<br>$70"), ("Profit", "$20")
+    )
+    found = {label: text for (label, _), text in entries(read(pdf(page))).items()}
+    assert found == {"Sales": "$90", "Costs": "$70", "Profit": "$20"}
 
 
 def test_a_section_row_names_the_rows_down_to_its_total(read):

@@ -24,6 +24,15 @@ class Word(NamedTuple):
     """The spreadsheet cell that it comes from."""
 
 
+class Rule(NamedTuple):
+    """A level or upright line drawn on the page."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+
 @dataclass(frozen=True)
 class Page:
     number: int
@@ -33,6 +42,7 @@ class Page:
     to_display: tuple[float, float, float, float, float, float]
     """The affine map from the words' coordinates to fractions of the page as displayed."""
     ocr: bool = False
+    rules: tuple[Rule, ...] = ()
 
 
 def cleaned(letters: str) -> str:

@@ -9,12 +9,12 @@ from typing import Any
 import pymupdf
 
 from abreast.documents.forms import with_fields
-from abreast.documents.page import Page, Word, cleaned
+from abreast.documents.page import Page, Rule, Word, cleaned
 from abreast.documents.passage import Contents
 from abreast.documents.structure import read_pages
 from abreast.errors import UnreadableError
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise it when a change gives other passages: stored documents are then read again."""
 
 STAMP_MARGIN = 0.1
@@ -25,6 +25,10 @@ LEAST_PIXELS = 10_000
 """A smaller picture is an icon or a rule."""
 LEAST_OUTLINE_BYTES = 20_000
 """Some printer drivers draw letters as curves, which makes far more drawing than a border does."""
+
+THICKEST_RULE = 2.5
+MOST_RULES = 4000
+"""More are a drawing."""
 
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 _UPRIGHT = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
@@ -164,7 +168,25 @@ def _read_page(page: pymupdf.Page) -> Page:
         ~turn * page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
     )
     a, b, c, d, e, f = display
-    return Page((page.number or 0) + 1, frame.width, frame.height, words, (a, b, c, d, e, f))
+    number, rules = (page.number or 0) + 1, _rules(page) if main == (1, 0) else ()
+    return Page(number, frame.width, frame.height, words, (a, b, c, d, e, f), rules=rules)
+
+
+def _rules(page: pymupdf.Page) -> tuple[Rule, ...]:
+    """Borders are drawn as lines, as thin bars or as the outlines of boxes."""
+    rules = []
+    for path in page.get_cdrawings():
+        for shape, *places in path["items"]:
+            if shape not in ("l", "re"):
+                continue
+            xa, ya, xb, yb = (*places[0], *places[1]) if shape == "l" else places[0]
+            (x0, x1), (y0, y1) = sorted((xa, xb)), sorted((ya, yb))
+            if min(x1 - x0, y1 - y0) <= THICKEST_RULE:
+                rules.append(Rule(x0, y0, x1, y1))
+            elif shape == "re" and "s" in path["type"]:
+                rules += [Rule(x, y0, x, y1) for x in (x0, x1)]
+                rules += [Rule(x0, y, x1, y) for y in (y0, y1)]
+    return tuple(rules) if len(rules) <= MOST_RULES else ()
 
 
 def _lines_of(words: list[Any], blocks: list[Any]) -> dict[tuple[int, int], dict[str, Any]]:

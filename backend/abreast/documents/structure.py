@@ -15,6 +15,7 @@ from abreast.documents.packing import Packer
 from abreast.documents.page import Page
 from abreast.documents.paragraphs import Paragraph, paragraphs
 from abreast.documents.passage import Passage
+from abreast.documents.ruled import ruled_parts
 from abreast.documents.tables import PrintedTable, tables_and_lines
 
 # What stands large on a first page without naming the document: stamps, and a filing's form.
@@ -38,7 +39,7 @@ def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
     headings: list[Paragraph] = []
     for page, lines in zip(pages, without_margins([lines_of(p.words) for p in pages]), strict=True):
         packer.turn_to(page)
-        for block in _blocks(lines, page.width, body_size):
+        for block in _page_blocks(lines, page, body_size):
             if isinstance(block, PrintedTable):
                 packer.table(block)
             elif block.is_heading:
@@ -58,6 +59,13 @@ def _captioned_name(passages: Sequence[Passage]) -> str:
     opening = "\n".join(passage.text for passage in passages[:OPENING_PASSAGES])
     found = _NAMED.search(opening)
     return found[1].strip() if found else ""
+
+
+def _page_blocks(
+    lines: list[Line], page: Page, body_size: float
+) -> Iterator[Paragraph | PrintedTable]:
+    for part in ruled_parts(lines, page.rules):
+        yield from _blocks(part, page.width, body_size) if isinstance(part, list) else [part]
 
 
 def _blocks(

@@ -26,6 +26,8 @@ _FILLED = re.compile(r"[a-z]: \w")
 _CAPTION = re.compile(
     r"\((?![Uu]naudited|[Ii]n |[Dd]ollars|[Rr]estated|[Aa]s |[Mm]illions)[A-Za-z]"
 )
+_ITEM_NUMBER = re.compile(r"\d{1,3}\.?")
+_WORDED = re.compile(r"[^\W\d_]{3}")
 _NOTE_MARK = re.compile(r"\([a-z]\)|\*+|[$€£%)]")
 
 
@@ -35,6 +37,17 @@ class PrintedRow:
     entries: list[Piece]
     section: str = ""
     headers: list[str] = field(default_factory=list)
+
+    def with_worded_label(self) -> "PrintedRow":
+        """An order's lines start with a number, and its totals stand far to the right."""
+        if len(self.entries) < 2 or not _is_value(self.entries[-1]):
+            return self
+        first = self.entries[0]
+        is_named = self.label and not _ITEM_NUMBER.fullmatch(self.label.text)
+        if is_named or not _WORDED.match(first.text):
+            return self
+        label = Piece([*(self.label.words if self.label else ()), *first.words])
+        return PrintedRow(label, self.entries[1:], self.section, self.headers[1:])
 
 
 @dataclass
@@ -237,7 +250,7 @@ def _rows(lines: Sequence[Line], header: list[Line]) -> list[PrintedRow]:
     _assign_sections(rows)
     for row in rows:
         row.headers = [_header_of(entry, header) for entry in row.entries]
-    return rows
+    return [row.with_worded_label() for row in rows]
 
 
 def _assign_sections(rows: list[PrintedRow]) -> None:
