@@ -60,6 +60,8 @@ class Glossary:
             for label in (title, *entry.names, *entry.printed)
         )
         self.document_nouns = frozenset(self._lists["document_nouns"])
+        self.type_words = frozenset(self._lists["type_words"] + self._lists["measure_words"])
+        """They say what sort of value an aspect has, and not what it is the value of."""
         self.phrases = frozenset(
             tuple(term for term, _ in located_terms(" ".join(key)))
             for key in (*self._titles, *self._groups)

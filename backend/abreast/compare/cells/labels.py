@@ -17,8 +17,12 @@ FROM_CONTEXT = 0.05
 Terms = frozenset[str]
 
 _ASIDE = re.compile(r"\([^()]*\)")
+_SPAN = re.compile(r"^\d+-(?:day|week|month|year) ", re.I)
 _ABBREVIATION = re.compile(r"\([“\"]?([A-Z&]{2,6})[”\"]?\)\s*$")
-_INCIDENTAL = r"\b(?:net of|attributable|applicable|available|including|inclusive|excluding|less)\b"
+_INCIDENTAL = (
+    r"% of\b|\b(?:net of|attributable|applicable|available|including|inclusive|excluding|less)\b"
+)
+_LETTER = re.compile(r"^[A-Z]\. ")
 _DESCRIPTION = re.compile(
     rf"[,:;—–]| - |{_INCIDENTAL}|\b(?:as of|at end|at the end|for the|if you|to treat)\b", re.I
 )
@@ -38,13 +42,16 @@ class _Form(NamedTuple):
 @lru_cache(maxsize=50_000)
 def _forms(label: str) -> tuple[_Form, ...]:
     """Without its asides, with them, and as the abbreviation that it ends with."""
-    forms = []
+    forms, label = [], _LETTER.sub("", label)
     for text in dict.fromkeys([_ASIDE.sub(" ", label), label, *_ABBREVIATION.findall(label)]):
         named = frozenset(term for term in terms(text) if not term[0].isdigit())
         cut, other = _DESCRIPTION.search(text, 3), re.search(_INCIDENTAL, text[3:], re.I)
         described = named.difference(terms(text[: cut.start()])) if cut else frozenset()
         incidental = terms(text[3 + other.start() :]) if other else []
         forms.append(_Form(named, described, tuple(incidental)))
+    if span := _SPAN.match(label):  # "30-day yield" is a yield
+        whole = forms[0]
+        forms.append(whole._replace(described=whole.described.union(terms(span[0]))))
     return tuple(forms)
 
 

@@ -16,6 +16,7 @@ from abreast.compare.cells.wanted import Wanted, contains
 from abreast.compare.cells.wording import TIED, Wording
 from abreast.documents.lines import is_figure
 from abreast.documents.outline import topic
+from abreast.documents.passage import TableRow
 from abreast.models.reader import Reader, Reading
 from abreast.text import Span, terms
 from abreast.values.display import show
@@ -77,6 +78,8 @@ class ProseReader:
     def statements(self, position: int) -> Iterator[tuple[str, Candidate]]:
         """Each typed value of a passage that nothing speaks against, with its sentence."""
         for sentence in self._source.sentences(position):
+            if any(self._wanted.is_another(row.label) for row in _rows_of(sentence)):
+                continue
             wording = Wording(self._wanted, sentence, self._source.year)
             for offer in self._offers(sentence):
                 candidate = self._option(sentence, wording, offer).candidate
@@ -160,8 +163,9 @@ class ProseReader:
         if option.span is None:
             start, end = (edge - shift for edge in reading.best)
             text = sentence.text[max(start, 0) : end].strip(" .,;:")
+            heading = sentence.passage.heading
             is_typed = any(m.start < end and start < m.end for m in sentence.mentions)
-            is_heading = sentence.text in sentence.passage.heading
+            is_heading = sentence.text.lstrip("0123456789. ").rstrip(".") in heading
             says_nothing = is_heading or self._wanted.own_terms.issuperset(terms(text))
             if start < 0 or says_nothing or not _is_shown(sentence, (start, end)):
                 return
@@ -191,11 +195,14 @@ def _is_shown(sentence: Sentence, span: Span) -> bool:
     return span[1] + sentence.offset > 0
 
 
+def _rows_of(sentence: Sentence) -> list[TableRow]:
+    table = sentence.passage.table
+    return [row for row in table.rows if row.start <= sentence.offset < row.end] if table else []
+
+
 def _is_row_of_figures(sentence: Sentence) -> bool:
     """Read as a sentence, a row would lose its columns and its table's scale."""
-    table = sentence.passage.table
-    rows = [row for row in table.rows if row.start <= sentence.offset < row.end] if table else []
-    entries = [entry for row in rows for entry in row.entries]
+    entries = [entry for row in _rows_of(sentence) for entry in row.entries]
     if not entries or entries[-1].end - entries[-1].start >= SHORTEST_WORDED_ENTRY:
         return False
     last = sentence.passage.text[entries[-1].start : entries[-1].end]

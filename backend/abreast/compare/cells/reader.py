@@ -6,6 +6,7 @@ import numpy as np
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.clauses import clause_candidates
+from abreast.compare.cells.formulas import with_formula
 from abreast.compare.cells.names import NameFinder
 from abreast.compare.cells.paraphrases import Paraphrases, Statement
 from abreast.compare.cells.prose import Option, ProseReader
@@ -58,6 +59,7 @@ class CellReader:
             candidates += said if source.is_long else _behind_exact_row(said, _best(candidates))
             if _best(candidates) < FOUND and not any(cue.has_slot for cue in wanted.cues):
                 candidates += self._in_other_words(wanted, prose, hits)
+        candidates = list(map(with_formula, candidates))
         if aspect.several:
             candidates = joined_by_quote(candidates)
         if is_clause or (not aspect.kinds and _best(candidates) < FOUND):
@@ -89,7 +91,7 @@ class CellReader:
             if hit.score >= RELEVANT or len(source.passages) <= FEW_PASSAGES:
                 statements += row_statements(wanted, source, self._names, hit.position)
                 statements += prose.statements(hit.position)
-        return self._paraphrases.confirmed(wanted.aspect, statements)
+        return self._paraphrases.confirmed(wanted, statements)
 
     def _from_prose(
         self, options: Sequence[Option], prose: ProseReader, rows: Sequence[Candidate]

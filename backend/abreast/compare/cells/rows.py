@@ -17,6 +17,7 @@ from abreast.documents.passage import Entry, Passage, TableRow
 from abreast.text import terms
 from abreast.values.display import show
 from abreast.values.figures import find_scale
+from abreast.values.prose import find_values
 from abreast.values.value import TEXT_KINDS, Kind
 
 # Points. An exact label alone is enough to be found; a label with one word more is not.
@@ -36,8 +37,10 @@ _TOTAL = re.compile(r"\b(?:total|consolidated|all|overall|subject|group)\b", re.
 _CHANGE = re.compile(r"change|increase|decrease|growth|variance|\bvs\b|% of|\bnotes?$", re.I)
 _PART_OF_YEAR = re.compile(r"\b(?:three months|13 weeks|thirteen weeks|quarter|Q[1-4])\b", re.I)
 _WHOLE_YEAR = re.compile(r"\b(?:twelve months|years?|5[23] weeks)\b", re.I)
+_QUANTITY = re.compile(r"(?:qty|quantity|hours|units)\.?", re.I)
 _EITHER_WAY = re.compile(r"\([A-Za-z]{4,}(?: [a-z]+)?\)")
 _CREDIT = re.compile(r"\b(?:benefit|credit|recovery)\b", re.I)
+_NIL = re.compile(r"(?:none|free|waived|included|no (?:charge|fee|cost)|not covered)\.?", re.I)
 LONGEST_TEXT = 60
 CAPTION_TERMS = 16
 
@@ -62,12 +65,21 @@ def row_statements(
     for row in passage.table.rows if passage.table else ():
         entry = max(row.entries, key=lambda entry: _column(wanted, source, passage, row, entry))
         candidate = _read(wanted, source, names, passage, row, entry)
+        if wanted.is_another(row.label):
+            continue
         # The narrower thing always entails the wider, and "Funded backlog" is not the backlog.
         if WEAKEST_LABEL <= label_match(wanted, row.label) < SURE_LABEL:
             continue
         if candidate and row.label and _standing(wanted, passage, row) + candidate.points >= -1:
             printed = passage.text[entry.start : entry.end]
+            # "$500 individual / $1,000 family" is read as a sentence, value by value.
+            if candidate.value and _count_of(candidate.value.kind, printed) > 1:
+                continue
             yield f"{row.label}: {candidate.text if is_figure(printed) else printed}.", candidate
+
+
+def _count_of(kind: Kind, text: str) -> int:
+    return sum(mention.value.kind is kind for mention in find_values(text))
 
 
 def _entries(wanted: Wanted, source: Source, names: NameFinder) -> Iterator[Candidate]:
@@ -158,6 +170,8 @@ def _column(wanted: Wanted, source: Source, passage: Passage, row: TableRow, ent
 
 def _is_plain(wanted: Wanted, entry: Entry) -> bool:
     header = terms(entry.header)
+    if _QUANTITY.fullmatch(entry.header) and Kind.AMOUNT in wanted.aspect.kinds[:1]:
+        return False
     if contains(header, wanted.labels):
         return not contains(header, wanted.not_plain)
     return not (_CHANGE.search(entry.header) or contains(header, wanted.avoid + wanted.not_plain))
@@ -194,7 +208,8 @@ def _read(
         is_short = len(text.split()) <= LONGEST_TEXT
         return replace(candidate, text=text, points=doubt) if is_short else None
     if value is None:
-        return None
+        is_nil = Kind.AMOUNT in kinds and entry is row.entries[0] and _NIL.fullmatch(printed)
+        return candidate if is_nil else None
     is_unmarked_money = value.kind is Kind.COUNT and not value.unit and not source.currency
     if kinds and value.kind not in kinds and not (is_unmarked_money and Kind.AMOUNT in kinds):
         return None

@@ -19,6 +19,7 @@ class Wanted:
         self.own_terms = frozenset(term for label in self.labels for term in label)
         self.neutral = frozenset(terms(" ".join(glossary.listed("neutral"))))
         self.own_nouns = frozenset(terms(" ".join(glossary.document_nouns)))
+        self.type_words = glossary.type_words
         self.other_labels = glossary.label_terms - set(map(frozenset, self.labels))
         self._asked = set(terms(aspect.text))
         self.ruled_out = tuple(cue for cue in map(parse_cue, aspect.avoid) if cue.has_slot)
@@ -30,6 +31,10 @@ class Wanted:
         )
         of_figures = not aspect.kinds or not FIGURE_KINDS.isdisjoint(aspect.kinds)
         self.side_sections = self._unasked(glossary.listed("side_sections") if of_figures else ())
+
+    def is_another(self, label: str) -> bool:
+        """Whether the glossary knows the label as that of another aspect."""
+        return frozenset(terms(label)) in self.other_labels
 
     def _unasked(self, texts: Iterable[str]) -> tuple[Phrase, ...]:
         """ "Pro forma" counts against a figure, unless the pro forma figure is the one wanted."""
