@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from abreast.chat.events import Event, event
+from abreast.errors import Notice
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.overlap import decision
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.writing.markup import Paragraph
@@ -21,10 +23,14 @@ class Gate:
         self._filter = new_filter([decision.Paragraph(text) for text in (*said, table) if text])
         self._waiting: list[tuple[Paragraph, Event]] = []
         self._passed = False
+        self._told: list[Notice] = []
 
     def feed(self, paragraphs: Iterable[Paragraph]) -> Iterator[Event]:
         for paragraph in paragraphs:
-            judged = _judged(self._filter, paragraph)
+            with collect_fallbacks() as fallbacks:
+                judged = _judged(self._filter, paragraph)
+            yield from (event("warning", n) for n in fallbacks if n not in self._told)
+            self._told += fallbacks
             self._waiting.append((paragraph, judged))
             self._passed = self._passed or judged.name == "paragraph"
             if self._passed:

@@ -8,6 +8,7 @@ from itertools import permutations
 from abreast.errors import UnavailableError
 from abreast.models.embedder import Embedder
 from abreast.models.entailment import Entailment, Inference
+from abreast.models.fallbacks import fall_back
 from abreast.overlap.claims import Claim, claims_across, claims_of, joined, nominees
 from abreast.overlap.edits import drops_qualifier, replacements, same_frame
 from abreast.overlap.guards import Verdict, difference, other_subject
@@ -62,7 +63,8 @@ class Judge:
         try:
             said = claims_across(text for text, _ in before)
             verdicts += self._relate_claims(claims_of(prose), said)
-        except UnavailableError:
+        except UnavailableError as error:
+            fall_back("A model failed, so repeated paragraphs were not looked for.", error)
             return Verdict("adds", "A model is unavailable, so the text is kept unchecked.")
         return _overall(verdicts)
 

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from abreast.config import Settings
 from abreast.errors import UnavailableError
 from abreast.models.embedder import Embedder
+from abreast.models.fallbacks import fall_back
 from abreast.models.language import LanguageModel
 from abreast.overlap.claims import claims_across, claims_of, nominees
 from abreast.overlap.concepts import with_model_concepts
@@ -110,7 +111,8 @@ class RepetitionFilter:
                 return _accepted(entry, "There is nothing earlier to compare it with."), []
             sources = [old.paragraph for _, old in ranked]
             return self._weigh(entry, *ranked[0], sources), sources
-        except UnavailableError:
+        except UnavailableError as error:
+            fall_back("A model failed, so repeated paragraphs were not looked for.", error)
             reason = "The embedder is unavailable, so the text is kept unchecked."
             return _accepted(entry, reason), []
 
