@@ -26,6 +26,9 @@ _CLOSING = frozenset(
 )
 _CLOSING |= {"changed", "similar", "different", "alike", "identical", "match", "vary", "gap"}
 _CLOSING |= {"regarding", "concerning", "relative", "based", "equal", "consistent", "agree"}
+_VERBS = frozenset({"do", "does", "did", "can", "may", "must", "will", "would", "should"})
+_ACTORS = frozenset({"tenant", "landlord", "buyer", "seller", "borrower", "lender", "customer"})
+_ACTORS |= {"employee", "employer", "client", "member", "licensee", "recipient", "insurer"}
 _OPENING = frozenset({"contrast", "sort", "weigh", "benchmark", "tabulate"})
 
 
@@ -50,7 +53,7 @@ def find_aspects(wording: Wording, names: Iterable[Span]) -> tuple[str, ...]:
             aspects[-1] += f" {phrase}"
         elif "many" in (wording.word(start - 1), wording.word(start - 2)):
             aspects.append(f"number of {phrase}")
-        elif end - start <= LONGEST_ASPECT:
+        elif end - start <= LONGEST_ASPECT and not (aspects and _is_actor(wording, start, end)):
             aspects.append(phrase)
     distinct: dict[tuple[str, ...], str] = {}
     for aspect in aspects:
@@ -74,6 +77,14 @@ def find_direction(wording: Wording, names: Iterable[Span]) -> Goal | None:
         if token.word in language.HIGHER | language.LOWER:
             return "highest" if token.word in language.HIGHER else "lowest"
     return None
+
+
+def _is_actor(wording: Wording, start: int, end: int) -> bool:
+    """In "how much notice must the tenant give", the tenant is no second aspect."""
+    is_subject = (
+        wording.word(start - 1) in ("the", "a", "each") and wording.word(start - 2) in _VERBS
+    )
+    return is_subject and wording.word(start) in _ACTORS and end - start <= 2
 
 
 def _is_asked_for(wording: Wording, at: int) -> bool:
