@@ -50,7 +50,7 @@ def test_a_grid_is_sorted_corrected_extended_and_exported(lease_ids, app):
     assert app.highlights()
     page.get_by_label("Correction").fill("$2,100")
     page.keyboard.press("Enter")
-    expect(cell(page, "Fir")).to_have_text("$2,100Edited")
+    expect(cell(page, "Fir")).to_have_text("$2,100/monthEdited")
     expect(names(page)).to_have_text(["Dogwood", "Fir", "Hazel", "Cedar"])
     expect(page.get_by_role("columnheader").last).to_contain_text("median $2,150")
     page.get_by_role("checkbox", name="Reviewed").check()
@@ -75,7 +75,7 @@ def test_a_grid_is_sorted_corrected_extended_and_exported(lease_ids, app):
     expect(app.viewer).to_contain_text("$1,900")
     page.keyboard.press("ArrowDown")
     app.button("Undo").click()
-    expect(cell(page, "Fir")).to_have_text(re.compile(r"\$21,000.*Outlier$"))
+    expect(cell(page, "Fir")).to_have_text(re.compile(r"^\$21K.*Outlier$"))
 
 
 def test_a_chat_with_too_many_documents_offers_a_grid(lease_ids, app):
@@ -95,7 +95,8 @@ def test_a_grid_of_500_by_50_draws_only_the_rows_in_view(app, site):
         for n in range(500)
         for a in aspects
     ]
-    update = {"grid": grid | {"cells_total": len(cells)}, "cells": cells, "summaries": []}
+    counts = {"cells_read": len(cells), "cells_total": len(cells)}
+    update = {"grid": grid | counts, "cells": cells, "summaries": []}
     body = f"event: update\ndata: {json.dumps(update)}\n\nevent: done\ndata: {{}}\n\n"
     app.page.route("**/v1/grids/large/events", lambda route: route.fulfill(body=body))
     app.page.goto(f"{site.url}/#/grids/large")

@@ -37,8 +37,14 @@ ABSENT = Cell("d", "not_stated", "Not stated")
 )
 def test_typed_text_becomes_a_typed_value(reading, text, value, unit, per):
     cell = Correction(text).of(reading, None)
-    assert (cell.status, cell.origin, cell.text) == ("found", "edited", text)
+    assert (cell.status, cell.origin) == ("found", "edited")
     assert (cell.value, cell.unit, cell.per) == (value, unit, per)
+
+
+def test_the_text_stays_as_typed_unless_its_unit_was_filled_in():
+    assert Correction("5.9 percent").of(RATE, None).text == "5.9 percent"
+    assert Correction("New  York").of(NAME, None).text == "New York"
+    assert Correction("5.9").of(RATE, None).text == "5.9%"
 
 
 def test_a_bare_number_in_an_empty_cell_takes_the_unit_of_its_column():

@@ -1,6 +1,16 @@
 import sqlite3
 from contextlib import closing
+from threading import Event
+from types import SimpleNamespace
 
+from abreast.compare.comparison import Cell
+from abreast.grids.filler import Filler
+from abreast.grids.grids import Grids
+from abreast.grids.plans import Planner
+from abreast.models.priority import Priority
+from abreast.storage.database import Database
+from abreast.storage.documents import DocumentStore
+from abreast.storage.grids import GridStore
 from tests.pdfs import pdf
 from tests.server import Server, until
 
@@ -30,3 +40,42 @@ def test_a_grid_outlives_a_kill_and_reads_no_cell_twice(tmp_path):
         row = server.get(f"{path}/comparison")["rows"][0]
         assert [cell["value"] for cell in row["cells"]] == [*rents]
         assert "Traceback" not in server.log
+
+
+class JobsAtOnce:
+    """Runs each job as it is added, since a process can hold only one real set of jobs."""
+
+    stopping = Event()
+
+    def queue(self, name, job, concurrency):
+        return SimpleNamespace(add=lambda rank, *args: job(*args))
+
+    def step(self, work, *args):
+        return work(*args)
+
+
+def test_a_cell_that_fails_spares_the_others_and_can_be_read_again(tmp_path, glossary, settings):
+    asked = []
+
+    def read(document, aspect):
+        asked.append(aspect)
+        if asked == ["rent"]:
+            raise MemoryError
+        return Cell(document.id, "found", f"The {aspect}")
+
+    with closing(Database(tmp_path / "test.sqlite3")) as database:
+        documents, store = DocumentStore(database), GridStore(database)
+        documents.save_progress(documents.add("me", "lease", "Lease.pdf", "sha"), 0)
+        library = SimpleNamespace(get=documents.get, open=documents.get)
+        filler = Filler(store, library, SimpleNamespace(cell=read), Priority(), JobsAtOnce())
+        grids = Grids(store, library, Planner(glossary, settings), filler)
+
+        id = grids.create("me", ["lease"], ["rent", "pets"]).id
+        assert [warning.code for warning in grids.wait("me", id).warnings] == ["cells_failed"]
+        assert grids.cell("me", id, "lease", "rent").cell.status == "unsure"
+
+        grids.retry("me", id)
+        assert grids.wait("me", id).warnings == ()
+        assert grids.cell("me", id, "lease", "rent").cell.text == "The rent"
+        assert asked == ["rent", "pets", "rent"]
+        assert grids.list("someone else").items == ()

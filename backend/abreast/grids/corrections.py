@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from abreast.compare.comparison import Cell
 from abreast.compare.magnitudes import cell_value
 from abreast.errors import InvalidError
+from abreast.values.display import show
 from abreast.values.figures import read_figure
 from abreast.values.prose import find_values
 from abreast.values.value import YEAR_UNIT, Kind, Value
@@ -25,7 +26,7 @@ class Correction:
     candidate: int | None = None
 
     def of(self, reading: Cell, usual: Value | None) -> Cell | None:
-        """`usual` is a value of the same aspect, for the unit and basis that the text leaves out."""
+        """`usual` is a value of the same aspect, for a unit or basis that is not typed."""
         if self.candidate is not None:
             return _picked(reading, self.candidate)
         return None if self.text is None else _typed(reading, self.text, usual)
@@ -47,10 +48,13 @@ def _typed(reading: Cell, text: str, usual: Value | None) -> Cell:
     if text.casefold() in ("", NOT_STATED.casefold()):
         return Cell(reading.document_id, "not_stated", NOT_STATED, origin="edited")
     cell = Cell(reading.document_id, "found", text, origin="edited")
-    if not (value := _value(text, cell_value(reading) or usual)):
+    like = cell_value(reading) or usual
+    if not (typed := _value(text, like)):
         return cell
+    value = _completed(typed, like)
     return replace(
         cell,
+        text=text if value == typed else show(value),
         value=value.magnitude,
         unit=value.unit,
         per=value.per,
@@ -68,6 +72,11 @@ def _value(text: str, like: Value | None) -> Value | None:
         is_count = like is not None and like.unit == mentions[0].value.unit
         if len(rest) <= (_SPARE_WORDS if is_count or not is_bare else 0):
             value = mentions[0].value
-    if value and like and like.kind is not Kind.DATE and value.unit in (None, YEAR_UNIT, like.unit):
+    return value
+
+
+def _completed(value: Value, like: Value | None) -> Value:
+    """Whoever types "5.9" over 6.2% means 5.9%."""
+    if like and like.kind is not Kind.DATE and value.unit in (None, YEAR_UNIT, like.unit):
         return replace(value, kind=like.kind, unit=like.unit, per=value.per or like.per)
     return value

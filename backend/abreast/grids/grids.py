@@ -78,8 +78,7 @@ class Grids:
         while True:
             stored = self._store.get(owner, grid_id)
             grid = self._describe(stored)
-            if update := watcher.update(stored, grid):
-                yield update
+            yield from watcher.updates(stored, grid)
             if grid.status == "done":
                 return
             self._pause()

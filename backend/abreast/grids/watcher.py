@@ -1,7 +1,7 @@
 """What is new in a grid since someone last looked."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from abreast.compare.comparison import Cell
 from abreast.grids import cells
@@ -22,8 +22,8 @@ class Watcher:
         self._stale: set[str] = set()
         self._summaries_due = 0.0
 
-    def update(self, stored: StoredGrid, grid: Grid) -> Update | None:
-        """None if nothing is new. The first is the whole grid."""
+    def updates(self, stored: StoredGrid, grid: Grid) -> Iterator[Update]:
+        """The first is the whole grid. Cells go ahead of their summaries, which take longer."""
         last, self._last = self._last, grid
         is_whole = last is None or _shape(last) != _shape(grid) or grid.cells_read < last.cells_read
         if is_whole:
@@ -31,11 +31,11 @@ class Watcher:
         changed = [cells.in_brief(cell) for cell in self._store.briefs(stored, self._version)]
         self._version = stored.version
         self._note(changed)
+        if changed or grid != last:
+            yield Update(grid, tuple(changed), (), is_whole)
         is_due = is_whole or grid.status == "done" or time.monotonic() >= self._summaries_due
-        summaries = self._summaries(stored, grid) if is_due else ()
-        if not (changed or summaries or grid != last):
-            return None
-        return Update(grid, tuple(changed), summaries, is_whole)
+        if is_due and (summaries := self._summaries(stored, grid)):
+            yield Update(grid, (), summaries, is_whole=False)
 
     def _note(self, changed: Sequence[GridCell]) -> None:
         for one in changed:

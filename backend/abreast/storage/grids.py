@@ -167,7 +167,7 @@ class GridStore:
                 if (
                     cell.document_id in plan.names
                     and cell.aspect in plan.aspects
-                    and session.get(DocumentRow, cell.document_id)
+                    and session.get(DocumentRow, cell.document_id) is not None
                     and not session.get(GridCellRow, (row.id, cell.document_id, cell.aspect))
                 ):
                     keys = {"owner": row.owner, "grid_id": row.id, "version": row.version}

@@ -93,7 +93,7 @@ export class Grid extends Store {
       for await (const { event, data } of api.followGrid(this.id, signal)) {
         if (event === "done") return true;
         if (event === "error") return this.#fail(data.detail, data.code === "grid_not_found");
-        if (data.is_whole) this.#cells.clear();
+        if (data.is_whole) for (const known of [this.#cells, this.#summaries]) known.clear();
         this.about = data.grid;
         this.problem = null;
         this.#keep(data.cells, data.summaries);

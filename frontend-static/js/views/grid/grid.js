@@ -27,7 +27,7 @@ export function gridView(signal) {
   const progress = h("progress", { "aria-label": "Cells read" });
   const bar = h("div.grid-bar", {}, filter.node, status, progress);
   const notices = noticesView(grid);
-  const nothing = h("p.grid-nothing", { hidden: true }, "No row fits the filter.");
+  const nothing = h("p.grid-nothing");
   const cell = inspector(grid, { onClose: () => table.focus() }, signal);
   const table = gridTable(grid, { onOpen, onTick, onSort });
   let sort = null;
@@ -58,6 +58,7 @@ export function gridView(signal) {
     const { about } = grid;
     notices.update();
     tools.hidden = bar.hidden = !about;
+    setText(nothing, about ? "No row fits the filter." : grid.problem ? "" : "Opening the grid…");
     if (!about || signal.aborted) return;
     setText(title, about.title);
     document.title = `${about.title} · Abreast`;

@@ -132,5 +132,6 @@ function understood({ status, value, unit, per }) {
   if (value === null) return "Compared as text.";
   if (unit === "date") return `Compared as the date ${value}.`;
   const number = value.toLocaleString("en", { maximumFractionDigits: 10 });
-  return `Compared as ${[number, unit, per && `per ${per}`].filter(Boolean).join(" ")}.`;
+  const words = [number, unit, per && `per ${per}`].filter(Boolean).join(" ");
+  return `Compared as ${words.replace(" %", "%")}.`;
 }
