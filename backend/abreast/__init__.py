@@ -2,7 +2,7 @@
 
     with abreast.Client() as library:
         documents = library.add("leases/")
-        abreast.save(library.grid(documents, ["rent", "term"]), "leases.xlsx")
+        library.save(library.grid(documents, ["rent", "term"]), "leases.xlsx")
 
 The names in `__all__` are stable. The modules in this package are internal.
 """
@@ -14,12 +14,11 @@ from abreast.errors import AbreastError
 
 if TYPE_CHECKING:
     from abreast.client.client import Client
-    from abreast.client.saving import save
     from abreast.client.shapes import Answer, Document, Hit
     from abreast.compare.comparison import Comparison
     from abreast.redline.changes import Redline
 
-__all__ = ["AbreastError", "Answer", "Client", "Comparison", "Document", "Hit", "Redline", "save"]
+__all__ = ["AbreastError", "Answer", "Client", "Comparison", "Document", "Hit", "Redline"]
 
 # Every command and child process runs this file, so the names are imported when first used.
 _HOMES = {
@@ -29,7 +28,6 @@ _HOMES = {
     "Document": "client.shapes",
     "Hit": "client.shapes",
     "Redline": "redline.changes",
-    "save": "client.saving",
 }
 
 if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.

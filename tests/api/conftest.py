@@ -18,3 +18,14 @@ def leases(server):
         server.upload(name, pdf(f"<p>The tenant shall pay a monthly rent of {rent}.</p>"))
         for name, rent in (("Elm Street.pdf", "$2,400"), ("Oak Avenue.pdf", "$1,900"))
     ]
+
+
+@pytest.fixture(scope="session")
+def versions(server):
+    """Birch_v1.txt and Birch_v2.txt: the notice goes from 30 to 45 days, and the rest stays."""
+    text = (
+        "The tenant shall pay a monthly rent of $3,100.\n\nThe security deposit is $6,200.\n\n"
+        "This lease expires on March 31, 2031.\n\n"
+        "Either party may terminate this lease on {} days' written notice.\n"
+    )
+    return [server.upload(f"Birch_v{n}.txt", text.format(days)) for n, days in ((1, 30), (2, 45))]

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from abreast.errors import UnavailableError
-from abreast.storage.folder import DataFolder
+from abreast.storage.folder import Address, DataFolder, announce, announced, is_held
 
 
 def test_a_folder_has_one_user_at_a_time(tmp_path):
@@ -16,3 +16,18 @@ def test_a_file_is_no_data_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UnavailableError, match="cannot be used"):
         DataFolder(tmp_path / "file")
+
+
+def test_the_holder_is_found_from_the_folder_until_it_leaves(tmp_path):
+    address = Address("http://localhost", str(tmp_path / "socket"))
+    with closing(DataFolder(tmp_path)):
+        announce(tmp_path, address)
+        assert is_held(tmp_path) and announced(tmp_path) == address
+    assert not is_held(tmp_path) and announced(tmp_path) is None
+
+
+def test_a_new_holder_drops_the_address_of_one_that_was_killed(tmp_path):
+    announce(tmp_path, Address("http://localhost", str(tmp_path / "socket")))
+    assert not is_held(tmp_path)
+    with closing(DataFolder(tmp_path)):
+        assert announced(tmp_path) is None

@@ -11,7 +11,7 @@ from abreast.cli.terminal import print_json, progress_bar, tell, warn
 from abreast.errors import InvalidError
 
 if TYPE_CHECKING:
-    from abreast import Comparison, Redline
+    from abreast import Client, Comparison, Redline
     from abreast.cli.sources import Sources
 
 Documents = Annotated[
@@ -37,11 +37,10 @@ def compare(
     if len(sources) < 2:
         raise InvalidError("Give two or more files to compare.", "too_few_documents")
     sources.refuse_twins()
-    with sources.opened() as (client, found), progress_bar("Comparing"):
-        comparison = client.compare(found, aspects)
-    for warning in comparison.warnings:
-        warn(warning.text)
-    _deliver(comparison, markdown_table(comparison), as_json, output)
+    with sources.opened() as (client, found):
+        with progress_bar("Comparing"):
+            comparison = client.compare(found, aspects)
+        _deliver(client, comparison, markdown_table(comparison), as_json, output)
 
 
 def grid(
@@ -57,12 +56,11 @@ def grid(
     if not (aspects := _checked(aspect)):
         raise InvalidError('Name what to read, as in --aspect "rent".', "no_aspects")
     sources = _sources(documents, data_dir, output, abreast.Comparison)
-    with sources.opened() as (client, found), progress_bar("Filling the grid") as progress:
-        comparison = client.grid(found, aspects, progress=progress)
-    for warning in comparison.warnings:
-        warn(warning.text)
-    table = marked_table(comparison, documents_as_rows=True)
-    _deliver(comparison, table, as_json, output, documents_as_rows=True)
+    with sources.opened() as (client, found):
+        with progress_bar("Filling the grid") as progress:
+            comparison = client.grid(found, aspects, progress=progress)
+        table = marked_table(comparison, documents_as_rows=True)
+        _deliver(client, comparison, table, as_json, output, documents_as_rows=True)
 
 
 def redline(
@@ -78,9 +76,10 @@ def redline(
     sources = _sources([before, after], data_dir, output, abreast.Redline)
     if any(Path(text).is_dir() for text in (before, after) if sources.files):
         raise InvalidError("A redline takes two files, and no folder.", "too_many_documents")
-    with sources.opened() as (client, found), progress_bar("Comparing"):
-        changes = client.redline(found[0], found[-1])  # Files of one content are one document.
-    _deliver(changes, redline_markdown(changes).rstrip(), as_json, output)
+    with sources.opened() as (client, found):
+        with progress_bar("Comparing"):
+            changes = client.redline(found[0], found[-1])  # Files of one content are one document.
+        _deliver(client, changes, redline_markdown(changes).rstrip(), as_json, output)
 
 
 def _checked(aspects: list[str] | None) -> list[str]:
@@ -111,16 +110,19 @@ def _sources(
 
 
 def _deliver(
+    client: "Client",
     result: "Comparison | Redline",
     markdown: str,
     as_json: bool,
     output: Path | None,
     documents_as_rows: bool = False,
 ) -> None:
+    for warning in result.warnings if isinstance(result, abreast.Comparison) else ():
+        warn(warning.text)
     if as_json:
         print_json(result, type(result))
     elif not output:
         print(markdown, flush=True)
     if output:
-        abreast.save(result, output, documents_as_rows=documents_as_rows)
+        client.save(result, output, documents_as_rows=documents_as_rows)
         tell(f"Saved {output}.")

@@ -13,6 +13,7 @@ from abreast.client.answers import answer_in
 from abreast.client.connection import Connection
 from abreast.client.documents import Progress, add_files, list_documents
 from abreast.client.files import files_in
+from abreast.client.saving import save
 from abreast.client.shapes import Answer, Document, Hit
 from abreast.compare.comparison import Comparison
 from abreast.config import load_settings
@@ -115,6 +116,17 @@ class Client:
         before_id, after_id = self._ids([before, after])
         answer = self._post("/v1/redline", before_id=before_id, after_id=after_id)
         return TypeAdapter(Redline).validate_json(answer)
+
+    def save(
+        self,
+        result: Comparison | Redline,
+        path: str | os.PathLike[str],
+        *,
+        documents_as_rows: bool = False,
+    ) -> None:
+        """Write a comparison as XLSX or CSV, a redline as DOCX with tracked changes, or either as
+        Markdown or JSON. The extension says which."""
+        save(self._connection, result, Path(path).expanduser(), documents_as_rows)
 
     def _post(self, path: str, **body: object) -> bytes:
         return self._connection.request("POST", path, json=body)

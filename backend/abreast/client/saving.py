@@ -1,31 +1,28 @@
-"""`abreast.save`."""
+"""Results as files."""
 
-import os
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from abreast.client.connection import Connection
 from abreast.compare.comparison import Comparison
 from abreast.errors import InvalidError
 from abreast.redline.changes import Redline
-from abreast.redline.markdown import redline_markdown
 from abreast.text import listed
 
 _FORMATS = {Comparison: ("xlsx", "csv", "md", "json"), Redline: ("docx", "md", "json")}
 
 
 def save(
-    result: Comparison | Redline, path: str | os.PathLike[str], *, documents_as_rows: bool = False
+    connection: Connection, result: Comparison | Redline, path: Path, documents_as_rows: bool
 ) -> None:
-    """Write a comparison or a redline to a file, in the format that its extension names."""
-    path = Path(path).expanduser()
     format = format_of(path, type(result))
     if isinstance(result, Comparison):
         from abreast.export.comparison import export_comparison
 
         content = export_comparison(result, format, documents_as_rows).content
     else:
-        content = _redline(result, format)
+        content = _redline(connection, result, format)
     try:
         path.write_bytes(content)
     except OSError as error:
@@ -40,7 +37,9 @@ def format_of(path: Path, kind: type[Comparison | Redline]) -> str:
     return format
 
 
-def _redline(redline: Redline, format: str) -> bytes:
+def _redline(connection: Connection, redline: Redline, format: str) -> bytes:
     if format == "json":
         return TypeAdapter(Redline).dump_json(redline, indent=2)
-    return redline_markdown(redline).encode()
+    # Tracked changes need the text that stayed too, which only the server has.
+    versions = {"before_id": redline.before.document_id, "after_id": redline.after.document_id}
+    return connection.request("POST", f"/v1/redline/export?format={format}", json=versions)
