@@ -14,7 +14,7 @@ def warn(text: object) -> None:
     tell(f"Warning: {text}")
 
 
-def print_json(result: object, shape: object) -> None:
+def print_json(result: object, shape: type) -> None:
     from pydantic import TypeAdapter
 
     print(TypeAdapter[object](shape).dump_json(result, indent=2).decode(), flush=True)
