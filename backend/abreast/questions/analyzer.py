@@ -1,5 +1,6 @@
 """Decides where a message goes: to a comparison or a standard answer, of what, and on what."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,8 @@ from abreast.text import listed, terms
 
 # A question is read from the start of a message. The rest is pasted text, which is only searched.
 LONGEST_QUESTION = 1_000
+# What comes along when a question is pasted from a web page.
+_EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|p|br)>", re.I)
 
 
 class Analyzer:
@@ -34,7 +37,7 @@ class Analyzer:
         self, text: str, documents: Sequence[DocumentIndex], previous: Route | None = None
     ) -> Question:
         """`documents` are the chat's, in its order; `previous` is its last answer's route."""
-        wording = Wording(text[:LONGEST_QUESTION], self._glossary)
+        wording = Wording(_EMPHASIS.sub(" ", text[:LONGEST_QUESTION]), self._glossary)
         places = {document.id: at for at, document in enumerate(documents)}
         before = [places[id] for id in previous.document_ids if id in places] if previous else []
         references = find_references(wording, documents, before)

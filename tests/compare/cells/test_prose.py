@@ -147,3 +147,16 @@ def test_a_clause_is_found_under_its_heading(cell_of):
         "found",
         "The tenant may not sublet without written consent.",
     )
+
+
+def test_the_only_value_under_the_aspects_own_heading_is_its_value(cell_of):
+    page = (
+        "<h2>Laytime period</h2><p>The vessel is to be loaded in 6 days.</p><h2>Law</h2><p>Any.</p>"
+    )
+    assert cell_of("laytime period", page).text == "6 days"
+
+
+def test_a_word_after_a_value_says_whose_it_is(cell_of):
+    page = "<p>The deductible is $500 individual / $900 family.</p>"
+    cell = cell_of("family deductible", page)
+    assert (cell.status, cell.value) == ("found", 900)

@@ -18,7 +18,7 @@ _LINKS = frozenset(
             "is are was were be been shall will must has have had of at to a an the this our its s "
             "for in under as on equal totaled totalled amounted came comes stands stood set fixed "
             "remains reached only about approximately currently now means sum period hereunder "
-            "hereof payable year fiscal ended"
+            "hereof over yes high much payable year fiscal ended"
         ),
     )
 )
@@ -40,6 +40,8 @@ def is_linked(
     between = sentence.text[span[1] : anchor.start]
     if _DEFINED.fullmatch(between):
         return True
+    if value and value.kind is Kind.DURATION:
+        between = between.removeprefix(" of")
     spoken = [word for word in words(between) if word not in ("and", "s")]
     if re.search(r"[,;:.()]", between) or not value:
         return False

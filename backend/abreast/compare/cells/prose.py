@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.figures import basis_in
+from abreast.compare.cells.labels import label_match
 from abreast.compare.cells.names import NameFinder
 from abreast.compare.cells.offers import Offer, offers, takes_any_words
 from abreast.compare.cells.periods import years_in
@@ -13,10 +14,9 @@ from abreast.compare.cells.quotes import quote_span
 from abreast.compare.cells.respective import in_respective_list
 from abreast.compare.cells.source import Sentence, Source
 from abreast.compare.cells.wanted import Wanted, contains
-from abreast.compare.cells.wording import TIED, Wording
+from abreast.compare.cells.wording import Wording
 from abreast.documents.lines import is_figure
 from abreast.documents.outline import topic
-from abreast.documents.passage import TableRow
 from abreast.models.reader import Reader, Reading
 from abreast.text import Span, terms
 from abreast.values.display import show
@@ -24,6 +24,7 @@ from abreast.values.value import YEAR_UNIT, Kind
 
 # Points, on top of the wording's.
 UNDER_HEADING = 0.8
+ALONE_UNDER_HEADING = 5.4
 OPENING = 0.8
 FIRST_SAID = 0.5
 LARGEST_COUNT = 0.6
@@ -35,6 +36,8 @@ UNTYPED = -0.7
 MODEL = 2.3
 MODEL_IF_TIED = 0.8
 
+OWN_HEADING = 0.9
+"""How well a heading must match the aspect, from 0 to 1."""
 SHORTEST_WORDED_ENTRY = 30
 """In characters. From here a table's entry is a phrase, as in a term sheet."""
 
@@ -64,7 +67,11 @@ class ProseReader:
 
     def options(self, positions: Iterable[int]) -> list[Option]:
         """What the passages at these positions offer, in reading order."""
-        options = [option for at in sorted(positions) for option in self._in_passage(at)]
+        options = [
+            option
+            for at in sorted(positions)
+            for option in self._alone_under_heading(at, list(self._in_passage(at)))
+        ]
         return self._with_preference(options)
 
     def judged(self, options: Sequence[Option], reader: Reader) -> list[Candidate]:
@@ -78,7 +85,7 @@ class ProseReader:
     def statements(self, position: int) -> Iterator[tuple[str, Candidate]]:
         """Each typed value of a passage that nothing speaks against, with its sentence."""
         for sentence in self._source.sentences(position):
-            if any(self._wanted.is_another(row.label) for row in _rows_of(sentence)):
+            if any(self._wanted.is_another(row.label) for row in sentence.rows):
                 continue
             wording = Wording(self._wanted, sentence, self._source.year)
             for offer in self._offers(sentence):
@@ -99,9 +106,27 @@ class ProseReader:
             typed = self._offers(sentence)
             yield from (self._option(sentence, wording, offer) for offer in typed)
             if takes_any_words(wanted) and not (wanted.aspect.kinds and typed):
-                strength = max((anchor.strength for anchor in wording.anchors), default=0)
                 blank = Candidate(0, "", None, sentence.passage, (0, 0))
-                yield Option(blank, sentence, None, TIED * strength + self._standing(position))
+                yield Option(blank, sentence, None, wording.promise + self._standing(position))
+
+    def _alone_under_heading(self, position: int, options: list[Option]) -> list[Option]:
+        """Under the heading "Rent", the only amount is the rent, whatever the sentence calls it."""
+        wanted, passages = self._wanted, self._source.passages
+        heading = passages[position].heading
+        typed = [option for option in options if option.span]
+        if not wanted.aspect.kinds or len({o.candidate.answer for o in typed}) != 1:
+            return options
+        beside = [
+            *passages[max(position - 1, 0) : position],
+            *passages[position + 1 : position + 2],
+        ]
+        is_whole = all(passage.heading != heading for passage in beside)
+        first = typed[0]
+        is_plain = first.candidate.points >= UNDER_HEADING
+        if not (is_whole and is_plain and label_match(wanted, topic(heading)) >= OWN_HEADING):
+            return options
+        points = max(first.candidate.points, ALONE_UNDER_HEADING)
+        return [*options, replace(first, candidate=replace(first.candidate, points=points))]
 
     def _standing(self, position: int) -> float:
         """Points for where the passage stands."""
@@ -195,14 +220,9 @@ def _is_shown(sentence: Sentence, span: Span) -> bool:
     return span[1] + sentence.offset > 0
 
 
-def _rows_of(sentence: Sentence) -> list[TableRow]:
-    table = sentence.passage.table
-    return [row for row in table.rows if row.start <= sentence.offset < row.end] if table else []
-
-
 def _is_row_of_figures(sentence: Sentence) -> bool:
     """Read as a sentence, a row would lose its columns and its table's scale."""
-    entries = [entry for row in _rows_of(sentence) for entry in row.entries]
+    entries = [entry for row in sentence.rows for entry in row.entries]
     if not entries or entries[-1].end - entries[-1].start >= SHORTEST_WORDED_ENTRY:
         return False
     last = sentence.passage.text[entries[-1].start : entries[-1].end]

@@ -216,6 +216,7 @@ def _read(
     if wanted.aspect.unsigned and isinstance(value.magnitude, Decimal):
         value = replace(value, magnitude=_as_cost(row.label, value.magnitude))
     misfit = value.per == "share" and not wanted.own_terms & {"share", "ep"}
+    misfit = misfit or contains(terms(printed)[:2], wanted.avoid)  # "0% introductory rate"
     blank = not any(map(str.isalnum, printed))
     points = LOOK_ALIKE * misfit - 1.5 * blank - 0.5 * (bool(kinds) and value.kind is not kinds[0])
     assert passage.table

@@ -40,6 +40,12 @@ class Sentence:
     def stems(self) -> list[tuple[str, Span]]:
         return located_stems(self.text)
 
+    @property
+    def rows(self) -> list[TableRow]:
+        """The table row that it stands in, if any."""
+        rows = self.passage.table.rows if self.passage.table else ()
+        return [row for row in rows if row.start <= self.offset < row.end]
+
     def terms_within(self, start: int, end: int) -> list[str]:
         return [term for term, (first, last) in self.terms if first >= start and last <= end]
 

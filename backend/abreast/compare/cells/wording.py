@@ -17,6 +17,7 @@ from abreast.values.value import FIGURE_KINDS, YEAR_UNIT, Kind, Value
 # Points. Wording that ties the value to the aspect is enough to be found. Standing near the
 # aspect's name is not: that also takes the reader model's word.
 TIED = 6.5
+TAGGED = 5.6
 LATER_CUE = 0.25
 LATEST_CUE = 1.0
 WORD_SKIPPED = 0.015
@@ -67,6 +68,12 @@ class Wording:
         return find_anchors(self._wanted, self._sentence)
 
     @property
+    def promise(self) -> float:
+        """The most points that any of its words could get."""
+        strength = max((anchor.strength for anchor in self.anchors), default=0)
+        return TIED * max(strength, any(cue.needs for _, cue in self._cues))
+
+    @property
     def may_state_it(self) -> bool:
         return bool(self.anchors) or any(cue.needs for _, cue in self._cues)
 
@@ -74,6 +81,8 @@ class Wording:
         span, year = in_respective_list(self._sentence, span)
         by_label = (self._by_anchor(anchor, span, value) for anchor in self.anchors)
         best = max(by_label, key=lambda weight: weight.points, default=Weight(0, False, None))
+        if not best.is_tied and self._is_tagged(span):
+            best = Weight(TAGGED, True, None)
         stems = self._with_slot(span)
         if (cued := self._by_cue(stems)) > best.points:
             best = Weight(cued, True, best.anchor if best.is_tied else None)
@@ -86,6 +95,17 @@ class Wording:
         named = [anchor for anchor in self.anchors if anchor.strength == 1]
         narrowed = any(is_narrowed(self._wanted, self._sentence, anchor) for anchor in named)
         return narrowed or self._against(span, None, value, None) < 0
+
+    def _is_tagged(self, span: Span) -> bool:
+        """ "Deductible: $500 individual / $900 family" gives the family deductible."""
+        before = set(self._sentence.terms_within(0, span[0]))
+        before.update(term for row in self._sentence.rows for term in terms(row.label))
+        after = self._sentence.terms_within(span[1], span[1] + NEARBY_CHARACTERS)[:1]
+        is_adjacent = re.match(r" (?:per |for )?[a-z]", self._sentence.text[span[1] :])
+        return bool(is_adjacent) and any(
+            len(label) > 1 and [label[0]] == after and before.issuperset(label[1:])
+            for label in self._wanted.labels
+        )
 
     def _with_slot(self, span: Span) -> list[str]:
         stems = self._sentence.stems
