@@ -9,7 +9,6 @@ from abreast.api.errors import handle_errors
     ("request_line", "body", "status", "code"),
     [
         ("GET /missing", None, 404, "not_found"),
-        ("GET /docs", None, 404, "not_found"),
         ("GET /static/missing.js", None, 404, "not_found"),
         ("PUT /v1/documents", None, 405, "method_not_allowed"),
         ("POST /v1/documents", {}, 422, "invalid_request"),

@@ -1,7 +1,7 @@
 import anyio
-from abreast.chat.events import Event
 
 from abreast.api.slow import event_stream
+from abreast.chat.events import Event
 
 
 def test_the_answer_is_closed_when_its_reader_disconnects():

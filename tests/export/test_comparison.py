@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from abreast.api.downloads import download
-from abreast.compare.comparison import Column
+from abreast.compare.comparison import Cell, Column
 from abreast.errors import InvalidError, Notice
 from abreast.export.comparison import export_comparison
 from tests.export.examples import COLUMNS, MEMOS, cell, comparison
@@ -57,6 +57,26 @@ def test_a_number_is_shown_with_its_unit_and_its_qualifier(value, unit, more, fo
     assert (
         workbook(comparison({"x": row}))["Comparison"]["B2"].number_format.split(";")[0] == format
     )
+
+
+@pytest.mark.parametrize(
+    ("unit", "more", "format"),
+    [
+        ("USD", {"per": "month"}, '"+$"#,##0"/month"'),
+        ("day", {"qualifier": "business days"}, '"+"#,##0" business days"'),
+    ],
+)
+def test_a_difference_is_shown_with_its_basis(unit, more, format):
+    row = [cell("a", "5", "5", unit, **more), cell("b", "3", "3", unit, **more)]
+    difference = workbook(comparison({"x": row}))["Comparison"]["D2"]
+    assert (difference.value, difference.number_format.split(";")[0]) == (2, format)
+
+
+def test_the_words_of_a_typed_value_are_shown_with_its_number():
+    typed = Cell("a", "found", "first 5% of sales", Decimal(5), "%", origin="edited")
+    shown = workbook(comparison({"x": [typed, cell("b", "y")]}))["Comparison"]["B2"]
+    assert shown.value == 0.05
+    assert shown.number_format.split(";")[0] == '"first "#,##0%" of sales (edited)"'
 
 
 @pytest.mark.parametrize(
@@ -169,7 +189,7 @@ def test_any_title_makes_a_harmless_file_name_and_header():
     exported = export_comparison(MEMOS, "csv", title='../Café "東"\r\nA: b')
     assert exported.filename == "Café 東 A b.csv"
     assert download(exported).headers["content-disposition"] == (
-        "attachment; filename=\"Cafe _ A b.csv\"; "
+        'attachment; filename="Cafe _ A b.csv"; '
         "filename*=UTF-8''Caf%C3%A9%20%E6%9D%B1%20A%20b.csv"
     )
     assert len(export_comparison(MEMOS, "csv", title="東" * 500).filename.encode()) < 255

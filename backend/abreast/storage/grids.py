@@ -132,15 +132,17 @@ class GridStore:
             DocumentRow.owner == grid.owner, DocumentRow.id.in_(grid.plan.names)
         )
         with self._database.transaction() as session:
-            read = dict(session.execute(counts.group_by(GridCellRow.document_id)).tuples().all())
+            counted = session.execute(counts.group_by(GridCellRow.document_id))
+            read = {row[0]: row[1] for row in counted}
             return {
                 id: Source(status, error, read.get(id, 0))
                 for id, status, error in session.execute(documents)
             }
 
     def warnings(self, grid: StoredGrid) -> dict[str, int]:
-        """How many cells have each warning."""
-        query = select(GridCellRow.warning, func.count()).filter_by(grid_id=grid.id)
+        """How many cells have each warning, and have been neither corrected nor reviewed."""
+        query = select(GridCellRow.warning, func.count())
+        query = query.filter_by(grid_id=grid.id, correction=None, reviewed=False)
         query = query.where(GridCellRow.warning.is_not(None)).group_by(GridCellRow.warning)
         with self._database.transaction() as session:
             return {str(warning): count for warning, count in session.execute(query)}
