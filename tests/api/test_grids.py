@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import openpyxl
 import pymupdf
 import pytest
 
@@ -132,6 +133,14 @@ def test_an_export_has_a_row_for_each_document_and_the_corrections(server, lease
     assert any("2400" in field.replace(",", "") for field in rows["Elm Street"])
     assert any("calc" in field for field in rows["Oak Avenue"])
     assert not any(field.startswith("=") for field in rows["Oak Avenue"])
+
+
+def test_a_workbook_says_which_cells_were_reviewed(server, leases):
+    grid = Grid(server, leases, ["rent"])
+    grid.amend(leases[1], "rent", reviewed=True)
+    book = openpyxl.load_workbook(io.BytesIO(server.http.get(f"{grid.path}/export").content))
+    ticks = {line[0]: line[-1] for line in book["Sources"].values}
+    assert ticks == {"Document": "Reviewed", "Elm Street": None, "Oak Avenue": "yes"}
 
 
 def test_bad_requests_name_their_cause_and_change_nothing(server, leases):

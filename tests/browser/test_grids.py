@@ -77,6 +77,11 @@ def test_a_grid_is_sorted_corrected_extended_and_exported(lease_ids, app):
     app.button("Undo").click()
     expect(cell(page, "Fir")).to_have_text(re.compile(r"^\$21K.*Outlier$"))
 
+    page.get_by_label("Correction").fill("$2,050")
+    page.get_by_role("checkbox", name="Reviewed").check()
+    expect(cell(page, "Fir")).to_have_text("$2,050/monthEdited")
+    expect(page.get_by_text("1 of 8 cells reviewed")).to_be_visible()
+
 
 def test_a_chat_with_too_many_documents_offers_a_grid(lease_ids, app):
     app.drop(LEASES)

@@ -11,6 +11,8 @@ from abreast.grids.corrections import Correction
 RENT = Cell("d", "found", "$2,400 per month", Decimal(2400), "USD", "month")
 RATE = Cell("d", "found", "6.2%", Decimal("6.2"), "%")
 UNITS = Cell("d", "found", "96", Decimal(96))
+YEAR = Cell("d", "found", "1998", Decimal(1998), "calendar year")
+CLOSING = Cell("d", "found", "March 1, 2025", date(2025, 3, 1), "date")
 NAME = Cell("d", "found", "Delaware")
 ABSENT = Cell("d", "not_stated", "Not stated")
 
@@ -29,6 +31,12 @@ ABSENT = Cell("d", "not_stated", "Not stated")
         (ABSENT, "45 days from written notice", 45, "day", None),
         (ABSENT, "1 March 2027", date(2027, 3, 1), "date", None),
         (ABSENT, "2027-03-01", date(2027, 3, 1), "date", None),
+        (YEAR, "2004", 2004, "calendar year", None),
+        (YEAR, "48", 48, None, None),
+        (CLOSING, "2027", 2027, "calendar year", None),
+        (RATE, "CPI + 2%", None, None, None),
+        (RATE, "prime minus 1%", None, None, None),
+        (RATE, "not more than 5%", 5, "%", None),
         (NAME, "New York", None, None, None),
         (NAME, "Suite 200", None, None, None),
         (RENT, "$2,400, then $2,600", None, None, None),
@@ -47,12 +55,24 @@ def test_the_text_stays_as_typed_unless_its_unit_was_filled_in():
     assert Correction("5.9").of(RATE, None).text == "5.9%"
 
 
+@pytest.mark.parametrize("text", ["$30,000 annual", "$30,000 one-time", "$30,000 (total)"])
+def test_words_beside_a_figure_are_kept_and_get_no_basis_put_on_them(text):
+    cell = Correction(text).of(RENT, None)
+    assert (cell.text, cell.value, cell.per) == (text, 30_000, None)
+
+
+def test_a_bare_number_over_business_days_is_business_days():
+    notice = Cell("d", "found", "5 business days", Decimal(5), "day", qualifier="business days")
+    assert Correction("10").of(notice, None).text == "10 business days"
+    assert Correction("10 days").of(notice, None).qualifier is None
+
+
 def test_a_bare_number_in_an_empty_cell_takes_the_unit_of_its_column():
     cell = Correction("1900").of(ABSENT, cell_value(RENT))
     assert (cell.value, cell.unit, cell.per) == (1900, "USD", "month")
 
 
-@pytest.mark.parametrize("text", ["", "  ", "not stated"])
+@pytest.mark.parametrize("text", ["", "  ", "not stated", "-", "—"])
 def test_a_cell_can_be_marked_as_not_stated(text):
     cell = Correction(text).of(RENT, None)
     assert (cell.status, cell.value, cell.origin) == ("not_stated", None, "edited")

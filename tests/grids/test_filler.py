@@ -4,6 +4,7 @@ from threading import Event
 from types import SimpleNamespace
 
 from abreast.compare.comparison import Cell
+from abreast.grids.corrections import Correction
 from abreast.grids.filler import Filler
 from abreast.grids.grids import Grids
 from abreast.grids.plans import Planner
@@ -73,6 +74,10 @@ def test_a_cell_that_fails_spares_the_others_and_can_be_read_again(tmp_path, glo
         id = grids.create("me", ["lease"], ["rent", "pets"]).id
         assert [warning.code for warning in grids.wait("me", id).warnings] == ["cells_failed"]
         assert grids.cell("me", id, "lease", "rent").cell.status == "unsure"
+
+        grids.amend("me", id, "lease", "rent", Correction("$900"))
+        assert grids.get("me", id).warnings == ()
+        grids.amend("me", id, "lease", "rent", Correction())
 
         grids.retry("me", id)
         assert grids.wait("me", id).warnings == ()

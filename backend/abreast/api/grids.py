@@ -154,7 +154,10 @@ def export_grid(
     """The whole grid as a file, with its corrections."""
     title = app.grids.get(owner, grid_id).title
     comparison = app.grids.comparison(owner, grid_id)
-    return download(export_comparison(comparison, format, documents_as_rows, title=title))
+    reviewed = app.grids.reviewed(owner, grid_id)
+    return download(
+        export_comparison(comparison, format, documents_as_rows, title=title, reviewed=reviewed)
+    )
 
 
 @router.get("/grids/{grid_id}/cell")

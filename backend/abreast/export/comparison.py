@@ -8,18 +8,23 @@ from abreast.compare.comparison import Comparison
 from abreast.errors import InvalidError
 from abreast.export.comparison_csv import comparison_csv
 from abreast.export.comparison_markdown import comparison_markdown
-from abreast.export.comparison_xlsx import comparison_xlsx
+from abreast.export.comparison_xlsx import Places, comparison_xlsx
 from abreast.export.exported import Exported
 
 ComparisonFormat = Literal["xlsx", "csv", "md", "json"]
 
 _NAMED_IN_TITLE = 3
 _JSON = TypeAdapter(Comparison)
-_WRITERS = {"xlsx": comparison_xlsx, "csv": comparison_csv, "md": comparison_markdown}
+_WRITERS = {"csv": comparison_csv, "md": comparison_markdown}
 
 
 def export_comparison(
-    comparison: Comparison, format: str, documents_as_rows: bool = False, *, title: str = ""
+    comparison: Comparison,
+    format: str,
+    documents_as_rows: bool = False,
+    *,
+    title: str = "",
+    reviewed: Places = (),
 ) -> Exported:
     """`title` names the file; by default the documents do. JSON has one shape either way round."""
     if format not in (formats := get_args(ComparisonFormat)):
@@ -29,6 +34,8 @@ def export_comparison(
         )
     if format == "json":
         content = _JSON.dump_json(comparison, indent=2)
+    elif format == "xlsx":
+        content = comparison_xlsx(comparison, documents_as_rows, reviewed)
     else:
         content = _WRITERS[format](comparison, documents_as_rows)
     return Exported.named(content, title or _title(comparison), format)

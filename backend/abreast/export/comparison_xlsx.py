@@ -1,7 +1,7 @@
 """A comparison as a workbook: the table on one sheet, and where each value came from on another."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import cast
 
 from openpyxl import Workbook
@@ -16,6 +16,9 @@ from abreast.export.exported import xml_safe
 from abreast.export.figures import cell_figure, difference_figure
 from abreast.export.table import Entry, Table, table_of, words
 from abreast.export.wording import NOT_STATED
+
+Places = Collection[tuple[str, str]]
+"""Cells, by document id and aspect."""
 
 _SOURCE_WIDTHS = {
     "Document": 26,
@@ -34,7 +37,7 @@ _NARROWEST, _WIDEST = 16, 48
 """In characters. Text wraps at the second; a number that does not fit would show as ####."""
 
 
-def comparison_xlsx(comparison: Comparison, documents_as_rows: bool) -> bytes:
+def comparison_xlsx(comparison: Comparison, documents_as_rows: bool, reviewed: Places) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     book.properties.creator = "Abreast"
@@ -43,7 +46,7 @@ def comparison_xlsx(comparison: Comparison, documents_as_rows: bool) -> bytes:
     sheet, sources = book.create_sheet("Comparison"), book.create_sheet("Sources")
     table = table_of(comparison, documents_as_rows)
     _write_table(sheet, table)
-    _write_sources(sources, sheet, comparison, documents_as_rows)
+    _write_sources(sources, sheet, comparison, documents_as_rows, reviewed)
     for at, warning in enumerate(comparison.warnings, len(table.body) + 3):
         _write(sheet, at, 1, warning.text, "Unsure")
     content = io.BytesIO()
@@ -62,10 +65,15 @@ def _write_table(sheet: Worksheet, table: Table) -> None:
 
 
 def _write_sources(
-    sources: Worksheet, sheet: Worksheet, comparison: Comparison, documents_as_rows: bool
+    sources: Worksheet,
+    sheet: Worksheet,
+    comparison: Comparison,
+    documents_as_rows: bool,
+    reviewed: Places,
 ) -> None:
     """Each cell of the table links to its line here."""
-    _write_header(sources, list(_SOURCE_WIDTHS), list(_SOURCE_WIDTHS.values()))
+    widths = _SOURCE_WIDTHS | ({"Reviewed": 12} if reviewed else {})
+    _write_header(sources, list(widths), list(widths.values()))
     line = 1
     for across, column in enumerate(comparison.columns):
         for down, row in enumerate(comparison.rows):
@@ -73,6 +81,8 @@ def _write_sources(
             for at, field in enumerate([column.name, row.aspect, *_source(cell)], 1):
                 if field:
                     _write(sources, line, at, field, "Plain")
+            if (column.document_id, row.aspect) in reviewed:
+                _write(sources, line, len(widths), "yes", "Plain")
             first, second = (across, down) if documents_as_rows else (down, across)
             linked = sheet.cell(first + 2, second + 2)
             linked.hyperlink = Hyperlink(linked.coordinate, location=f"Sources!A{line}")

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from abreast.compare.comparison import Cell, Difference
 from abreast.export.wording import marks
+from abreast.values.prose import find_values
 from abreast.values.units import COUNTABLE, SYMBOLS
 from abreast.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
 
@@ -28,8 +29,8 @@ def cell_figure(cell: Cell) -> Figure | None:
     if cell.value is None or cell.range or cell.status == "not_stated":
         return None
     value = Value(Kind.COUNT, cell.value, cell.unit, cell.per, cell.qualifier)
-    before = f"{value.bound} " if value.bound else ""
-    after = (f"/{cell.per}" if cell.per else "") + marks(cell)
+    before, words = _typed_around(cell) or (f"{value.bound} " if value.bound else "", "")
+    after = (f"/{cell.per}" if cell.per else "") + words + marks(cell)
     if isinstance(cell.value, date):
         reading = f" (read {value.reading})" if value.reading else ""
         format = f"{_literal(before)}yyyy-mm-dd{_literal(reading + after)}"
@@ -43,7 +44,20 @@ def difference_figure(difference: Difference) -> Figure | None:
         return None
     about = "about " if difference.approximate else ""
     unit = "year" if difference.unit == YEAR_UNIT else difference.unit
-    return _number(difference.value, unit, (f"{about}+", f"{about}-"), "")
+    # Only its text has the rest: "+2 business days", "−$100/month (per year converted …)".
+    size = difference.text.partition(" (")[0]
+    unit = "business day" if "business day" in size else unit
+    per = "".join(size.partition("/")[1:])
+    return _number(difference.value, unit, (f"{about}+", f"{about}-"), per)
+
+
+def _typed_around(cell: Cell) -> tuple[str, str] | None:
+    """What a person wrote before and after the value, as in "5% of revenue"."""
+    is_typed = cell.origin == "edited" and not cell.citation
+    if not is_typed or len(mentions := find_values(cell.text)) != 1:
+        return None
+    before, after = cell.text[: mentions[0].start], cell.text[mentions[0].end :]
+    return (before, after) if any(map(str.isalpha, before + after)) else None
 
 
 def _number(number: Decimal, unit: str | None, signs: tuple[str, str], after: str) -> Figure | None:

@@ -9,13 +9,18 @@ from abreast.errors import InvalidError
 from abreast.values.display import show
 from abreast.values.figures import read_figure
 from abreast.values.prose import find_values
-from abreast.values.value import YEAR_UNIT, Kind, Value
+from abreast.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Mention, Value
 
 NOT_STATED = "Not stated"
 
 _WORD = re.compile(r"[^\W_]+")
 _SPARE_WORDS = 3
 """With up to this many other words, "45 days from written notice" is still a duration."""
+_FORMULA = re.compile(r"[+×*]|\b(?:plus|minus|times|half|twice|double|not|or)\b", re.I)
+"""Before a figure, as in "CPI + 2%", these say that it is not the value."""
+_YEARS = range(1000, 3000)
+_DASHES = "-–—―−"
+"""Alone, one means "nothing here", where a printed table would mean zero."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,16 @@ def _picked(reading: Cell, position: int) -> Cell:
 def _typed(reading: Cell, text: str, usual: Value | None) -> Cell:
     """It has no citation: the words on the page may well say something else."""
     text = " ".join(text.split())
-    if text.casefold() in ("", NOT_STATED.casefold()):
+    if text.strip(_DASHES).casefold() in ("", NOT_STATED.casefold()):
         return Cell(reading.document_id, "not_stated", NOT_STATED, origin="edited")
     cell = Cell(reading.document_id, "found", text, origin="edited")
     like = cell_value(reading) or usual
-    if not (typed := _value(text, like)):
+    if typed := _alone(text):
+        value = _completed(typed, like)
+    elif typed := _among_words(text, like):
+        value = typed  # Nothing is filled in: the words may be the basis, as in "$30,000 total".
+    else:
         return cell
-    value = _completed(typed, like)
     return replace(
         cell,
         text=text if value == typed else show(value),
@@ -63,20 +71,34 @@ def _typed(reading: Cell, text: str, usual: Value | None) -> Cell:
     )
 
 
-def _value(text: str, like: Value | None) -> Value | None:
-    value = read_figure(text)
-    if value is None and len(mentions := find_values(text)) == 1:
-        rest = _WORD.findall(f"{text[: mentions[0].start]} {text[mentions[0].end :]}")
-        is_bare = mentions[0].value.unit in (None, YEAR_UNIT)
-        # "Suite 200" among names is a name, but "120 units" among counts is a count.
-        is_count = like is not None and like.unit == mentions[0].value.unit
-        if len(rest) <= (_SPARE_WORDS if is_count or not is_bare else 0):
-            value = mentions[0].value
-    return value
+def _alone(text: str) -> Value | None:
+    if value := read_figure(text):
+        return value
+    mentions = find_values(text)
+    return mentions[0].value if len(mentions) == 1 and not _rest(text, mentions[0]) else None
+
+
+def _among_words(text: str, like: Value | None) -> Value | None:
+    if len(mentions := find_values(text)) != 1:
+        return None
+    value = mentions[0].value
+    # "Suite 200" among names is a name, but "120 units" among counts is a count.
+    is_name = value.unit in (None, YEAR_UNIT) and (like is None or like.unit != value.unit)
+    is_formula = not value.bound and _FORMULA.search(text, 0, mentions[0].start)
+    return None if is_name or is_formula or len(_rest(text, mentions[0])) > _SPARE_WORDS else value
+
+
+def _rest(text: str, mention: Mention) -> list[str]:
+    return _WORD.findall(f"{text[: mention.start]} {text[mention.end :]}")
 
 
 def _completed(value: Value, like: Value | None) -> Value:
     """Whoever types "5.9" over 6.2% means 5.9%."""
-    if like and like.kind is not Kind.DATE and value.unit in (None, YEAR_UNIT, like.unit):
-        return replace(value, kind=like.kind, unit=like.unit, per=value.per or like.per)
-    return value
+    if like is None or value.unit not in (None, YEAR_UNIT, like.unit):
+        return value
+    if like.kind is Kind.DATE or like.unit == YEAR_UNIT:
+        is_year = value.unit is None and value.magnitude in _YEARS
+        return replace(value, unit=YEAR_UNIT) if is_year else value
+    if value.unit is None and like.reading == BUSINESS_DAYS:
+        value = replace(value, qualifier=", ".join(filter(None, [value.bound, BUSINESS_DAYS])))
+    return replace(value, kind=like.kind, unit=like.unit, per=value.per or like.per)

@@ -96,6 +96,11 @@ class Grids:
         whole = {(c.document_id, c.aspect): cells.current(c) for c in self._store.cells(stored)}
         return as_comparison(grid, whole)
 
+    def reviewed(self, owner: str, grid_id: str) -> set[tuple[str, str]]:
+        """The document id and aspect of each cell that is ticked."""
+        briefs = self._store.briefs(self._store.get(owner, grid_id))
+        return {(cell.document_id, cell.aspect) for cell in briefs if cell.reviewed}
+
     def summary(self, owner: str, grid_id: str, aspect: str) -> Summary:
         stored = self._store.get(owner, grid_id)
         column = self._store.cells(stored, aspect=aspect)

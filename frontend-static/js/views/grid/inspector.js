@@ -64,11 +64,14 @@ export function inspector(grid, { onClose }, signal) {
     );
     const typed = h("input.field", { "aria-label": "Correction", maxlength: 2000, dir: "auto" });
     typed.value = cell.status === "not_stated" ? "" : cell.text;
+    const shown = typed.value;
+    // Whoever types a value and then ticks the cell has reviewed that value, not the old one.
+    const unsaved = () => (typed.value === shown ? {} : { text: typed.value });
     const tick = h("input", {
       type: "checkbox",
       "aria-label": "Reviewed",
       checked: reviewed,
-      onchange: () => amend({ reviewed: tick.checked }),
+      onchange: () => amend({ ...unsaved(), reviewed: tick.checked }),
     });
     const onsubmit = (event) => (event.preventDefault(), amend({ text: typed.value }));
 
