@@ -2,10 +2,11 @@ import json
 
 import openai
 import pytest
+from markdown_it import MarkdownIt
 
 from abreast.api.completions.reply import chunks
 from abreast.chat.events import Event
-from abreast.chat.unsaved import TEXT
+from abreast.chat.unsaved import TEXT, _with_text
 from abreast.errors import UnavailableError
 
 
@@ -62,6 +63,18 @@ def test_a_stream_adds_up_to_the_same_answer(complete):
     )
     assert (last.choices, last.usage.total_tokens) == ([], 0)
     assert len({piece.id for piece in pieces}) == 1
+
+
+def test_markup_that_a_language_model_repeats_stays_text():
+    parts = []
+
+    def answer():
+        parts.append("**Rent** ![a](pixel.png) <img src=pixel.png> [pay](here)")
+        yield Event("paragraph", {})
+
+    text = "".join(event.data for event in _with_text(answer(), parts, ()) if event.name == TEXT)
+    page = MarkdownIt().render(text)
+    assert "<strong>Rent</strong>" in page and "<img" not in page and "<a" not in page
 
 
 def test_a_stream_that_fails_ends_with_an_error_and_no_finish():

@@ -19,7 +19,7 @@ from abreast.questions.analyzer import Analyzer
 from abreast.questions.question import Route
 from abreast.storage.chats import Chat
 from abreast.storage.documents import DocumentStore
-from abreast.writing.markup import MARK, escape
+from abreast.writing.markup import MARK, escape, inert
 
 TEXT = "text"
 """An event whose data is the next piece of the answer's Markdown."""
@@ -121,4 +121,4 @@ class _Text:
 
     def _block(self, markdown: str) -> Event:
         gap, self._gap = self._gap, "\n\n"
-        return Event(TEXT, gap + markdown)
+        return Event(TEXT, gap + inert(markdown))

@@ -1,6 +1,5 @@
 """A saved answer as a memo: the question, the cautions, the answer and its sources."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self, TypeVar, get_args
@@ -15,15 +14,13 @@ from abreast.export.exported import Exported
 from abreast.export.markdown_docx import markdown_docx
 from abreast.export.sources import cited_in_cells, sources_section
 from abreast.storage.chats import Message
-from abreast.writing.markup import escape
+from abreast.writing.markup import escape, inert
 from abreast.writing.table import markdown_table
 
 T = TypeVar("T")
 AnswerFormat = Literal["docx", "md"]
 
 _INCOMPLETE = "This answer is incomplete: it was stopped, or it failed."
-_LIVE_MARKUP = re.compile(r"\\.|(<|!(?=\[)|(?<=\])\()")
-"""The start of HTML, an image or a link, unless it is escaped already."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def export_answer(answer: Answer, format: str) -> Exported:
     markdown = _memo(answer)
     if format == "docx":
         return Exported.named(markdown_docx(markdown, answer.question), answer.question, format)
-    return Exported.named(_inert(markdown).encode(errors="replace"), answer.question, format)
+    return Exported.named(inert(markdown).encode(errors="replace"), answer.question, format)
 
 
 def _memo(answer: Answer) -> str:
@@ -95,11 +92,6 @@ def _memo(answer: Answer) -> str:
         sources_section(citations, columns),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def _inert(markdown: str) -> str:
-    """A language model may repeat a document's markup, and other viewers would act on it."""
-    return _LIVE_MARKUP.sub(lambda found: "\\" * bool(found[1]) + found[0], markdown)
 
 
 def _data(message: Message, event: str, shape: type[T]) -> list[T]:

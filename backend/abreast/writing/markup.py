@@ -13,6 +13,8 @@ MARK = re.compile(r"(?<!\\)\[(Doc[A-Z]+):p(\d+)\]")
 _SPECIAL = re.compile(
     r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+-](?= )|^#|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"
 )
+_LIVE_MARKUP = re.compile(r"\\.|(<|!(?=\[)|(?<=\])\()")
+"""The start of HTML, an image or a link, unless it is escaped already."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Paragraph:
 
 def escape(text: str) -> str:
     return _SPECIAL.sub(lambda found: "\\" + found[0], " ".join(text.split()))
+
+
+def inert(markdown: str) -> str:
+    """A language model may repeat a document's markup, and other viewers would act on it."""
+    return _LIVE_MARKUP.sub(lambda found: "\\" * bool(found[1]) + found[0], markdown)
 
 
 class Citer:
