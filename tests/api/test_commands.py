@@ -61,5 +61,15 @@ def test_a_redline_is_printed_or_written_with_tracked_changes(abreast, versions)
         assert b"<w:ins " in package.read("word/document.xml")
 
 
+def test_a_redline_of_loose_files_tells_apart_two_of_one_name(abreast, tmp_path):
+    for folder, days in (("old", 30), ("new", 45)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "lease.txt").write_text(f"The notice period is {days} days.")
+    result = abreast("redline", "old/lease.txt", "new/lease.txt", "--json", "--output=changes.md")
+    redline = json.loads(result.stdout)
+    assert redline["before"]["name"] != redline["after"]["name"]
+    assert "30 → 45 days" in (tmp_path / "changes.md").read_text()
+
+
 def test_an_unknown_name_gets_one_clear_line(abreast, versions):
     assert "Yew is not a file" in complaint(abreast("compare", "Birch_v1", "Yew"))

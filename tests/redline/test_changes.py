@@ -66,6 +66,21 @@ def test_reflow_fonts_headers_and_page_numbers_are_not_changes(lines_a_page):
     assert summaries(draft("a", TERMS), reflowed) == []
 
 
+@pytest.mark.parametrize(
+    ("wording", "was", "now"),
+    [
+        ("The margin is {}% for the year.", "-5", "5"),
+        ("The Buyer chooses option ({}) for delivery.", "a", "b"),
+        ("Section {} (Payment) survives this agreement.", "4", "7"),
+    ],
+)
+def test_a_small_edit_that_looks_like_layout_is_a_change(wording, was, now):
+    versions = (html(name, [*TERMS, wording.format(name)]) for name in (was, now))
+    (change,) = find_changes(*versions).changes
+    assert was in change.summary and now in change.summary
+    assert change.material
+
+
 def test_quotation_marks_hyphenation_and_paragraph_breaks_are_not_changes():
     before = html("a", ["The “Goods” are sold without war-<br>ranty.", "Buyer’s risk is its own."])
     after = html("b", ['The "Goods" are sold without warranty. Buyer\'s risk is its own.'])

@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     rf"{ITEM}|\([$\d.,%]+\)|[$€£¥]?{_LETTERS}(?:(?:[-'’]|(?<=\d)[.,/:](?=\d)){_LETTERS})*%?|\S"
 )
 _ITEMS = re.compile(rf"(?:{ITEM}|[•◦▪■●\uf0b7\uf0a7])?")
+_CHOICE = re.compile(r"\b(?:option|alternative|choice|box|method|plan) ?$", re.I)
+"""After these, "(b)" is what was chosen, and does not number a list."""
 _FIGURE = re.compile(r"(?:[$€£¥] )?[^\w\s]*\d\S*")
 _NUMBER = re.compile(r"[\d.]+|[IVX]+|\(\w{1,4}\)")
 
@@ -107,7 +109,9 @@ def _is_layout(old: str, new: str, edit: Edit, renumbering: Renumbering) -> bool
     if ends_in_reference(above) and _NUMBER.fullmatch(struck) and _NUMBER.fullmatch(put):
         return _follows(counter(struck), counter(put), renumbering)
     is_attached = above[-1:].isalnum() and old[edit.old[0] : edit.old[1]][:1] == "("
-    return bool(_ITEMS.fullmatch(struck) and _ITEMS.fullmatch(put)) and not is_attached
+    is_chosen = bool(struck and put and _CHOICE.search(above[-20:]))
+    are_items = bool(_ITEMS.fullmatch(struck) and _ITEMS.fullmatch(put))
+    return are_items and not (is_attached or is_chosen)
 
 
 def _follows(old: str, new: str, renumbering: Renumbering) -> bool:

@@ -7,8 +7,11 @@ _NUMBER = r"\d{1,3}(?:\.\d{1,3})*"
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _NAMED = rf"(?i:article|section|clause|part|§) ?(?:{_NUMBER}|(?i:{_ROMAN})\b)[.:]?(?: [-–—])?"
 ITEM = rf"\((?:[a-z]|{_ROMAN})\)"
+_CITED = r" \([A-Z][a-z][^()]*\) [a-z]"
+"""In "Section 4 (Rent) survives", the number is that of another clause."""
 _SURE = (
-    rf"{_NAMED}(?= [^a-z]|$)|{_NUMBER}\.|(?:{_NUMBER})?(?i:{ITEM})+|\(\d{{1,2}}\)(?= [^\W\d])"
+    rf"{_NAMED}(?= [^a-z]|$)(?!{_CITED})"
+    rf"|{_NUMBER}\.|(?:{_NUMBER})?(?i:{ITEM})+|\(\d{{1,2}}\)(?= [^\W\d])"
     rf"|(?:\d{{1,2}}|[a-z]|{_ROMAN})\)|(?:[a-z]|(?=\w\w)(?i:{_ROMAN}))\."
     r"|[•◦▪■●·‣\uf0b7\uf0a7]|[-–*](?= [^\W\d])"
 )

@@ -29,6 +29,7 @@ _WEIGHTY = frozenset(
 )
 _OPPOSITES = ("un", "in", "im", "ir", "il", "dis", "non")
 _BOX = re.compile(r"[☐☑☒]|\[[ xX]\]")
+_MINUS = re.compile(r"(?<![\w%)])[-−–](?= ?[$€£¥]?\d)")
 _BRACKETED = re.compile(r"\(\W?([\d.,]+)\W?\)")
 
 
@@ -46,6 +47,7 @@ def is_material(runs: Sequence[Run], is_heading: bool = False) -> bool:
     return (
         _substance(old) != _substance(new)
         or _BOX.findall(old) != _BOX.findall(new)
+        or len(_MINUS.findall(old)) != len(_MINUS.findall(new))
         or _bracketed_figures_differ(old, new)
         or any(p + a == b or p + b == a for p in _OPPOSITES for a in struck[:20] for b in put[:20])
         or abs(len(struck) - len(put)) >= CLAUSE_WORDS
