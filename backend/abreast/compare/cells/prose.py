@@ -113,8 +113,13 @@ class ProseReader:
         """Under the heading "Rent", the only amount is the rent, whatever the sentence calls it."""
         wanted, passages = self._wanted, self._source.passages
         heading = passages[position].heading
-        typed = [option for option in options if option.span]
-        if not wanted.aspect.kinds or len({o.candidate.answer for o in typed}) != 1:
+        typed = [option for option in options if option.candidate.value]
+        has_own_wording = any(cue.has_slot for cue in wanted.cues)
+        if (
+            has_own_wording
+            or not wanted.aspect.kinds
+            or len({o.candidate.answer for o in typed}) != 1
+        ):
             return options
         beside = [
             *passages[max(position - 1, 0) : position],
