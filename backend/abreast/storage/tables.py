@@ -205,3 +205,33 @@ class AspectListRow(Row):
     id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
     aspects: Mapped[list[str]] = mapped_column(JSON)
+
+
+class ReportRow(Row):
+    __tablename__ = "reports"
+    __table_args__ = (Index(None, "owner", "created_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    question: Mapped[str]
+    # No foreign key: a report outlives its documents. Empty until they are chosen.
+    document_ids: Mapped[list[str]] = mapped_column(JSON)
+    structured: Mapped[bool]
+    status: Mapped[str] = mapped_column(default="queued")
+    progress: Mapped[float] = mapped_column(default=0.0)
+    activity: Mapped[str] = mapped_column(default="")
+    error: Mapped[str | None]
+    turn: Mapped[int] = mapped_column(default=1)
+    version: Mapped[int] = mapped_column(default=0)
+    record: Mapped[str] = mapped_column(default="{}")
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class ReportSectionRow(Row):
+    __tablename__ = "report_sections"
+
+    report_id: Mapped[str] = mapped_column(
+        ForeignKey("reports.id", ondelete="CASCADE"), primary_key=True
+    )
+    number: Mapped[int] = mapped_column(primary_key=True)
+    version: Mapped[int]
+    content: Mapped[str]

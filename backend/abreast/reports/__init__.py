@@ -1,0 +1,1 @@
+"""Long, cited reports on a set of documents."""
