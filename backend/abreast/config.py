@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -23,6 +23,15 @@ DEFAULT_FILE = "abreast.toml"
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[int, Field(gt=0)]
 Seconds = Annotated[float, Field(gt=0)]
+
+
+def _rising(bounds: tuple[int, int]) -> tuple[int, int]:
+    if bounds[0] > bounds[1]:
+        raise ValueError("give the lower number first, as in [3, 5]")
+    return bounds
+
+
+Range = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
 
 
 class Settings(BaseSettings):
@@ -84,6 +93,8 @@ class Settings(BaseSettings):
     """The key for that server, if it wants one."""
     llm_timeout: Seconds = 60
     """Seconds of silence after which the language model is given up."""
+    llm_retries: Annotated[int, Field(ge=0)] = 3
+    """How often a call that failed is tried again, each time after twice the wait."""
     llm_max_tokens: Positive = 1024
     """The longest answer that the language model may write."""
     llm_context_tokens: Positive = 8192
@@ -118,6 +129,63 @@ class Settings(BaseSettings):
     """Filter equations."""
     repetition_never_skip: bool = False
     """Flag repeats instead of holding them back."""
+
+    report_structured: bool = True
+    """When false, every report is written in one pass, without chapters."""
+    report_concurrency: Positive = 5
+    """Reports that one server writes at once. Others wait their turn."""
+    report_parallel_chapters: Positive = 3
+    """Chapters of one report that a language model writes at once."""
+    report_max_documents: Positive = 20
+    """The most documents that a report can be asked of."""
+    report_library_documents: Positive = 5
+    """The most documents that `/run` and `/evaluate` choose from the library."""
+    report_heartbeat_seconds: Seconds = 10
+    """The longest time between two events of a report's stream."""
+    report_research_rounds: Annotated[int, Field(ge=0)] = 2
+    """Rounds of searching for what a language model's first draft lacks."""
+    report_target_words: Positive = 4_000
+    """The length that a report aims for."""
+    report_min_words: Positive = 2_500
+    """A shorter report carries a warning."""
+    report_chapters: Range = (4, 6)
+    """The fewest and the most chapters."""
+    report_simple_chapters: Range = (2, 3)
+    """The same for a simple question."""
+    report_complex_chapters: Range = (4, 7)
+    """The same for a complex question."""
+    report_sections: Range = (3, 5)
+    """The fewest and the most sections in a chapter."""
+    report_section_words: Range = (300, 500)
+    """The range of a section's target length."""
+    report_section_max_tokens: Positive = 2_048
+    """The most that a language model may write in one call for a report."""
+    report_min_passages: Positive = 3
+    """With fewer relevant passages, the evidence is thin and the text is kept short."""
+    report_recent_sections: Range = (3, 5)
+    """How many of the last sections a language model sees whole, as room allows."""
+    report_summary_tokens: Positive = 200
+    """The longest summary that it sees of an earlier section."""
+    report_summary_compression: Share = 0.6
+    """How much shorter than its section such a summary must be."""
+    report_key_insights: Annotated[int, Field(ge=0)] = 10
+    """The most key insights that it sees."""
+    report_context_share: Share = 0.4
+    """The share of its context size that all of those may take."""
+    report_words_per_citation: Positive = 150
+    """A section needs a citation for every so many words."""
+    report_max_overlap: Share = 0.15
+    """The share of a section's wording that may stand in other sections."""
+    report_min_coherence: Share = 0.8
+    """How closely a section must follow on from its neighbour."""
+    report_regenerate_words: Annotated[int, Field(ge=0)] = 250
+    """A section with fewer words is written again."""
+    report_regenerate_density: Share = 0.5
+    """So is one with less than this share of the citations that it needs."""
+    report_regenerate_similarity: Share = 0.7
+    """So is one that is more similar than this to another section."""
+    report_regenerations: Annotated[int, Field(ge=0)] = 2
+    """How often a section is written again, before the best attempt is kept."""
 
     memory_compaction_threshold: Share = 0.80
     """Similarity from which compaction asks the judge whether two memories say the same."""

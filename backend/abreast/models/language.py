@@ -14,8 +14,9 @@ class Message:
 
 
 class LanguageModel(Protocol):
-    room: int
-    """The most tokens that a prompt may have."""
+    @property
+    def room(self) -> int:
+        """The most tokens that a prompt may have."""
 
     def stream(self, messages: Sequence[Message]) -> Generator[str, None, None]:
         """The answer in pieces, without the model's reasoning. Closing it hangs up.

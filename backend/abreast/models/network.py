@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from abreast.errors import UnavailableError
+from abreast.models.cancellation import current_cancellation
 from abreast.models.prepared import GRAPH_FILE, MANIFEST_FILE, TOKENIZER_FILE, Manifest, Role
-from abreast.models.priority import Priority
+from abreast.models.priority import Priority, is_patient
 from abreast.models.runtime import evaluate, open_session
 
 Floats = NDArray[np.float32]
@@ -48,13 +49,19 @@ class Network:
     def run(self, encodings: Sequence[Encoding], *, background: bool = False) -> list[Floats]:
         """The outputs, in the order of the inputs."""
         outputs: dict[int, Floats] = {}
-        with nullcontext() if background else self._priority.urgent():
+        with nullcontext() if background or is_patient() else self._priority.urgent():
             for batch in batches([len(encoding) for encoding in encodings]):
                 if background:
                     self._priority.give_way()
-                rows = self._run_batch([encodings[index] for index in batch])
+                run = self._run_in_turn if is_patient() else self._run_batch
+                rows = run([encodings[index] for index in batch])
                 outputs.update(zip(batch, rows, strict=True))
         return [outputs[index] for index in range(len(encodings))]
+
+    def _run_in_turn(self, encodings: Sequence[Encoding]) -> Floats:
+        with self._priority.in_turn():
+            current_cancellation().check()
+            return self._run_batch(encodings)
 
     def _run_batch(self, encodings: Sequence[Encoding]) -> Floats:
         tensors = padded(encodings, self.manifest.pad_id)

@@ -3,10 +3,27 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Background work runs a batch at least this often, so that a busy server still finishes indexing.
 # A batch takes some tens of milliseconds, which leaves questions over nine tenths of the time.
 LONGEST_WAIT_SECONDS = 1.0
+
+_patient: ContextVar[bool] = ContextVar("patient", default=False)
+
+
+@contextmanager
+def patiently() -> Iterator[None]:
+    """Every model that runs in the block is background work, however deep the call."""
+    token = _patient.set(True)
+    try:
+        yield
+    finally:
+        _patient.reset(token)
+
+
+def is_patient() -> bool:
+    return _patient.get()
 
 
 class Priority:
@@ -14,6 +31,7 @@ class Priority:
         self._longest_wait = longest_wait
         self._changed = threading.Condition()
         self._urgent = 0
+        self._turn = threading.Lock()
 
     @contextmanager
     def urgent(self) -> Iterator[None]:
@@ -30,3 +48,10 @@ class Priority:
         """Sleep while urgent work is running."""
         with self._changed:
             self._changed.wait_for(lambda: not self._urgent, self._longest_wait)
+
+    @contextmanager
+    def in_turn(self) -> Iterator[None]:
+        """Patient work runs one batch at a time, so that all of it weighs as much as indexing."""
+        with self._turn:
+            self.give_way()
+            yield

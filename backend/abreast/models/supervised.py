@@ -8,14 +8,15 @@ from contextlib import closing
 from abreast.config import Settings
 from abreast.models.cancellation import Cancellation, current_cancellation
 from abreast.models.language import Message
-from abreast.models.providers.provider import Delta, ModelError, Provider
+from abreast.models.long_answers import answer_limit, is_long_answer
+from abreast.models.providers.provider import BadAnswerError, Delta, ModelError, Provider
 from abreast.models.reasoning import LateReasoningError, ReasoningFilter
 from abreast.models.tokens import estimate_tokens, prompt_tokens, record
 
 log = logging.getLogger(__name__)
 
-BACKOFF_SECONDS = (0.5, 1.0, 2.0)
-"""Before each retry. Short, because the composer can answer instead."""
+BACKOFF_SECONDS = 0.5
+"""Before the first retry. Short, because the composer can answer instead."""
 LONGEST_RETRY_AFTER = 10
 # How servers say that the model ended by itself, and that it was not allowed to.
 FINISHED = {"stop", "stop_sequence", "eos", "eos_token", "end_turn"}
@@ -30,9 +31,12 @@ MOST_CHARACTERS_A_TOKEN = 12
 class SupervisedModel:
     def __init__(self, provider: Provider, settings: Settings) -> None:
         self._provider = provider
-        self._most_characters = settings.llm_max_tokens * MOST_CHARACTERS_A_TOKEN
+        self._settings = settings
         self._reasons_unannounced = False
-        self.room = settings.llm_context_tokens - settings.llm_max_tokens
+
+    @property
+    def room(self) -> int:
+        return self._settings.llm_context_tokens - answer_limit(self._settings.llm_max_tokens)
 
     def stream(self, messages: Sequence[Message]) -> Generator[str, None, None]:
         if (size := prompt_tokens(messages)) > self.room:
@@ -41,10 +45,11 @@ class SupervisedModel:
                 "Raise ABREAST_LLM_CONTEXT_TOKENS"
             )
         cancellation, spoke = current_cancellation(), False
-        for backoff in (*BACKOFF_SECONDS, None):
+        backoffs = (BACKOFF_SECONDS * 2**n for n in range(self._settings.llm_retries))
+        for backoff in (*backoffs, None):
             try:
                 with closing(self._answer(messages, cancellation)) as pieces:
-                    for piece in pieces:
+                    for piece in _held_back(pieces) if is_long_answer() else pieces:
                         spoke = spoke or bool(piece)
                         yield piece
                 return
@@ -65,6 +70,7 @@ class SupervisedModel:
     ) -> Generator[str, None, None]:
         cancellation.check()
         reasoning = ReasoningFilter(expected=self._reasons_unannounced)
+        most_characters = answer_limit(self._settings.llm_max_tokens) * MOST_CHARACTERS_A_TOKEN
         written, length, spoke, finish = "", 0, False, None
         with (
             closing(self._provider.attempt(messages)) as attempt,
@@ -78,22 +84,31 @@ class SupervisedModel:
                 written = "" if reasoning.is_inside else written + delta.text
                 length += len(delta.text) + len(delta.reasoning)
                 if _loops(written):
-                    raise ModelError("began to repeat itself, and was stopped")
-                if length > self._most_characters:
+                    raise BadAnswerError("began to repeat itself, and was stopped")
+                if length > most_characters:
                     raise _too_long()
                 yield piece
         _require_whole(finish)
         if rest := reasoning.flush():
             yield rest
         elif not spoke:
-            raise ModelError("gave an empty answer")
+            raise BadAnswerError("gave an empty answer")
 
     def _without_reasoning(self, reasoning: ReasoningFilter, text: str) -> str:
         try:
             return reasoning.feed(text)
         except LateReasoningError as error:
             self._reasons_unannounced = True
-            raise ModelError("sent its reasoning as if it were the answer. Ask again") from error
+            cause = "sent its reasoning as if it were the answer. Ask again"
+            raise BadAnswerError(cause) from error
+
+
+def _held_back(pieces: Iterator[str]) -> Iterator[str]:
+    whole = ""
+    for piece in pieces:
+        whole += piece
+        yield ""
+    yield whole
 
 
 def _metered(deltas: Iterator[Delta], prompt_size: int) -> Generator[Delta, None, None]:
@@ -129,8 +144,9 @@ def _require_whole(finish: str | None) -> None:
     if finish.lower() in TOO_LONG:
         raise _too_long()
     if finish.lower() not in FINISHED:
-        raise ModelError(f"stopped early: {finish[:50]}")
+        raise BadAnswerError(f"stopped early: {finish[:50]}")
 
 
 def _too_long() -> ModelError:
-    return ModelError("was cut off at its length limit. Raise ABREAST_LLM_MAX_TOKENS")
+    setting = "REPORT_SECTION_MAX_TOKENS" if is_long_answer() else "LLM_MAX_TOKENS"
+    return BadAnswerError(f"was cut off at its length limit. Raise ABREAST_{setting}")

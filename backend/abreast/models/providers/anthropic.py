@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from abreast.config import Settings
 from abreast.models.language import Message
+from abreast.models.long_answers import answer_limit
 from abreast.models.providers.endpoint import Endpoint, Event
 from abreast.models.providers.provider import Delta, Provider
 
@@ -52,7 +53,7 @@ class Anthropic(Provider):
             "model": self._settings.llm_model,
             **({"system": rules} if rules else {}),
             "messages": [asdict(message) for message in messages if message.role != "system"],
-            "max_tokens": self._settings.llm_max_tokens,
+            "max_tokens": answer_limit(self._settings.llm_max_tokens),
             "stream": True,
         }
         headers = {"x-api-key": self._endpoint.key, "anthropic-version": API_VERSION}

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from abreast.config import Settings
 from abreast.models.cancellation import Cancellation, current_cancellation
 from abreast.models.language import Message
+from abreast.models.long_answers import answer_limit
 from abreast.models.providers.provider import Delta, ModelError, Provider, silence
 
 LOADING_SECONDS = 1800
@@ -80,7 +81,7 @@ class _Child:
             self._receive(LOADING_SECONDS, cancellation)
             self._is_loaded = True
         self._requests += 1
-        limit = self._settings.llm_max_tokens
+        limit = answer_limit(self._settings.llm_max_tokens)
         self._send(request=self._requests, messages=[*map(asdict, messages)], max_tokens=limit)
         try:
             while True:

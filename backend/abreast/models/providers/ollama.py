@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from abreast.config import Settings
 from abreast.models.language import Message
+from abreast.models.long_answers import answer_limit
 from abreast.models.providers.endpoint import Endpoint, Event
 from abreast.models.providers.provider import Delta, Provider
 
@@ -41,7 +42,7 @@ class Ollama(Provider):
             "truncate": False,
             "options": {
                 "num_ctx": self._settings.llm_context_tokens,
-                "num_predict": self._settings.llm_max_tokens,
+                "num_predict": answer_limit(self._settings.llm_max_tokens),
             },
         }
         with closing(self._endpoint.events(body, self._endpoint.bearer, _Line, b"")) as lines:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from abreast.config import Settings
 from abreast.models.language import Message
+from abreast.models.long_answers import answer_limit
 from abreast.models.providers.endpoint import Endpoint, Event, RefusedError
 from abreast.models.providers.provider import Delta, Provider
 
@@ -46,7 +47,8 @@ class OpenAICompatible(Provider):
     def attempt(self, messages: Sequence[Message]) -> Generator[Delta, None, None]:
         options = self._options
         body = {"model": self._model, "messages": [*map(asdict, messages)], "stream": True}
-        chunks = self._endpoint.events(body | options, self._endpoint.bearer, _Chunk)
+        limits = {name: answer_limit(n) for name, n in options.items() if isinstance(n, int)}
+        chunks = self._endpoint.events(body | options | limits, self._endpoint.bearer, _Chunk)
         try:
             with closing(chunks):
                 yield from map(_delta, chunks)

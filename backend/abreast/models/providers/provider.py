@@ -31,6 +31,10 @@ class ModelError(UnavailableError):
         """The seconds that the server asked for before it."""
 
 
+class BadAnswerError(ModelError):
+    """The model works, but what it wrote cannot be used. Another prompt may do better."""
+
+
 def silence(seconds: float) -> ModelError:
     return ModelError(f"was silent for {seconds:g} s. Raise ABREAST_LLM_TIMEOUT if it is slow")
 
