@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import JsonValue, TypeAdapter
 
 from abreast.overlap.decision import Checked
+from abreast.writing.markup import UNVERIFIED
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,7 @@ def event(name: str, *shapes: object, **fields: object) -> Event:
 
 def saved_markdown(paragraph: dict[str, JsonValue]) -> str:
     """A `paragraph` event in the whole answer. Whoever copies that must see the caution too."""
-    caution = "\n\n*Unverified: the documents do not confirm the paragraph above.*"
-    return str(paragraph["markdown"]) + caution * (paragraph.get("verified") is False)
+    return str(paragraph["markdown"]) + UNVERIFIED * (paragraph.get("verified") is False)
 
 
 @cache

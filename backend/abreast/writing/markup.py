@@ -9,6 +9,7 @@ from abreast.documents.passage import Citation
 from abreast.overlap.decision import Decision
 
 MARK = re.compile(r"(?<!\\)\[(Doc[A-Z]+):p(\d+)\]")
+UNVERIFIED = "\n\n*Unverified: the documents do not confirm the paragraph above.*"
 
 _SPECIAL = re.compile(
     r"[\\`*_\[\]<>|~]|&(?=#?\w+;)|^[#+-](?= )|^#|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"
