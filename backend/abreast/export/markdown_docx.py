@@ -1,7 +1,6 @@
 """Markdown as a Word document. Links, images and HTML are never made: they stay text."""
 
 import io
-import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -11,15 +10,11 @@ from docx.enum.section import WD_ORIENT
 from docx.oxml import OxmlElement
 from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from abreast.export.exported import xml_safe
+from abreast.export.markdown_tree import MARK, blocks, table_lines
 
-_READER = MarkdownIt("commonmark", {"html": False}).enable("table")
-_READER.disable(["link", "image", "autolink", "reference"])
-
-_MARK = re.compile(r"(\[Doc[A-Z]+:p\d+\])")
 _MARK_COLOUR = RGBColor(0x66, 0x6C, 0x72)
 _LIST_STYLES = ("List Bullet", "List Bullet 2", "List Bullet 3")
 _UPRIGHT_COLUMNS = 5
@@ -42,8 +37,20 @@ def new_document(title: str) -> Document:
 
 def markdown_docx(markdown: str, title: str) -> bytes:
     document = new_document(title)
-    for block in SyntaxTreeNode(_READER.parse(markdown)).children:
-        _add_block(document, block)
+    add_markdown(document, markdown)
+    return saved(document)
+
+
+def add_markdown(document: Document, markdown: str, top_level: int = 1) -> None:
+    """A heading of `top_level` becomes Heading 1."""
+    for block in blocks(markdown):
+        if block.type == "heading":
+            _add_text(document.add_heading(level=max(int(block.tag[1]) - top_level, 0) + 1), block)
+        else:
+            _add_block(document, block)
+
+
+def saved(document: Document) -> bytes:
     content = io.BytesIO()
     document.save(content)
     return content.getvalue()
@@ -61,7 +68,7 @@ def _add_block(document: Document, node: SyntaxTreeNode, style: str | None = Non
         case "bullet_list" | "ordered_list":
             _add_list(document, node)
         case "table":
-            _add_table(document, [line for part in node.children for line in part.children])
+            _add_table(document, table_lines(node))
         case "fence" | "code_block":
             _add_words(document.add_paragraph(), node.content.rstrip(), {"code_inline"})
 
@@ -70,11 +77,11 @@ def _add_list(document: Document, node: SyntaxTreeNode) -> None:
     """Numbers are typed, because Word's own would run on from one list to the next."""
     depth = min(node.level // 2, len(_LIST_STYLES) - 1)
     for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
-        blocks = item.children
-        if node.type == "ordered_list" and blocks and blocks[0].type == "paragraph":
-            _add_text(document.add_paragraph(f"{number}.\t", "List"), blocks[0])
-            blocks = blocks[1:]
-        for block in blocks:
+        parts = item.children
+        if node.type == "ordered_list" and parts and parts[0].type == "paragraph":
+            _add_text(document.add_paragraph(f"{number}.\t", "List"), parts[0])
+            parts = parts[1:]
+        for block in parts:
             _add_block(document, block, _LIST_STYLES[depth])
 
 
@@ -103,10 +110,10 @@ def _add_text(paragraph: Paragraph, node: SyntaxTreeNode, *within: str) -> None:
 
 
 def _add_words(paragraph: Paragraph, text: str, within: set[str]) -> None:
-    for part in filter(None, _MARK.split(xml_safe(text))):
+    for part in filter(None, MARK.split(xml_safe(text))):
         run = paragraph.add_run(part)
         run.bold, run.italic = "strong" in within or None, "em" in within or None
         if "code_inline" in within:
             run.font.name = "Consolas"
-        elif _MARK.fullmatch(part):
+        elif MARK.fullmatch(part):
             run.font.size, run.font.color.rgb = Pt(8.5), _MARK_COLOUR
