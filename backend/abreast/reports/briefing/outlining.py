@@ -1,0 +1,215 @@
+"""Chapters that the question asks for, of sections that the documents can fill."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from abreast.documents.outline import SEPARATOR, topic
+from abreast.reports.briefing.catalogue import Kind, Perspective, Topic, phrase
+from abreast.reports.briefing.focus import Focus
+from abreast.reports.briefing.sorting import on_topic
+from abreast.reports.briefing.statements import Statement, content_terms, statements_of
+from abreast.reports.report import ChapterPlan, SectionPlan
+from abreast.retrieval.index import DocumentIndex
+from abreast.text import listed, words
+
+LONGEST_HEADING = 8
+FEWEST_STATEMENTS = 3
+SPARE = 1.5
+"""Some of a topic's sentences repeat each other, so a full section needs more than it prints."""
+SHORTEST_SECTION = 90
+FRAME_WORDS = 400
+"""The summary and the conclusion."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How large a report is to be."""
+
+    words: int = 4000
+    section_words: tuple[int, int] = (300, 500)
+    sections: tuple[int, int] = (3, 5)
+    chapters: tuple[int, int] = (4, 6)
+    simple_chapters: int = 3
+    most_chapters: int = 7
+
+
+@dataclass(frozen=True)
+class _Stock:
+    """What there is to say on one or more topics."""
+
+    topics: tuple[Topic, ...]
+    statements: tuple[Statement, ...]
+
+    @property
+    def words(self) -> int:
+        return sum({s.terms: s.length for s in self.statements}.values())
+
+    def __add__(self, other: "_Stock") -> "_Stock":
+        return _Stock(self.topics + other.topics, self.statements + other.statements)
+
+
+class Outliner:
+    def __init__(
+        self, documents: Sequence[DocumentIndex], kind: Kind | None, focus: Focus, shape: Shape
+    ) -> None:
+        self._documents = documents
+        self._kind = kind
+        self._focus = focus
+        self._shape = shape
+
+    def chapters(self) -> list[ChapterPlan]:
+        stocked = self._stocked(self._kind.perspectives) if self._kind else []
+        stocked = stocked or self._stocked(self._from_headings())
+        stocked = self._with_subjects(self._wanted(stocked))
+        fewest, most = self._shape.sections
+        shortest, longest = self._shape.section_words
+        room = self._shape.words - FRAME_WORDS
+        each = min(max(room // shortest // (len(stocked) or 1), fewest), most)
+        kept = [(perspective, stocks[:each]) for perspective, stocks in stocked]
+        count = sum(len(stocks) for _, stocks in kept) or 1
+        target = min(max(room // count, shortest), longest)
+        return [
+            ChapterPlan(p.title, p.name, tuple(_plan(stock, target) for stock in stocks))
+            for p, stocks in kept
+        ]
+
+    def _stocked(
+        self, perspectives: Sequence[Perspective]
+    ) -> list[tuple[Perspective, list[_Stock]]]:
+        found = [(p, self._sections(list(map(self._stock, p.topics)))) for p in perspectives]
+        return [(perspective, stocks) for perspective, stocks in found if stocks]
+
+    def _stock(self, topic: Topic) -> _Stock:
+        found = (on_topic(document, self._kind, topic.query) for document in self._documents)
+        return _Stock((topic,), tuple(statement for fits in found for statement in fits))
+
+    def _sections(self, stocks: Sequence[_Stock]) -> list[_Stock]:
+        """Thin topics share a section, unless there are enough full ones without them."""
+        fewest, full = self._shape.sections[0], SPARE * self._shape.section_words[0]
+        sections = [stock for stock in stocks if stock.words >= full]
+        if len(sections) < fewest:
+            share = sum(stock.words for stock in stocks) / (fewest + 1)
+            sections = _bundled(stocks, min(max(share, SHORTEST_SECTION), full))
+        while len(sections) > fewest and sections[-1].words < full:
+            sections[-2:] = [sections[-2] + sections[-1]]
+        return sorted(sections, key=lambda stock: -self._hits([stock]))
+
+    def _hits(self, stocks: Sequence[_Stock]) -> int:
+        """How often the question's own subjects come up. A stray mention does not count."""
+        count = sum(self._focus.is_in(s) for stock in stocks for s in stock.statements)
+        return count if count >= FEWEST_STATEMENTS else 0
+
+    def _wanted(
+        self, stocked: list[tuple[Perspective, list[_Stock]]]
+    ) -> list[tuple[Perspective, list[_Stock]]]:
+        """What was asked for, then what bears on it, up to the size that the question merits."""
+        asked, shape = self._focus.perspectives, self._shape
+        breadth = len(asked) + len(self._focus.subjects)
+        if not breadth:
+            count = sum(shape.chapters) // 2
+            if sum(len(stocks) for _, stocks in stocked[:count]) < count * shape.sections[0]:
+                count = shape.chapters[1]
+        elif breadth < shape.simple_chapters:
+            count = shape.simple_chapters
+        else:
+            count = min(max(len(asked), shape.chapters[0]), shape.most_chapters)
+        return sorted(stocked, key=lambda c: (c[0] not in asked, -self._hits(c[1])))[:count]
+
+    def _with_subjects(
+        self, stocked: list[tuple[Perspective, list[_Stock]]]
+    ) -> list[tuple[Perspective, list[_Stock]]]:
+        """Each subject of the question opens the chapter that has most to say on it."""
+        for subject in reversed(self._focus.subjects):
+            stock = self._stock(Topic(subject[0].upper() + subject[1:], subject))
+            titles = {phrase(t.title) for _, ss in stocked for s in ss for t in s.topics}
+            if len(stock.statements) < FEWEST_STATEMENTS or phrase(subject) in titles:
+                continue
+            if not stocked:
+                stocked.append((Perspective("general", "What the documents say", (), ()), []))
+            own = set(stock.statements)
+            _, sections = max(
+                stocked, key=lambda c: sum(len(own.intersection(s.statements)) for s in c[1])
+            )
+            sections.insert(0, stock)
+        return stocked
+
+    def _from_headings(self) -> list[Perspective]:
+        """For any other kind of document: its fullest headings, in its own order."""
+        sizes: Counter[str] = Counter()
+        parts: dict[str, str] = {}
+        for statement in (s for document in self._documents for s in statements_of(document)):
+            above, _, own = statement.passage.heading.rpartition(SEPARATOR)
+            if content_terms(title := topic(own)) and len(title.split()) <= LONGEST_HEADING:
+                sizes[title] += statement.length
+                parts.setdefault(title, topic(above))
+        room = self._shape.chapters[1] * self._shape.sections[1]
+        fullest = {title for title, _ in sizes.most_common(room)}
+        titles = [title for title in sizes if title in fullest]
+        if sizes.total() < self._words() / 3:
+            titles = self._frequent_words()[: room // 2]
+        size = self._shape.sections[1]
+        groups = [titles[start : start + size] for start in range(0, len(titles), size)]
+        return _named_apart([_perspective(group, parts) for group in groups])
+
+    def _words(self) -> int:
+        return sum(s.length for document in self._documents for s in statements_of(document))
+
+    def _frequent_words(self) -> list[str]:
+        """For text without headings. Short words are seldom subjects."""
+        said = (set(words(s.text)) for d in self._documents for s in statements_of(d))
+        counts = Counter(w for own in said for w in sorted(own) if len(w) > 5 and content_terms(w))
+        distinct = {content_terms(word): word for word, _ in reversed(counts.most_common())}
+        return [w.capitalize() for w in sorted(distinct.values(), key=lambda w: -counts[w])]
+
+
+def _bundled(stocks: Sequence[_Stock], least_words: float) -> list[_Stock]:
+    bundles: list[_Stock] = []
+    for stock in (stock for stock in stocks if stock.statements):
+        if bundles and _is_thin(bundles[-1], least_words):
+            bundles[-1] += stock
+        else:
+            bundles.append(stock)
+    if len(bundles) > 1 and _is_thin(bundles[-1], least_words / 2):
+        bundles[-2:] = [bundles[-2] + bundles[-1]]
+    return [bundle for bundle in bundles if not _is_thin(bundle, 0)]
+
+
+def _is_thin(stock: _Stock, least_words: float) -> bool:
+    return stock.words < least_words or len({s.terms for s in stock.statements}) < FEWEST_STATEMENTS
+
+
+def _plan(stock: _Stock, target: int) -> SectionPlan:
+    queries = tuple(topic.query for topic in stock.topics)
+    return SectionPlan(
+        _joined([topic.title for topic in stock.topics]),
+        f"What each document says, and where they differ, on: {'; '.join(queries)}",
+        target,
+        queries,
+        tuple(dict.fromkeys(aspect for topic in stock.topics for aspect in topic.aspects)),
+    )
+
+
+def _joined(titles: Sequence[str]) -> str:
+    """ "Rent, deposit and operating costs"."""
+    parts = [part for title in titles for part in title.split(" and ")]
+    rest = [p[0].lower() + p[1:] if p[1:].islower() else p for p in parts[1:]]
+    return listed([parts[0], *rest]) if len(titles) > 1 else titles[0]
+
+
+def _perspective(titles: Sequence[str], parts: dict[str, str]) -> Perspective:
+    above = {parts.get(title, "") for title in titles}
+    title = (above.pop() if len(above) == 1 else "") or _joined(titles[:3])
+    name = max(words(titles[0]), key=len)
+    return Perspective(name, title, (), tuple(Topic(title, title) for title in titles))
+
+
+def _named_apart(perspectives: Sequence[Perspective]) -> list[Perspective]:
+    named: list[Perspective] = []
+    for number, own in enumerate(perspectives, 1):
+        if any(other.name == own.name for other in named):
+            own = replace(own, name=f"{own.name}{number}")
+        if any(other.title == own.title for other in named):
+            own = replace(own, title=_joined([topic.title for topic in own.topics[:3]]))
+        named.append(own)
+    return named
