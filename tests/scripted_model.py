@@ -7,6 +7,8 @@ with ScriptedModel("The cap rates differ.") as model:
 
 import json
 import threading
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -53,6 +55,10 @@ class ScriptedModel:
     """Send not even the headers, until the client hangs up."""
     replies: list[str] = field(default_factory=list)
     """Answers for the first requests, before `reply`."""
+    respond: Callable[[dict], str] | None = None
+    """Makes the answer from the request, in place of `reply`."""
+    tokens_a_second: float | None = None
+    """The pace of the stream. A token is four characters."""
 
     requests: list[dict] = field(default_factory=list)
     headers: list[dict] = field(default_factory=list)
@@ -69,26 +75,26 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
-    def events(self):
+    def events(self, request):
         if self.body is not None:
             yield self.body
             return
         yield event(role="assistant")
         yield event(reasoning=self.reasoning)
-        yield from (event(content=piece) for piece in self._pieces())
+        yield from (event(content=piece) for piece in self._pieces(request))
         if not (self.cut or self.hang):
             yield event(self.finish_reason)
             usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
             yield f"data: {json.dumps({'choices': [], 'usage': usage})}\n\n"
             yield "data: [DONE]\n\n"
 
-    def anthropic_events(self):
+    def anthropic_events(self, request):
         usage = {"input_tokens": INPUT_TOKENS, "output_tokens": 1}
         yield anthropic_event("message_start", message={"content": [], "usage": usage})
         yield anthropic_event("ping")
         thinking = {"type": "thinking_delta", "thinking": self.reasoning}
         yield anthropic_event("content_block_delta", index=0, delta=thinking)
-        for piece in self._pieces():
+        for piece in self._pieces(request):
             delta = {"type": "text_delta", "text": piece}
             yield anthropic_event("content_block_delta", index=1, delta=delta)
         if not (self.cut or self.hang):
@@ -97,16 +103,20 @@ class ScriptedModel:
             yield anthropic_event("message_delta", delta={"stop_reason": reason}, usage=usage)
             yield anthropic_event("message_stop")
 
-    def ollama_events(self):
+    def ollama_events(self, request):
         yield ollama_line(thinking=self.reasoning)
-        yield from map(ollama_line, self._pieces())
+        yield from map(ollama_line, self._pieces(request))
         if not (self.cut or self.hang):
             counts = {"prompt_eval_count": INPUT_TOKENS, "eval_count": OUTPUT_TOKENS}
             yield ollama_line(done=True, done_reason=self.finish_reason, **counts)
 
-    def _pieces(self):
+    def _pieces(self, request):
         reply = self.replies.pop(0) if self.replies else self.reply
-        return [reply[at : at + PIECE_CHARACTERS] for at in range(0, len(reply), PIECE_CHARACTERS)]
+        reply = self.respond(request) if self.respond else reply
+        for at in range(0, len(reply), PIECE_CHARACTERS):
+            if self.tokens_a_second:
+                time.sleep(PIECE_CHARACTERS / 4 / self.tokens_a_second)
+            yield reply[at : at + PIECE_CHARACTERS]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -134,7 +144,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif script.status != 200:
             self._refuse(script.status, script.reply or "Scripted failure.")
         else:
-            self._send(200, "text/event-stream", streams[self.path](), script.hang)
+            self._send(200, "text/event-stream", streams[self.path](request), script.hang)
 
     def _refuse(self, status, message):
         error = message if self.path == "/api/chat" else {"message": message}
