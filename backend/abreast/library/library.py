@@ -83,6 +83,10 @@ class Library:
         """The newest first."""
         return self._documents.list(owner, cursor, limit)
 
+    def usable(self, owner: str) -> builtins.list[Document]:
+        """All that have not failed, the oldest first."""
+        return self._documents.usable(owner)
+
     def retry(self, owner: str, document_id: str, password: str | None = None) -> Document:
         """Read a failed document again. The password makes an unlocked copy and is not kept."""
         document = self.get(owner, document_id)
@@ -113,7 +117,7 @@ class Library:
 
     def page_image(self, owner: str, document_id: str, page: int) -> bytes:
         """A PNG. Pages start at 1."""
-        document = self._readable(owner, document_id)
+        document = self.readable(owner, document_id)
         if not 1 <= page <= (document.pages or 0):
             raise NotFoundError(
                 f"“{document.name}” has no page {page}. Ask for 1 to {document.pages}.",
@@ -121,9 +125,18 @@ class Library:
             )
         return self._sandbox.run(render_page, self._files.readable(owner, document_id), page)
 
+    def readable(self, owner: str, document_id: str) -> Document:
+        """The document, once it has been read."""
+        document = self._indexer.when_read(owner, document_id)
+        if document.status == "failed":
+            raise ConflictError(
+                f"“{document.name}” could not be read. {document.error}", "document_failed"
+            )
+        return document
+
     def open(self, owner: str, document_id: str) -> DocumentIndex:
         """The document, ready to be searched. Waits for one that is queued."""
-        document = self._readable(owner, document_id)
+        document = self.readable(owner, document_id)
         index = self._cache.get(document)
         try:
             self.get(owner, document_id)
@@ -136,7 +149,7 @@ class Library:
         return index
 
     def wait_until_indexed(self, owner: str, document_id: str) -> None:
-        while self._readable(owner, document_id).status != "indexed":
+        while self.readable(owner, document_id).status != "indexed":
             time.sleep(_POLL_SECONDS)
 
     def search(
@@ -160,14 +173,6 @@ class Library:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
                 indexes.append(self.open(owner, document.id))
         return indexes
-
-    def _readable(self, owner: str, document_id: str) -> Document:
-        document = self._indexer.when_read(owner, document_id)
-        if document.status == "failed":
-            raise ConflictError(
-                f"“{document.name}” could not be read. {document.error}", "document_failed"
-            )
-        return document
 
     def _check_size(self, name: str, content: BinaryIO) -> None:
         size, limit = content.seek(0, os.SEEK_END), self._settings.max_upload_mb
