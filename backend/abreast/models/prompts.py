@@ -106,6 +106,89 @@ def reference_prompt(phrase: str, openings: Sequence[str]) -> list[Message]:
     return _prompt(_REFERENCE, documents=dict(enumerate(openings, 1)), phrase=phrase)
 
 
+_RESEARCH = f"""\
+You research a "question" for a report. Write a working draft of about 250 words that answers it \
+from the "passages". If there is a "draft" already, revise it: keep what holds, with its marks, \
+and work in what the passages add or correct.
+{_RULES}"""
+
+
+def research_prompt(
+    question: str, names: Mapping[str, str], passages: Passages, draft: str
+) -> list[Message]:
+    return _prompt(
+        _RESEARCH,
+        documents=dict(names),
+        passages=[{"mark": mark, "text": text} for mark, text in passages],
+        draft=draft,
+        question=question,
+    )
+
+
+_GAPS = f"""\
+You review a "draft" that should answer a "question" from some documents. List up to four short \
+search queries for what it lacks, other than those already "searched". List none if it lacks \
+nothing. Answer with JSON only, like {{"queries": ["renewal options", "cost of debt"]}}.
+{_DATA}"""
+
+
+def gaps_prompt(question: str, draft: str, searched: Sequence[str]) -> list[Message]:
+    return _prompt(_GAPS, draft=draft, searched=list(searched), question=question)
+
+
+_OUTLINE = f"""\
+You outline a report that answers a "question", within the "limits". The "draft" is what research \
+found, and the "topics" are what the documents are known to cover: keep a topic's title for a \
+section on it. Each chapter takes its own perspective, in one word such as financial, operational, \
+legal, strategic, risk or market. Leave out the executive summary and the conclusion. Answer with \
+JSON only, like {{"title": "Two leases compared", "chapters": [{{"title": "Costs", "perspective": \
+"financial", "sections": [{{"title": "Rent", "guidance": "Set out the rent and how it rises.", \
+"target_words": 350, "queries": ["base rent", "annual increase"]}}]}}]}}.
+{_DATA}"""
+
+
+def outline_prompt(
+    question: str, draft: str, topics: Mapping[str, Sequence[str]], limits: Mapping[str, str]
+) -> list[Message]:
+    """`topics` are section titles, by perspective."""
+    return _prompt(
+        _OUTLINE, draft=draft, topics=dict(topics), limits=dict(limits), question=question
+    )
+
+
+_PARTS = {
+    "chapter": 'You write one "section" of a report, by its "guidance". Leave other topics to '
+    'the other sections of the "outline". Follow on from what is "written", without repeating it.',
+    "summary": 'You write the executive summary of a report, from what is "written" in it. Begin '
+    "with the answer to the question, then give the findings that matter most.",
+    "conclusion": 'You write the conclusion of a report. Weigh what is "written" in it, and say '
+    "what follows for the reader and what the documents leave open.",
+    "whole": "You write a short report that answers the question, the main finding first.",
+}
+_REPORT = f"""\
+The report answers an analyst's "question". Write about as many "words" as asked, but stop sooner \
+rather than pad. Write no heading, and do not repeat a "table", which the reader sees. Every \
+paragraph cites the passages or the table. If "faults" of an earlier attempt are given, avoid them.
+{_RULES}"""
+
+
+def report_prompt(
+    part: str,
+    task: Mapping[str, object],
+    names: Mapping[str, str],
+    table: str,
+    passages: Passages,
+) -> list[Message]:
+    """`task` has the fields that the rules of the part name."""
+    return _prompt(
+        f"{_PARTS[part]}\n{_REPORT}",
+        documents=dict(names),
+        passages=[{"mark": mark, "text": text} for mark, text in passages],
+        **({"table": table} if table else {}),
+        **{name: value for name, value in task.items() if value},
+    )
+
+
 def greeting_prompt() -> list[Message]:
     return [Message("user", "What is the capital of France? Answer in one word.")]
 

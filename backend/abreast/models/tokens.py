@@ -1,8 +1,8 @@
 """How many tokens a prompt will take, and how many the calls of a piece of work took."""
 
 import re
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
@@ -56,6 +56,16 @@ def record(input_tokens: int, output_tokens: int, *, estimated: bool = False) ->
         usage.estimated |= estimated
 
 
+@contextmanager
+def counting(usage: Usage) -> Iterator[None]:
+    """Adds the tokens that the block spends to `usage`."""
+    token = _totals.set((*_totals.get(), usage))
+    try:
+        yield
+    finally:
+        _totals.reset(token)
+
+
 def counted(steps: Generator[T, None, None], usage: Usage) -> Generator[T, None, None]:
     """Passes the steps on, and adds the tokens that they spend to `usage`.
 
@@ -63,11 +73,9 @@ def counted(steps: Generator[T, None, None], usage: Usage) -> Generator[T, None,
     """
     with closing(steps):
         while True:
-            token = _totals.set((*_totals.get(), usage))
-            try:
-                step = next(steps)
-            except StopIteration:
-                return
-            finally:
-                _totals.reset(token)
+            with counting(usage):
+                try:
+                    step = next(steps)
+                except StopIteration:
+                    return
             yield step

@@ -33,7 +33,7 @@ def write(
 
     def prompt(passages: Sequence[Citation]) -> list[Message]:
         names = {column.tag: column.name for column in evidence.columns}
-        marked = [_marked(passage, evidence, has_table=bool(table)) for passage in passages]
+        marked = [with_mark(passage, evidence, has_table=bool(table)) for passage in passages]
         return answer_prompt(evidence.asked, names, table, marked, memories)
 
     passages = list(dict.fromkeys(evidence.passages))
@@ -65,7 +65,7 @@ def checked_paragraphs(
     yield from (_checked(text, evidence) for text in splitter.flush())
 
 
-def _marked(passage: Citation, evidence: Evidence, has_table: bool) -> tuple[str, str]:
+def with_mark(passage: Citation, evidence: Evidence, has_table: bool) -> tuple[str, str]:
     """A printed row lacks its scale and period. With no table to give them, its cell does."""
     tag = next(c.tag for c in evidence.columns if c.document_id == passage.document_id)
     readings = [
