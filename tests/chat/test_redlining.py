@@ -4,6 +4,7 @@ from abreast.chat import redlining
 from abreast.questions.analyzer import Analyzer
 from abreast.questions.changes import changes_asked
 from abreast.questions.question import Question, Route
+from abreast.redline import likeness
 from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import MARK
 from tests.answering import sample
@@ -34,7 +35,7 @@ def test_yearly_editions_that_were_much_rewritten_are_left_to_the_comparison(mon
     ]
     question = Question("What changed?", Route("comparison", ()), "What changed?")
     assert redlining.redline_asked(question, editions, editions)
-    monkeypatch.setattr(redlining, "MOST_YEARLY_EDITS", 4)
+    monkeypatch.setattr(likeness, "MOST_YEARLY_EDITS", 4)
     assert redlining.redline_asked(question, editions, editions) is None
 
 

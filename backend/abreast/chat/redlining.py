@@ -9,14 +9,11 @@ from abreast.questions.question import Question, Route
 from abreast.redline.alignment import align
 from abreast.redline.changes import Redline
 from abreast.redline.finder import changes_of
+from abreast.redline.likeness import suits_redline
 from abreast.redline.markdown import listing, overview
 from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import Paragraph
 
-LEAST_KEPT = 0.5
-"""Documents that share less of their text are not versions, and are better compared by aspect."""
-MOST_YEARLY_EDITS = 200
-"""Two annual reports share most of their text, but differ in more places than anyone would read."""
 MOST_LISTED = 12
 
 
@@ -26,9 +23,7 @@ def redline_asked(
     if not (asked := changes_asked(question, routed, attached)):
         return None
     alignment = align(asked.before, asked.after)
-    edited = sum(bool(step.edits) for step in alignment.steps)
-    is_new_edition = asked.is_across_years and edited > MOST_YEARLY_EDITS
-    if (alignment.kept < LEAST_KEPT or is_new_edition) and not asked.insists:
+    if not (asked.insists or suits_redline(asked.before, asked.after, alignment)):
         return None
     by_id = {c.document_id: c for c in columns_of(routed if len(routed) > 1 else attached)}
     return Redline(by_id[asked.before.id], by_id[asked.after.id], changes_of(alignment))

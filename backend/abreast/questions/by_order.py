@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from abreast.questions import language
 from abreast.questions.mention import Mention
-from abreast.questions.names import file_stem
+from abreast.questions.names import Named, file_stem
 from abreast.questions.tokens import tokenize
 from abreast.questions.wording import Wording
 from abreast.retrieval.index import DocumentIndex
@@ -13,6 +14,9 @@ from abreast.retrieval.index import DocumentIndex
 _OLD = frozenset({"old", "original", "earlier", "previous", "prior", "older", "oldest", "earliest"})
 _NEW = frozenset({"new", "revised", "amended", "updated", "later", "latest", "newer", "newest"})
 _NEW |= {"current"}
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+Sorted = TypeVar("Sorted", bound=Named)
 
 
 def find_by_order(
@@ -37,7 +41,7 @@ def find_by_order(
     return mentions
 
 
-def are_versions(documents: Sequence[DocumentIndex]) -> bool:
+def are_versions(documents: Sequence[Named]) -> bool:
     """Whether the file names differ only by a year or a version, as "Lease v1" and "Lease v2"."""
     names = [tokenize(file_stem(document)) for document in documents]
     marks = {*_OLD, *_NEW, "draft", "final", "signed", "v", "version", "rev", "q", "fy"}
@@ -48,7 +52,12 @@ def are_versions(documents: Sequence[DocumentIndex]) -> bool:
     return len(names) > 1 and len(subjects) == 1 and has_mark
 
 
-def oldest_first(documents: Sequence[DocumentIndex]) -> list[DocumentIndex]:
+def are_across_years(first: Named, second: Named) -> bool:
+    years, others = (set(_YEAR.findall(document.name)) for document in (first, second))
+    return bool(years and others) and years != others
+
+
+def oldest_first(documents: Sequence[Sorted]) -> list[Sorted]:
     return sorted(documents, key=_age)
 
 
@@ -90,7 +99,7 @@ def _by_age(wording: Wording, at: int, documents: Sequence[DocumentIndex]) -> Me
     return Mention(at, at + 1, (order[0 if word in _OLD else -1],), sure)
 
 
-def _age(document: DocumentIndex) -> tuple[int, list[int], list[float]]:
+def _age(document: Named) -> tuple[int, list[int], list[float]]:
     """Sorts versions by what their names say. Where they say nothing, the chat's order holds."""
     tokens = tokenize(file_stem(document))
     words = {token.word for token in tokens}

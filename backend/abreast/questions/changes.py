@@ -27,7 +27,6 @@ _GENERAL = STOP_WORDS | frozenset(
     leases agreement agreements text wording clause clauses sections terms whats ok okay now just
     got here want need like hi thanks counterparty side""".split()  # noqa: SIM905
 )
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _FROM_TO = re.compile(r"\bfrom\b.+\bto\b")
 _LATER_FIRST = re.compile(r"\bin (?!it\b).+\b(?:since|from|compared|relative|versus|vs|against)\b")
 
@@ -38,11 +37,6 @@ class ChangesAsked:
     after: DocumentIndex
     insists: bool
     """It says "redline", so it gets one even of documents that share little."""
-
-    @property
-    def is_across_years(self) -> bool:
-        first, second = (set(_YEAR.findall(side.name)) for side in (self.before, self.after))
-        return bool(first and second) and first != second
 
 
 def changes_asked(

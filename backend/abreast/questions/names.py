@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import Protocol
 
 from abreast.retrieval.index import DocumentIndex
 
@@ -17,6 +18,13 @@ _MEANINGLESS = re.compile(
     re.IGNORECASE,
 )
 _HOUSEKEEPING = re.compile(r"\(?(?:final|copy|signed|executed|compressed|om)\)?", re.IGNORECASE)
+
+
+class Named(Protocol):
+    """A document, opened or not."""
+
+    @property
+    def name(self) -> str: ...
 
 
 def display_names(documents: Sequence[DocumentIndex]) -> list[str]:
@@ -46,7 +54,7 @@ def display_names(documents: Sequence[DocumentIndex]) -> list[str]:
     return _numbered(names)
 
 
-def file_stem(document: DocumentIndex) -> str:
+def file_stem(document: Named) -> str:
     return _EXTENSION.sub("", document.name)
 
 
