@@ -38,6 +38,9 @@ export const answerExportUrl = (chatId, id, format) =>
 export const tableExportUrl = (chatId, id, format) =>
   `${answerPath(chatId, id)}/comparison/export?format=${format}`;
 
+export const listVersions = (id) => list(`${documentPath(id)}/versions`);
+export const getRedline = (before_id, after_id) =>
+  json("POST", "/v1/redline", { before_id, after_id });
 export const redlineExport = (before_id, after_id, format) => ({
   url: `/v1/redline/export?format=${format}`,
   body: { before_id, after_id },
@@ -60,6 +63,27 @@ export const changeGridCell = (id, documentId, aspect, changes) =>
 export async function* followGrid(id, signal) {
   yield* readEvents((await send("GET", `${gridPath(id)}/events`, undefined, signal)).body);
 }
+
+const reportPath = (id) => `/v1/reports/${encodeURIComponent(id)}`;
+export const reportExportUrl = (id, format) => `${reportPath(id)}/export?format=${format}`;
+export const listReports = () => list("/v1/reports");
+export const createReport = (question, ids) =>
+  json("POST", "/v1/reports", { question, document_ids: ids });
+export const getReport = async (id, signal) =>
+  (await send("GET", reportPath(id), undefined, signal)).json();
+export const cancelReport = (id) => send("POST", `${reportPath(id)}/cancel`);
+export const retryReport = (id) => send("POST", `${reportPath(id)}/retry`);
+export const deleteReport = (id) => send("DELETE", reportPath(id));
+
+/** Yields the events of a report until it ends. Aborting `signal` does not stop its writing. */
+export async function* followReport(id, signal) {
+  yield* readEvents((await send("GET", `${reportPath(id)}/events`, undefined, signal)).body);
+}
+
+export const getMap = () => json("GET", "/v1/map");
+export const changeMap = (changes) => json("PATCH", "/v1/map", changes);
+export const runGraphTask = (id, task) =>
+  json("POST", `/v1/graphs/${encodeURIComponent(id)}/tasks`, task);
 
 export const listAspectLists = () => list("/v1/aspect-lists");
 export const saveAspectList = (name, aspects) => json("POST", "/v1/aspect-lists", { name, aspects });

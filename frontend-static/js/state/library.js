@@ -18,6 +18,8 @@ class Library extends Store {
   #sending = Promise.resolve();
   /** `{file, progress, error}` for each file that is being sent or was refused. */
   uploads = [];
+  /** Its subscribers get each document that is uploaded from this page. */
+  added = new Store();
 
   /** Newest first. */
   get documents() {
@@ -84,6 +86,7 @@ class Library extends Store {
       });
       this.#keep([added]);
       this.dismiss(upload);
+      this.added.notify(added);
       onAdded(added);
     } catch (error) {
       upload.error = error.message;

@@ -1,10 +1,21 @@
+const SVG = "http://www.w3.org/2000/svg";
+
 /**
  * Makes an element: `h("a.link", {href, onclick}, "text", node)`.
  * Strings become text nodes, never markup. Null, undefined, false and "" children are left out.
  */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const node = document.createElement(tag);
+  return build(document.createElement(tag), classes, attributes, children);
+}
+
+/** The same as `h`, for the elements of a drawing. */
+export function svg(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  return build(document.createElementNS(SVG, tag), classes, attributes, children);
+}
+
+function build(node, classes, attributes, children) {
   if (classes.length) node.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);

@@ -1,6 +1,4 @@
-import { h } from "./dom.js";
-
-const SVG = "http://www.w3.org/2000/svg";
+import { h, svg } from "./dom.js";
 
 // Strokes on a 20 by 20 grid.
 const PATHS = {
@@ -15,10 +13,14 @@ const PATHS = {
   edit: "m3.5 16.5 1-4 9-9 3 3-9 9Zm8-11 3 3",
   external: "M11 3.5h5.5V9m0-5.5L9 11M8 5H3.5v11.5H15V12",
   file: "M5 2.5h6.5L15 6v11.5H5Zm6 0v4h4",
+  fit: "M3.5 7.5v-4h4m5 0h4v4m0 5v4h-4m-5 0h-4v-4",
   grid: "M3 4h14v12H3Zm0 4h14M3 12h14M8 4v12",
   left: "m12 4.5-5.5 5.5 5.5 5.5",
+  map: "M2.5 5.5v11l5-2 5 2 5-2v-11l-5 2-5-2Zm5-2v11m5-9v11",
   menu: "M3 5.5h14M3 10h14M3 14.5h14",
+  minus: "M4 10h12",
   plus: "M10 4v12M4 10h12",
+  report: "M4.5 2.5h11v15h-11Zm3 4h5m-5 3.5h5m-5 3.5h3",
   retry: "M4 10a6 6 0 1 0 2-4.5L4 7.5m0-4v4h4",
   right: "m8 4.5 5.5 5.5L8 15.5",
   send: "M10 16V4M5 9l5-5 5 5",
@@ -29,12 +31,8 @@ const PATHS = {
 };
 
 export function icon(name) {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 20 20");
-  svg.setAttribute("aria-hidden", "true");
-  svg.classList.add("icon", `icon-${name}`);
-  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", PATHS[name]);
-  return svg;
+  const attributes = { viewBox: "0 0 20 20", "aria-hidden": "true" };
+  return svg(`svg.icon.icon-${name}`, attributes, svg("path", { d: PATHS[name] }));
 }
 
 export function iconButton(name, label, onclick) {

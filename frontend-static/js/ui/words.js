@@ -3,6 +3,16 @@ export function count(number, noun, plural = `${noun}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
 
+/** "87%". Only the whole is 100%. */
+export function percent(share) {
+  return `${Math.floor(share * 100 + 1e-6)}%`;
+}
+
 export function capitalize(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** "Mar 4, 2026", in the reader's own way of writing dates. */
+export function day(timestamp) {
+  return new Date(timestamp).toLocaleDateString(undefined, { dateStyle: "medium" });
 }

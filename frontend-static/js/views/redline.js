@@ -31,7 +31,7 @@ function exports({ before, after }) {
   return exportMenu(["docx", "md"], request, "Export redline");
 }
 
-function openRedline(redline, sources) {
+export function openRedline(redline, sources) {
   const { changes } = redline;
   const panes = ["before", "after"].map((side) => versionPane(side, redline, sources));
   const items = changes.map((change, index) => changeItem(change, () => go(index)));

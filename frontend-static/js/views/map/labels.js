@@ -1,0 +1,85 @@
+// The names on the map. Those that matter most are placed first, and none covers another.
+
+import { svg } from "../../ui/dom.js";
+import { Room } from "./placing.js";
+
+// The same as in map.css.
+const CLUSTER_TYPE = { font: '600 15px "Source Serif", Georgia, serif', height: 20, letters: 34 };
+const DOCUMENT_TYPE = { font: "500 11.5px Inter, system-ui, sans-serif", height: 14, letters: 28 };
+const GAP_PX = 6;
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+export class Labels {
+  #dots;
+  #texts;
+  #width;
+  #radius;
+  /** The `text` elements of all that found a place. */
+  nodes = [];
+
+  /** `dots` are the `{x, y}` in sight, and `covered` is a box that controls lie over. */
+  constructor({ width, height }, dots, radius, covered) {
+    this.#dots = new Room(width, height);
+    this.#texts = new Room(width, height);
+    this.#width = width;
+    this.#radius = radius;
+    this.#texts.take(covered);
+    for (const { x, y } of dots)
+      this.#dots.take({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius });
+  }
+
+  /** Over or under the cluster's `dots` if there is room, else among them. */
+  addCluster(group, dots, margin) {
+    const { text, width, height } = measure(group.name, CLUSTER_TYPE);
+    const [xs, ys] = ["x", "y"].map((axis) => dots.map((dot) => dot[axis]).sort((a, b) => a - b));
+    const middle = xs[xs.length >> 1] / 2 + xs[(xs.length - 1) >> 1] / 2;
+    const x = Math.max(GAP_PX, Math.min(this.#width - width - GAP_PX, middle - width / 2));
+    // A stray member should not carry the name away from the rest.
+    const strays = Math.floor(ys.length / 12);
+    const [above, below] = [ys[strays] - margin - height, ys.at(-1 - strays) + margin];
+    const tops = [0, height / 2, height].flatMap((further) => [above - further, below + further]);
+    const boxes = tops.map((y) => ({ x, y, width, height }));
+    const among = { x, y: ys[ys.length >> 1] - height / 2, width, height };
+    const box = this.#free(boxes) ?? this.#clearOfText([among, ...boxes]);
+    this.#add(`text.map-cluster.${group.hue}`, text, box, { "data-cluster": group.id });
+  }
+
+  /** Beside its dot. One that is `wanted` may cover other dots. */
+  addDocument({ id, label }, { x, y }, wanted) {
+    const { text, width, height } = measure(label, DOCUMENT_TYPE);
+    const away = this.#radius + GAP_PX;
+    const boxes = [
+      [x + away, y - height / 2],
+      [x - away - width, y - height / 2],
+      [x - width / 2, y + away],
+      [x - width / 2, y - away - height],
+    ].map(([x, y]) => ({ x, y, width, height }));
+    const box = this.#free(boxes) ?? (wanted && this.#clearOfText(boxes));
+    this.#add(`text.map-label${wanted ? ".wanted" : ""}`, text, box, { "data-id": id });
+  }
+
+  #free(boxes) {
+    return boxes.find((box) => this.#dots.isFree(box) && this.#texts.isFree(box));
+  }
+
+  #clearOfText(boxes) {
+    return boxes.find((box) => this.#texts.isFree(box));
+  }
+
+  #add(selector, text, box, attributes) {
+    if (!box) return;
+    this.#texts.take({ ...box, x: box.x - GAP_PX, width: box.width + 2 * GAP_PX });
+    const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    this.nodes.push(svg(selector, { ...middle, ...attributes }, text));
+  }
+}
+
+/** A long name loses its middle, since versions and years differ at the end. */
+function measure(name, { font, height, letters }) {
+  const all = [...name];
+  const kept = all.length > letters ? [...all.slice(0, letters - 10), "…", ...all.slice(-9)] : all;
+  const text = kept.join("");
+  if (ruler.font !== font) ruler.font = font;
+  return { text, width: ruler.measureText(text).width, height };
+}

@@ -1,0 +1,122 @@
+// The Map page: which documents are alike, and comparing those that you pick.
+
+import { library } from "../../state/library.js";
+import { LibraryMap } from "../../state/map.js";
+import { h, setText } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { count } from "../../ui/words.js";
+import { drawerButton } from "../drawer.js";
+import { pickFiles } from "../files.js";
+import { listView } from "./list.js";
+import { panelView } from "./panel.js";
+import { plotView } from "./plot.js";
+
+const TITLE = "Map";
+
+export function mapView(signal) {
+  const map = new LibraryMap(signal);
+  const plot = plotView(map, signal);
+  const list = listView(map, signal);
+  const status = h("p.map-status", { role: "status" });
+  const warnings = h("p.map-warning", { role: "alert" });
+  const tools = h("div.map-tools", {}, findField(map), goalField(map, signal), modes(plot, list));
+  const body = h("div.map-body", {}, plot, list.node, panelView(map, signal));
+  const empty = emptyView();
+
+  function update() {
+    const notices = map.graph?.warnings.map(({ text }) => text) ?? [];
+    setText(status, describe(map));
+    setText(warnings, map.problem ?? notices.join(" "));
+    tools.hidden = body.hidden = !map.nodes.size;
+    empty.hidden = !map.graph || map.nodes.size > 0 || library.documents.some(isUsable);
+  }
+  map.subscribe(update, signal);
+  update();
+
+  document.title = `${TITLE} · Abreast`;
+  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE), status);
+  return { node: h("div.map", {}, header, tools, warnings, body, empty) };
+}
+
+const isUsable = ({ status }) => status !== "failed";
+
+function describe(map) {
+  const { graph, nodes, groups, query } = map;
+  if (!graph) return map.problem ? "" : "Loading…";
+  const documents = count(nodes.size, "document");
+  const clusters = groups.filter(({ id }) => id).length;
+  const parts = [
+    query ? `${found(map).length.toLocaleString("en")} of ${documents}` : documents,
+    !query && clusters > 0 && count(clusters, "cluster"),
+    graph.status === "updating" && "Updating…",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+function found(map) {
+  return [...map.nodes.values()].filter((node) => map.matches(node));
+}
+
+function findField(map) {
+  const field = h("input.field.map-find", {
+    type: "search",
+    placeholder: "Find by name",
+    title: "Enter selects all that are found",
+    "aria-label": "Find on the map",
+    oninput: () => map.find(field.value),
+    onkeydown: ({ key }) => key === "Enter" && map.query && map.choose(found(map), true),
+  });
+  return field;
+}
+
+function goalField(map, signal) {
+  const field = h("input.field", {
+    placeholder: "Goal, such as “same kind of document”",
+    "aria-label": "Goal",
+    maxlength: 2000,
+    oninput: update,
+  });
+  const apply = h("button.button", {}, "Arrange");
+  let saved = "";
+
+  function update() {
+    const goal = map.graph?.goal ?? "";
+    if (goal !== saved) field.value = saved = goal;
+    apply.hidden = field.value.trim() === saved;
+  }
+
+  function onsubmit(event) {
+    event.preventDefault();
+    field.focus();
+    map.setGoal(field.value);
+  }
+
+  map.subscribe(update, signal);
+  return h("form.map-goal", { onsubmit }, field, apply);
+}
+
+function modes(plot, list) {
+  const buttons = ["Map", "List"].map((name, at) =>
+    h("button.text-button", { onclick: () => show(at) }, name),
+  );
+  function show(chosen) {
+    [plot, list.node].forEach((node, at) => {
+      node.hidden = at !== chosen;
+      buttons[at].ariaPressed = String(at === chosen);
+    });
+    list.update();
+  }
+  show(0);
+  return h("div.map-modes", { role: "group", "aria-label": "Show as" }, buttons);
+}
+
+function emptyView() {
+  return h(
+    "div.map-empty",
+    {},
+    icon("map"),
+    h("h2", {}, "Nothing to map yet"),
+    h("p", {}, "Add documents, and those that are alike gather here in named clusters."),
+    h("button.button.primary", { onclick: pickFiles }, icon("upload"), "Add documents"),
+  );
+}

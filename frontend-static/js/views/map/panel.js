@@ -1,0 +1,157 @@
+// Beside the map: the clusters, or the selection and what is near it.
+
+import * as api from "../../api.js";
+import { fill, h, keyedList, setText } from "../../ui/dom.js";
+import { iconButton } from "../../ui/icons.js";
+import { capitalize, count, percent } from "../../ui/words.js";
+import { redlineButton } from "../versions.js";
+import { actionsFor } from "./actions.js";
+
+const MOST_NAMED = 6;
+const MOST_NEAREST = 5;
+// The judge reads each pair that looks alike, which takes too long for a large selection.
+const MOST_CHECKED = 20;
+// Long enough for the next click of someone who is picking several.
+const SETTLE_MS = 200;
+
+export function panelView(map, signal) {
+  const clusters = clusterList(map);
+  const heading = h("h2", { role: "status", tabindex: -1 });
+  const clear = h("button.text-button", { onclick: () => (map.clear(), heading.focus()) }, "Clear");
+  const names = h("ul.map-selected", { "aria-label": "Selected" });
+  const actions = h("div.map-actions");
+  const findings = h("div.map-findings");
+  const header = h("header", {}, heading, clear);
+  let drawn = {};
+
+  function update() {
+    const ids = [...map.selected];
+    clusters.update();
+    clear.hidden = !ids.length;
+    setText(heading, ids.length ? `${count(ids.length, "document")} selected` : "Clusters");
+    const now = { selection: ids.join(), nodes: map.nodes };
+    if (now.selection === drawn.selection && now.nodes === drawn.nodes) return;
+    if (now.selection !== drawn.selection) showSelection(ids);
+    drawn = now;
+    const isCurrent = () => drawn === now && !signal.aborted;
+    if (ids.length) setTimeout(() => isCurrent() && showFindings(ids, isCurrent), SETTLE_MS);
+  }
+
+  function showSelection(ids) {
+    const hadFocus = [names, findings].some((part) => part.contains(document.activeElement));
+    const rest = ids.length - MOST_NAMED;
+    fill(
+      names,
+      ids.slice(0, MOST_NAMED).map((id) => selectedRow(map, map.nodes.get(id))),
+      rest > 0 && h("li.map-note", {}, `and ${rest.toLocaleString("en")} more`),
+    );
+    fill(actions, ids.length > 0 && actionsFor(ids));
+    fill(findings, ids.length > 0 && [h("section"), h("section"), h("section")]);
+    if (hadFocus) heading.focus();
+  }
+
+  function showFindings(ids, isCurrent) {
+    [versions, duplicates, nearest].forEach(async (find, at) => {
+      const content = await find(map, ids).catch(problem);
+      if (isCurrent()) fill(findings.children[at], content);
+    });
+  }
+
+  map.subscribe(update, signal);
+  const parts = [header, names, actions, findings, clusters.node];
+  return h("aside.map-panel", { "aria-label": "Selection" }, parts);
+}
+
+function problem(error) {
+  if (!(error instanceof api.ApiError)) throw error;
+  return h("p.map-note", { role: "alert" }, error.message);
+}
+
+function clusterList(map) {
+  const list = h("ul.map-clusters", { "aria-label": "Clusters" });
+  const hint = h("p.map-note");
+  const title = h("h3.eyebrow", {}, "Clusters");
+  const show = keyedList(list, ({ id }) => id, (group) => {
+    const button = h("button.map-row", { onclick: () => map.toggle(group.nodes) });
+    function update(fresh) {
+      if (fresh !== group || !button.firstChild)
+        fill(button, rowContent(fresh, fresh.name, fresh.nodes.length, fresh.themes.join(", ")));
+      group = fresh;
+      button.ariaPressed = String(map.hasAll(group.nodes));
+    }
+    return { node: h("li", {}, button), update };
+  });
+  function update() {
+    show(map.groups);
+    title.hidden = !map.selected.size;
+    hint.hidden = !title.hidden;
+    const advice = "Select documents, or a whole cluster, to compare them and see what is near.";
+    setText(hint, map.nodes.size > 1 ? advice : "Add more documents to see which belong together.");
+  }
+  return { node: h("section", {}, title, hint, list), update };
+}
+
+function rowContent({ hue }, name, figure, note) {
+  return [
+    h(`span.map-dot.${hue}`),
+    h("span.map-name", { dir: "auto" }, name),
+    h("span.map-figure", {}, figure),
+    note && h("span.map-note", {}, capitalize(note)),
+  ];
+}
+
+function selectedRow(map, node) {
+  const remove = iconButton("close", `Deselect ${node.name}`, () => map.toggle([node]));
+  return h("li.map-row", {}, rowContent(node.group, node.name, remove));
+}
+
+/** A click on a row adds its document to the selection. */
+function documentRow(map, id, score, note, more) {
+  const node = map.nodes.get(id);
+  if (!node) return null;
+  const content = rowContent(node.group, node.name, percent(score), note);
+  const select = h("button.map-row", { onclick: () => map.choose([node], true) }, content);
+  return h("li", {}, select, more);
+}
+
+function titled(title, rows) {
+  return rows.some(Boolean) && [h("h3.eyebrow", {}, title), h("ul", { "aria-label": title }, rows)];
+}
+
+async function versions(map, [id, second, third]) {
+  if (third) return null;
+  const all = await api.listVersions(id);
+  const rows = all
+    .filter(({ document_id }) => !second || document_id === second)
+    .map((other) => {
+      const age = other.is_earlier ? "An earlier" : "A later";
+      const note = `${age} version of ${map.nodes.get(id)?.name}`;
+      return documentRow(map, other.document_id, other.shared, note, redlineButton(id, other));
+    });
+  return titled("Versions", rows);
+}
+
+async function duplicates(map, ids) {
+  if (ids.length > MOST_CHECKED) return null;
+  const task = { task_type: "check_duplicate", item_ids: ids };
+  const { reports } = await api.runGraphTask(map.graph.id, task);
+  const pairs = new Set();
+  const rows = reports.flatMap(({ item_id, duplicates }) =>
+    duplicates.map(({ duplicate_id, similarity_score, reason }) => {
+      const pair = [item_id, duplicate_id].sort().join();
+      if (pairs.has(pair)) return null;
+      pairs.add(pair);
+      const beside = ids.length > 1 ? `Beside ${map.nodes.get(item_id)?.name}. ` : "";
+      return documentRow(map, duplicate_id, similarity_score, beside + reason);
+    }),
+  );
+  return titled("Possible duplicates", rows);
+}
+
+async function nearest(map, ids) {
+  if (ids.length > MOST_CHECKED || ids.length === map.nodes.size) return null;
+  const task = { task_type: "find_similar", item_ids: ids, max_results: MOST_NEAREST };
+  const { similar } = await api.runGraphTask(map.graph.id, task);
+  const rows = similar.map(({ id, score, reason }) => documentRow(map, id, score, reason));
+  return titled("Nearest", rows) || h("p.map-note", {}, "No other document is near.");
+}
