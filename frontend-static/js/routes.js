@@ -16,3 +16,12 @@ export const gridRoute = (id) => `${GRIDS}/${encodeURIComponent(id)}`;
 export function routedGridId() {
   return location.hash.match(/^#\/grids\/([\w-]+)$/)?.[1] ?? null;
 }
+
+export const REPORTS = "#/reports";
+
+export const reportRoute = (id) => `${REPORTS}/${encodeURIComponent(id)}`;
+
+/** The id of the report that the address names, or null. */
+export function routedReportId() {
+  return location.hash.match(/^#\/reports\/([\w-]+)$/)?.[1] ?? null;
+}

@@ -9,6 +9,7 @@ const FORMATS = {
   xlsx: "Excel workbook",
   csv: "CSV",
   docx: "Word document",
+  pdf: "PDF",
   md: "Markdown",
   json: "JSON",
 };

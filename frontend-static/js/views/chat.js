@@ -4,6 +4,7 @@ import { chats } from "../state/chats.js";
 import { h, setText } from "../ui/dom.js";
 import { composerView } from "./composer.js";
 import { drawerButton } from "./drawer.js";
+import { reportOffer } from "./report/reports.js";
 import { turnView } from "./turn.js";
 import { welcomeView } from "./welcome.js";
 
@@ -40,7 +41,7 @@ export function chatView(chat, signal) {
     node: h(
       "div.chat",
       {},
-      h("header.view-header", {}, drawerButton(), title),
+      h("header.view-header", {}, drawerButton(), title, reportOffer(chat)),
       thread,
       composer.node,
     ),

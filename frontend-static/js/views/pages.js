@@ -1,15 +1,20 @@
 // The views other than a chat, and the sidebar's links to them.
 
-import { GRIDS, MEMORY, routedGridId } from "../routes.js";
+import { GRIDS, MEMORY, REPORTS, routedGridId, routedReportId } from "../routes.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { gridView } from "./grid/grid.js";
 import { gridsView } from "./grid/grids.js";
+import { mapView } from "./map/map.js";
 import { memoryView } from "./memory.js";
+import { reportView } from "./report/report.js";
+import { reportsView } from "./report/reports.js";
 import { reviewView } from "./review.js";
 
 const PAGES = [
   { route: GRIDS, name: "Grids", icon: "grid", view: gridsView },
+  { route: REPORTS, name: "Reports", icon: "report", view: reportsView },
+  { route: "#/map", name: "Map", icon: "map", view: mapView },
   { route: MEMORY, name: "Memory", icon: "bookmark", view: memoryView },
   { route: "#/review", name: "Repetition review", icon: "copy", view: reviewView },
 ];
@@ -17,6 +22,7 @@ const PAGES = [
 /** The page that the address names, if any. */
 export function routedPage() {
   if (routedGridId()) return { view: gridView };
+  if (routedReportId()) return { view: reportView };
   return PAGES.find(({ route }) => route === location.hash);
 }
 

@@ -1,7 +1,7 @@
 // What the repetition filter flagged or held back, to keep or drop.
 
 import { REVIEW_EXPORT_URL } from "../api.js";
-import { chatRoute } from "../routes.js";
+import { chatRoute, reportRoute } from "../routes.js";
 import { report } from "../state/problems.js";
 import { Reviews } from "../state/reviews.js";
 import { fill, h, keyedList, setText } from "../ui/dom.js";
@@ -52,7 +52,7 @@ export function reviewView(signal) {
     "div.review-body",
     { hidden: true },
     h("h2.question", {}, "Flagged and hidden paragraphs"),
-    h("p.review-note", {}, "Keep one to show it in its saved answer, or drop it to hide it."),
+    h("p.review-note", {}, "Keep one to show it in its saved answer or report, or drop it to hide it."),
     statistics,
     h(
       "div.review-bar",
@@ -90,6 +90,8 @@ export function reviewView(signal) {
 
 function entryView(entry, rule) {
   const { decision, source, status, title, section, text, earlier } = entry;
+  const href =
+    source.kind === "report" ? reportRoute(source.id) : source.chat_id && chatRoute(source.chat_id);
   const isFlagged = decision.action === "FLAG";
   const action = (name, to, symbol) =>
     h("button.button.small", { onclick: () => rule(entry, to, node).catch(report) }, icon(symbol), name);
@@ -100,10 +102,9 @@ function entryView(entry, rule) {
       "header",
       {},
       h(isFlagged ? "span.mark.caution" : "span.mark", {}, isFlagged ? "Flagged" : "Skipped"),
-      source.chat_id
-        ? h("a.review-source", { href: chatRoute(source.chat_id), dir: "auto" }, title)
-        : h("span.review-source", { dir: "auto" }, title),
-      section && h("span", {}, section),
+      source.kind === "report" && h("span.mark", {}, "Report"),
+      h(href ? "a.review-source" : "span.review-source", { href, dir: "auto" }, title),
+      section && h("span.review-section", { dir: "auto" }, section),
       h("span", {}, `${Math.round(decision.similarity * 100)}% similar`),
     ),
     h("div.review-pair", {}, side("This paragraph", [text]), side("Said before", earlier)),

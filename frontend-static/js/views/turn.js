@@ -9,6 +9,7 @@ import { answerExports } from "./answer-exports.js";
 import { comparisonTable } from "./comparison.js";
 import { gridOffer } from "./grid/offer.js";
 import { renderMarkdown } from "./markdown.js";
+import { paragraphView } from "./paragraph.js";
 import { evidenceView } from "./passages.js";
 import { redlineBar } from "./redline.js";
 import { rememberedView } from "./remembered.js";
@@ -87,20 +88,6 @@ function outcome({ status, events }) {
 
 function callout(kind, text, action) {
   return h(`div.callout.${kind}`, { role: "note" }, icon("alert"), h("p", {}, text), action);
-}
-
-function paragraphView({ markdown, citations, flag, verified, doubts }, sources) {
-  const node = h("div.prose", {}, renderMarkdown(markdown, sources.forMarks(citations)));
-  if (verified === false) {
-    node.classList.add("unverified");
-    const why = doubts?.join(" ") || "This could not be checked against the documents.";
-    node.append(h("p.prose-note", {}, h("span.mark.caution", {}, "Unverified"), why));
-  }
-  if (flag) {
-    const summary = h("summary", {}, "Overlaps with earlier text");
-    node.append(h("details.prose-note.flag", {}, summary, h("p", {}, flag.reason)));
-  }
-  return node;
 }
 
 function repeatsView() {

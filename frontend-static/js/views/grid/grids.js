@@ -4,7 +4,7 @@ import * as api from "../../api.js";
 import { gridRoute } from "../../routes.js";
 import { report } from "../../state/problems.js";
 import { fill, h } from "../../ui/dom.js";
-import { count } from "../../ui/words.js";
+import { count, day } from "../../ui/words.js";
 import { drawerButton } from "../drawer.js";
 import { aspectsField, documentsField } from "./fields.js";
 
@@ -55,7 +55,7 @@ export function gridsView(signal) {
 function savedGrid({ id, title, documents, aspects, status, created_at }) {
   const facts = [
     `${count(documents.length, "document")} × ${count(aspects.length, "aspect")}`,
-    new Date(created_at).toLocaleDateString(undefined, { dateStyle: "medium" }),
+    day(created_at),
     status === "running" && "Reading",
   ];
   const name = h("span", { dir: "auto" }, title);

@@ -1,0 +1,84 @@
+// Starting a report, and the reports that are saved.
+
+import * as api from "../../api.js";
+import { REPORTS, reportRoute } from "../../routes.js";
+import { library } from "../../state/library.js";
+import { report } from "../../state/problems.js";
+import { fill, h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { toast } from "../../ui/notices.js";
+import { count, day } from "../../ui/words.js";
+import { drawerButton } from "../drawer.js";
+import { documentsField } from "../grid/fields.js";
+
+const TITLE = "Reports";
+const STATUSES = { queued: "Waiting", running: "Being written", failed: "Failed", cancelled: "Cancelled" };
+
+/** What a chat hands to the form. */
+let proposal = null;
+
+/** The link in a chat that opens the form with the chat's documents and its question. */
+export function reportOffer(chat) {
+  function onclick() {
+    const question = chat.draft.trim() || chat.turns.at(-1)?.question;
+    proposal = { question, documents: chat.documentIds.map((id) => library.get(id)) };
+  }
+  return h("a.text-button.report-offer", { href: REPORTS, onclick }, icon("report"), "Write a report");
+}
+
+export function reportsView(signal) {
+  const documents = documentsField(proposal?.documents ?? [], signal);
+  const question = h("textarea.field", {
+    "aria-label": "Question",
+    placeholder: "A broad one, such as\nWhich of these properties is the better investment?",
+    required: true,
+    dir: "auto",
+  });
+  question.value = proposal?.question ?? "";
+  const start = h("button.button.primary", {}, "Write the report");
+  const saved = h("section.report-list", { "aria-label": "Saved reports" });
+  const isProposed = proposal !== null;
+  proposal = null;
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (!documents.value().length) return toast("Tick at least one document for the report.");
+    start.disabled = true;
+    try {
+      location.hash = reportRoute((await api.createReport(question.value, documents.value())).id);
+    } catch (error) {
+      report(error);
+    } finally {
+      start.disabled = false;
+    }
+  }
+
+  function showSaved(reports) {
+    if (!reports.length) return;
+    fill(saved, h("h2.question", {}, "Saved reports"), h("ul.grid-list", {}, reports.map(savedReport)));
+  }
+
+  api.listReports().then(showSaved, report);
+  document.title = `${TITLE} · Abreast`;
+  const asking = h("fieldset.report-question", {}, h("legend.eyebrow", {}, "Question"), question);
+  const body = h(
+    "div.review-body",
+    {},
+    h("h2.question", {}, "New report"),
+    h("p.review-note", {}, "A long, cited answer in chapters. You can leave the page while it is written."),
+    h("form", { onsubmit }, h("div.grid-fields", {}, asking, documents.node), start),
+    saved,
+  );
+  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE));
+  return {
+    node: h("div.review", {}, header, h("div.review-scroll", {}, body)),
+    shown: () => isProposed && question.focus(),
+  };
+}
+
+function savedReport({ id, title, question, document_ids, status, created_at }) {
+  const facts = [count(document_ids.length, "document"), day(created_at), STATUSES[status]];
+  const name = h("span", { dir: "auto" }, title || question);
+  const note = h("span.cell-note", {}, facts.filter(Boolean).join(" · "));
+  return h("li", {}, h("a", { href: reportRoute(id) }, name, note));
+}
