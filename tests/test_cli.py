@@ -64,6 +64,8 @@ def test_a_grid_of_a_folder_says_what_it_left_out(abreast, tmp_path):
         ("redline Elm.pdf notes.md --output notes.md", "one of the inputs"),
         ("redline Elm.pdf .", "no folder"),
         ("grid Elm.pdf", "--aspect"),
+        ("report Elm.pdf Oak.pdf", "Ask a question"),
+        ("report Why? Elm.pdf -o report.xlsx", ".pdf"),
         ("add empty", "has no documents"),
         ("add Elm.pdf missing.pdf", "missing.pdf is not a file"),
         ("serve --port 70000", "port"),

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from abreast.client.shapes import Answer, Document, Hit
     from abreast.compare.comparison import Comparison
     from abreast.redline.changes import Redline
+    from abreast.reports.report import Report
 
-__all__ = ["AbreastError", "Answer", "Client", "Comparison", "Document", "Hit", "Redline"]
+__all__ = ["AbreastError", "Answer", "Client", "Comparison", "Document", "Hit", "Redline", "Report"]
 
 # Every command and child process runs this file, so the names are imported when first used.
 _HOMES = {
@@ -28,6 +29,7 @@ _HOMES = {
     "Document": "client.shapes",
     "Hit": "client.shapes",
     "Redline": "redline.changes",
+    "Report": "reports.report",
 }
 
 if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.

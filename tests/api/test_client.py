@@ -14,7 +14,7 @@ def library(server):
 
 def test_the_public_names_are_these():
     names = ["AbreastError", "Answer", "Client", "Comparison", "Document", "Hit", "Redline"]
-    assert abreast.__all__ == names
+    assert abreast.__all__ == [*names, "Report"]
 
 
 def test_values_come_as_decimals_and_dates(library, leases, versions):

@@ -1,5 +1,6 @@
-"""`abreast compare`, `grid` and `redline`."""
+"""`abreast compare`, `grid`, `redline` and `report`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +12,9 @@ from abreast.cli.terminal import print_json, progress_bar, tell, warn
 from abreast.errors import InvalidError
 
 if TYPE_CHECKING:
-    from abreast import Client, Comparison, Redline
+    from abreast import Client
     from abreast.cli.sources import Sources
+    from abreast.client.saving import Result
 
 Documents = Annotated[
     list[str], typer.Argument(help="Files and folders, or the names or ids of library documents.")
@@ -20,6 +22,9 @@ Documents = Annotated[
 Version = Annotated[str, typer.Argument(help="A file, or the name or id of a library document.")]
 Aspects = Annotated[list[str] | None, typer.Option(help="What to compare. Repeat it for more.")]
 TableFile = Annotated[Path | None, typer.Option(help="Write an .xlsx, .csv, .md or .json file.")]
+ReportFile = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write a .docx, .pdf, .md or .json file.")
+]
 
 
 def compare(
@@ -82,6 +87,25 @@ def redline(
         _deliver(client, changes, redline_markdown(changes).rstrip(), as_json, output)
 
 
+def report(
+    question: Annotated[str, typer.Argument(help="A broad question.")],
+    documents: Documents,
+    as_json: AsJson = False,
+    output: ReportFile = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write a long, cited report. A report on library documents is saved. Ctrl-C cancels it."""
+    if not question.strip():
+        raise InvalidError("The question is empty. Ask one before the files.", "empty_question")
+    if os.path.isfile(question):  # noqa: PTH113  # A long question is no error here.
+        raise InvalidError(f"{question} is a file. Ask a question before it.", "no_question")
+    sources = _sources(documents, data_dir, output, abreast.Report)
+    with sources.opened() as (client, found):
+        with progress_bar("Writing the report") as progress:
+            written = client.report(question, found, progress=progress)
+        _deliver(client, written, written.markdown.rstrip(), as_json, output)
+
+
 def _checked(aspects: list[str] | None) -> list[str]:
     stripped = [text.strip() for text in aspects or ()]
     if not all(stripped):
@@ -93,7 +117,7 @@ def _sources(
     arguments: list[str],
     data_dir: Path | None,
     output: Path | None,
-    kind: "type[Comparison | Redline]",
+    kind: "type[Result]",
 ) -> "Sources":
     """A bad `output` is refused now, and not after the work."""
     from abreast.cli.sources import Sources
@@ -111,13 +135,13 @@ def _sources(
 
 def _deliver(
     client: "Client",
-    result: "Comparison | Redline",
+    result: "Result",
     markdown: str,
     as_json: bool,
     output: Path | None,
     documents_as_rows: bool = False,
 ) -> None:
-    for warning in result.warnings if isinstance(result, abreast.Comparison) else ():
+    for warning in () if isinstance(result, abreast.Redline) else result.warnings:
         warn(warning.text)
     if as_json:
         print_json(result, type(result))

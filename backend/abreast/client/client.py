@@ -13,6 +13,7 @@ from abreast.client.answers import answer_in
 from abreast.client.connection import Connection
 from abreast.client.documents import Progress, add_files, list_documents
 from abreast.client.files import files_in
+from abreast.client.reports import write_report
 from abreast.client.saving import save
 from abreast.client.shapes import Answer, Document, Hit
 from abreast.compare.comparison import Comparison
@@ -20,6 +21,7 @@ from abreast.config import load_settings
 from abreast.errors import AbreastError
 from abreast.library.naming import find_document
 from abreast.redline.changes import Redline
+from abreast.reports.report import Report
 
 Documents = Iterable[Document | str]
 """Each is a document, its id, or its file name with or without the extension."""
@@ -117,15 +119,21 @@ class Client:
         answer = self._post("/v1/redline", before_id=before_id, after_id=after_id)
         return TypeAdapter(Redline).validate_json(answer)
 
+    def report(
+        self, question: str, documents: Documents, *, progress: Progress | None = None
+    ) -> Report:
+        """Write a long, cited report. It is saved, to read in the web app. Ctrl-C cancels it."""
+        return write_report(self._connection, question, self._ids(documents), progress or _ignore)
+
     def save(
         self,
-        result: Comparison | Redline,
+        result: Comparison | Redline | Report,
         path: str | os.PathLike[str],
         *,
         documents_as_rows: bool = False,
     ) -> None:
-        """Write a comparison as XLSX or CSV, a redline as DOCX with tracked changes, or either as
-        Markdown or JSON. The extension says which."""
+        """Write a comparison as XLSX or CSV, a redline as DOCX with tracked changes, a report as
+        DOCX or PDF, or any of them as Markdown or JSON. The extension says which."""
         save(self._connection, result, Path(path).expanduser(), documents_as_rows)
 
     def _post(self, path: str, **body: object) -> bytes:

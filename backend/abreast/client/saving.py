@@ -8,19 +8,28 @@ from abreast.client.connection import Connection
 from abreast.compare.comparison import Comparison
 from abreast.errors import InvalidError
 from abreast.redline.changes import Redline
+from abreast.reports.report import Report
 from abreast.text import listed
 
-_FORMATS = {Comparison: ("xlsx", "csv", "md", "json"), Redline: ("docx", "md", "json")}
+Result = Comparison | Redline | Report
+
+_FORMATS = {
+    Comparison: ("xlsx", "csv", "md", "json"),
+    Redline: ("docx", "md", "json"),
+    Report: ("docx", "pdf", "md", "json"),
+}
 
 
-def save(
-    connection: Connection, result: Comparison | Redline, path: Path, documents_as_rows: bool
-) -> None:
+def save(connection: Connection, result: Result, path: Path, documents_as_rows: bool) -> None:
     format = format_of(path, type(result))
     if isinstance(result, Comparison):
         from abreast.export.comparison import export_comparison
 
         content = export_comparison(result, format, documents_as_rows).content
+    elif format == "json":
+        content = TypeAdapter[Result](type(result)).dump_json(result, indent=2)
+    elif isinstance(result, Report):
+        content = connection.request("GET", f"/v1/reports/{result.id}/export?format={format}")
     else:
         content = _redline(connection, result, format)
     try:
@@ -29,7 +38,7 @@ def save(
         raise InvalidError(f"{path} cannot be written: {error.strerror}.", "bad_file") from error
 
 
-def format_of(path: Path, kind: type[Comparison | Redline]) -> str:
+def format_of(path: Path, kind: type[Result]) -> str:
     format = path.suffix.lower().removeprefix(".")
     if format not in _FORMATS[kind]:
         endings = listed([f".{format}" for format in _FORMATS[kind]], "or")
@@ -38,8 +47,6 @@ def format_of(path: Path, kind: type[Comparison | Redline]) -> str:
 
 
 def _redline(connection: Connection, redline: Redline, format: str) -> bytes:
-    if format == "json":
-        return TypeAdapter(Redline).dump_json(redline, indent=2)
     # Tracked changes need the text that stayed too, which only the server has.
     versions = {"before_id": redline.before.document_id, "after_id": redline.after.document_id}
     return connection.request("POST", f"/v1/redline/export?format={format}", json=versions)
