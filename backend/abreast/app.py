@@ -16,6 +16,8 @@ from abreast.config import Settings
 from abreast.documents import pdf, rendering
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import InvalidError, TooLargeError
+from abreast.export.exported import Exported
+from abreast.export.report import export_report
 from abreast.glossary.glossary import load_glossary
 from abreast.grids.aspect_lists import AspectLists
 from abreast.grids.filler import Filler
@@ -33,11 +35,18 @@ from abreast.models.loading import load_models
 from abreast.overlap.decision import Decision, Paragraph
 from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
+from abreast.proximity.building import build_graphs
 from abreast.questions.analyzer import Analyzer
 from abreast.questions.by_model import ModelAnalyzer
 from abreast.redline.changes import Redline
 from abreast.redline.finder import find_changes
 from abreast.redline.tracked import TrackedText, tracked_text
+from abreast.redline.versions import VersionFinder
+from abreast.reports.amendments import amend_report
+from abreast.reports.author import Author, shape_of
+from abreast.reports.briefing.briefer import Briefer
+from abreast.reports.reports import Reports
+from abreast.reports.runner import Runner
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.review.queue import ReviewQueue
 from abreast.storage.aspect_lists import AspectListStore
@@ -48,7 +57,9 @@ from abreast.storage.files import FileStore
 from abreast.storage.folder import DataFolder
 from abreast.storage.grids import GridStore
 from abreast.storage.memories import MemoryStore, Profile
+from abreast.storage.reports import REPORT, ReportStore
 from abreast.storage.reviews import ReviewStore
+from abreast.storage.sketches import SketchStore
 from abreast.storage.vectors import VectorStore
 
 
@@ -102,6 +113,9 @@ class App:
         with self.library.priority():
             return tracked_text(*(self.library.open(owner, id) for id in (before_id, after_id)))
 
+    def export_report(self, owner: str, report_id: str, format: str) -> Exported:
+        return export_report(self.reports.get(owner, report_id), format, self._viewer)
+
     def read_cell(self, owner: str, document_id: str, aspect: str) -> Cell:
         return self._comparer.rows([self.library.open(owner, document_id)], [aspect])[0].cells[0]
 
@@ -150,7 +164,7 @@ class App:
         # The children warm up while the models load. Pages have their own, to be shown at once.
         readers = Sandbox(READERS, settings.parse_timeout, [pdf.__name__])
         parts.callback(readers.close)
-        viewer = Sandbox(1, settings.parse_timeout, [rendering.__name__])
+        self._viewer = viewer = Sandbox(1, settings.parse_timeout, [rendering.__name__])
         parts.callback(viewer.close)
 
         glossary = load_glossary(settings.glossary_file)
@@ -172,6 +186,7 @@ class App:
         indexer = Indexer(documents, files, vectors, embedder, readers, jobs)
         cache = IndexCache(documents, vectors, settings.cached_passages)
         self.library = Library(documents, files, indexer, cache, retriever, viewer, settings)
+        self.versions = VersionFinder(self.library, documents, SketchStore(database))
         self.samples = Samples(bundled_folder("sample_docs"), self.library)
 
         answerer = Answerer(
@@ -184,7 +199,11 @@ class App:
             settings,
         )
         self.chat_store = ChatStore(database)
-        amenders = {ANSWER: partial(amend_answer, self.chat_store)}
+        reports = ReportStore(database)
+        amenders = {
+            ANSWER: partial(amend_answer, self.chat_store),
+            REPORT: partial(amend_report, reports),
+        }
         self.reviews = ReviewQueue(ReviewStore(database), amenders)
         self.memories = Memories(
             MemoryStore(database), self._judge, models.entailment, self._model, settings
@@ -201,7 +220,13 @@ class App:
         self.grids = Grids(grids, self.library, planner, filler)
         self.aspect_lists = AspectLists(AspectListStore(database), planner)
 
+        briefer = Briefer(retriever, models, glossary, shape_of(settings))
+        author = Author(reports, self.reviews, self.library, briefer, self._judge, model, settings)
+        runner = Runner(reports, author.write, jobs, settings.report_concurrency)
+        self.reports = Reports(reports, self.library, runner, settings)
+
         indexer.refresh()
         jobs.start()
         indexer.resume()
         filler.resume()
+        runner.resume()

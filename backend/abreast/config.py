@@ -187,6 +187,27 @@ class Settings(BaseSettings):
     report_regenerations: Annotated[int, Field(ge=0)] = 2
     """How often a section is written again, before the best attempt is kept."""
 
+    proximity_edge_threshold: Share = 0.3
+    """The similarity from which two items of a graph may have an edge."""
+    proximity_max_edges: Positive = 10
+    """The most edges that one item has."""
+    proximity_duplicate_threshold: Share = 0.95
+    """The similarity from which the judge is asked whether two items say the same."""
+    proximity_clustering: Literal["density", "hierarchy", "topic"] = "density"
+    """How clusters are found, unless a graph says otherwise."""
+    proximity_batch_size: Positive = 20
+    """New items that are embedded and saved at a time."""
+    proximity_exact_items: Positive = 2_000
+    """Neighbours are approximate where more items than this are linked at once."""
+    proximity_max_items: Positive = 20_000
+    """The most items in one graph. The map of the library is not held to it."""
+    proximity_max_item_length: Positive = 20_000
+    """The most characters in an item, and in a document that is checked as a duplicate."""
+    proximity_max_task_items: Positive = 100
+    """The most items that one task asks about."""
+    proximity_max_list_length: Positive = 50
+    """The most constraints of a graph, and the most parents of an item."""
+
     memory_compaction_threshold: Share = 0.80
     """Similarity from which compaction asks the judge whether two memories say the same."""
 

@@ -14,8 +14,10 @@ from abreast.api import (
     exports,
     grids,
     memories,
+    mmu_rag,
     redlines,
     repetition,
+    reports,
     reviews,
 )
 from abreast.api.completions import routes as completions
@@ -45,6 +47,8 @@ def create_api(app: App) -> ASGIApp:
         exports,
         grids,
         redlines,
+        reports,
+        mmu_rag,
         repetition,
         reviews,
         memories,

@@ -19,7 +19,7 @@ Status = Literal["queued", "running", "done", "failed", "cancelled"]
 
 REPORT = "report"
 """The kind of source, in the review queue."""
-UNFINISHED = ("queued", "running")
+UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
 
 @dataclass(frozen=True)

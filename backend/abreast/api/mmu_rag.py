@@ -1,0 +1,149 @@
+"""Reports on the whole library, in the protocol of the MMU-RAG competition."""
+
+import json
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from abreast.api.parameters import Owner, Text, TheApp
+from abreast.api.reference import EventStream
+from abreast.api.slow import event_stream, slowly
+from abreast.chat.events import Event
+from abreast.errors import AbreastError, NotFoundError, Notice, UnavailableError
+from abreast.reports.report import Finished, Progress, Report, Update
+from abreast.reports.reports import Reports
+
+router = APIRouter(tags=["reports"])
+
+STEP_SEPARATOR = "|||---|||"
+
+Structured = Annotated[
+    bool | None,
+    Query(description="False for a short report in one pass. Unset, a setting decides."),
+]
+
+
+class RunRequest(BaseModel):
+    question: Text
+
+
+@dataclass(frozen=True)
+class RunState:
+    intermediate_steps: str
+    """Every step so far, joined by `|||---|||`."""
+    final_report: str | None = None
+    """The Markdown, as far as it is written."""
+    is_intermediate: bool = True
+    complete: bool = False
+    citations: tuple[str, ...] = ()
+    """The address of each cited page."""
+    error: str | None = None
+
+
+class EvaluateRequest(BaseModel):
+    query: Text
+    iid: str | int
+
+
+class Evaluated(BaseModel):
+    query_id: str | int
+    generated_response: str
+
+
+@router.post(
+    "/run",
+    responses={
+        200: {
+            "model": RunState,
+            "description": "Unnamed server-sent events. The last is `complete`.",
+            "content": {EventStream.media_type: {"schema": {"type": "object"}}},
+        }
+    },
+    response_class=EventStream,
+    status_code=200,
+)
+async def run(
+    app: TheApp, owner: Owner, request: Request, body: RunRequest, structured: Structured = None
+) -> EventSourceResponse:
+    """Writes and saves a report on the library's relevant documents. Hanging up cancels it."""
+    report = await slowly(app.reports.create, owner, body.question, None, structured)
+    states = _Run(app.reports, owner, report.id, str(request.base_url)).states()
+    return event_stream(states, lambda event: ServerSentEvent(json.dumps(event.data)))
+
+
+@router.post("/evaluate")
+async def evaluate(
+    app: TheApp, owner: Owner, body: EvaluateRequest, structured: Structured = None
+) -> Evaluated:
+    """As `/run`, but it answers only once the report is written."""
+    report = await slowly(app.reports.create, owner, body.query, None, structured)
+    report = await slowly(app.reports.wait, owner, report.id)
+    if failure := _failure(report):
+        raise UnavailableError(failure, "report_failed")
+    return Evaluated(query_id=body.iid, generated_response=report.markdown)
+
+
+class _Run:
+    def __init__(self, reports: Reports, owner: str, report_id: str, base_url: str) -> None:
+        self._reports = reports
+        self._report = owner, report_id
+        self._base_url = base_url
+        self._steps = ["Starting…"]
+        self._state = RunState(self._steps[0])
+
+    def states(self) -> Generator[Event, None, None]:
+        try:
+            for update in self._reports.watch(*self._report):
+                self._take(update)
+                yield _encoded(self._state)
+        except AbreastError as error:
+            failed = replace(self._state, is_intermediate=False, complete=True, error=error.message)
+            yield _encoded(failed)
+        finally:
+            with suppress(NotFoundError):
+                self._reports.cancel(*self._report)
+
+    def _take(self, update: Update) -> None:
+        if isinstance(update, Progress):
+            self._step(update.activity)
+        elif isinstance(update, Notice):
+            self._step(update.text)
+        elif isinstance(update, Finished):
+            self._step(f"Finished “{update.section.title}”.")
+            self._show(self._reports.get(*self._report))
+        elif isinstance(update, Report):
+            self._show(update)
+            self._state = replace(self._state, complete=True, error=_failure(update))
+
+    def _step(self, text: str) -> None:
+        if text and text not in self._steps:
+            self._steps.append(text)
+            steps = STEP_SEPARATOR.join(step.replace(STEP_SEPARATOR, " ") for step in self._steps)
+            self._state = replace(self._state, intermediate_steps=steps)
+
+    def _show(self, report: Report) -> None:
+        inner = (section for chapter in report.chapters for section in chapter.sections)
+        pages = dict.fromkeys(
+            f"{self._base_url}v1/documents/{citation.document_id}/pages/{citation.page}.png"
+            for section in filter(None, [report.summary, *inner, report.conclusion])
+            for citation in section.citations
+        )
+        self._state = replace(
+            self._state, final_report=report.markdown, is_intermediate=False, citations=(*pages,)
+        )
+
+
+def _failure(report: Report) -> str | None:
+    return "The report was cancelled." if report.status == "cancelled" else report.error
+
+
+def _encoded(state: RunState) -> Event:
+    data = asdict(state)
+    if state.error is None:  # Clients take the mere presence of the field for a failure.
+        del data["error"]
+    return Event("", data)
