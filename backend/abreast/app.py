@@ -219,6 +219,9 @@ class App:
         filler = Filler(grids, self.library, self._comparer, indexer.priority, jobs)
         self.grids = Grids(grids, self.library, planner, filler)
         self.aspect_lists = AspectLists(AspectListStore(database), planner)
+        self.graphs = build_graphs(
+            database, vectors, embedder, self._judge, indexer.priority, jobs, settings
+        )
 
         briefer = Briefer(retriever, models, glossary, shape_of(settings))
         author = Author(reports, self.reviews, self.library, briefer, self._judge, model, settings)
@@ -229,4 +232,5 @@ class App:
         jobs.start()
         indexer.resume()
         filler.resume()
+        self.graphs.resume()
         runner.resume()

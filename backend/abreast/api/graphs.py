@@ -1,32 +1,33 @@
 """Proximity graphs, and the map of the library."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 
 from abreast.api.parameters import MAX_ITEMS, Cursor, Id, Label, Limit, Owner, TheApp
 from abreast.api.slow import slowly
-from abreast.proximity.graph import Clustering, Graph, GraphHead, Item, Task, TaskResult
-from abreast.storage.graphs import Purpose
+from abreast.proximity.graph import Graph, GraphHead, Item, Task, TaskResult, TaskType
+from abreast.storage.graphs import Clustering, Purpose
 from abreast.storage.listing import DEFAULT_LIMIT, Listing
 
 router = APIRouter(prefix="/v1", tags=["proximity"])
 
-Goal = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True)]
+Goal = Annotated[Prose, StringConstraints(max_length=2_000)]
 
 
 class NewItem(BaseModel):
     id: Id
-    summary: str | None = Field(None, description="Without it, the item is flagged `incomplete`.")
-    description: str | None = None
-    protocol: str | None = Field(None, description="How it is to be done or tested.")
-    generation_method: Label | None = Field(None, description="How the item came about.")
+    summary: Prose | None = Field(None, description="Without it, the item is flagged `incomplete`.")
+    description: Prose | None = None
+    protocol: Prose | None = Field(None, description="How it is to be done or tested.")
+    generation_method: Prose | None = Field(None, description="How the item came about.")
     parents: list[Id] | None = Field(None, description="The items that it was derived from.")
 
     def item(self) -> Item:
         texts = (self.summary or "", self.description or "", self.protocol or "")
-        return Item(self.id, *texts, self.generation_method, tuple(self.parents or ()))
+        return Item(self.id, *texts, self.generation_method or None, tuple(self.parents or ()))
 
 
 class NewItems(BaseModel):
@@ -47,9 +48,7 @@ class MapChange(BaseModel):
 
 
 class NewTask(BaseModel):
-    task_type: Literal[
-        "compute_similarity", "update_graph", "find_similar", "find_distant", "check_duplicate"
-    ]
+    task_type: TaskType
     item_ids: list[Id] = []
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
     max_results: Annotated[int, Field(ge=1, le=MAX_ITEMS)] | None = None

@@ -5,10 +5,13 @@ from datetime import datetime
 from typing import Literal
 
 from abreast.errors import Notice
+from abreast.storage.graphs import Clustering
 
 Status = Literal["updating", "ready"]
-Clustering = Literal["density", "hierarchy", "topic"]
-Part = Literal["semantic", "methodological", "domain"]
+Measure = Literal["semantic", "methodological", "domain", "lexical"]
+TaskType = Literal[
+    "compute_similarity", "update_graph", "find_similar", "find_distant", "check_duplicate"
+]
 Recommendation = Literal["keep", "merge", "discard"]
 
 
@@ -51,7 +54,7 @@ class Edge:
     source_id: str
     target_id: str
     similarity_score: float
-    similarity_type: Part | Literal["lexical"]
+    similarity_type: Measure
     """The part that counts most, or `lexical` when only words could be compared."""
     parts: Parts
 
@@ -122,6 +125,7 @@ class Duplicate:
     similarity_score: float
     overlap_aspects: tuple[str, ...]
     recommendation: Recommendation
+    """`keep` where the judge finds that the two differ, however alike they read."""
     reason: str
 
 
@@ -146,9 +150,7 @@ class TaskResult:
 
 @dataclass(frozen=True)
 class Task:
-    task_type: Literal[
-        "compute_similarity", "update_graph", "find_similar", "find_distant", "check_duplicate"
-    ]
+    task_type: TaskType
     item_ids: tuple[str, ...] = ()
     threshold: float | None = None
     max_results: int = 10

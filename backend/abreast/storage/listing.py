@@ -10,12 +10,12 @@ from sqlalchemy import ColumnElement, select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from abreast.errors import InvalidError
-from abreast.storage.tables import ChatRow, DecisionRow, DocumentRow, GridRow, ReportRow
+from abreast.storage.tables import ChatRow, DecisionRow, DocumentRow, GraphRow, GridRow, ReportRow
 
 DEFAULT_LIMIT = 100
 
 Item = TypeVar("Item")
-Listed = TypeVar("Listed", ChatRow, DecisionRow, DocumentRow, GridRow, ReportRow)
+Listed = TypeVar("Listed", ChatRow, DecisionRow, DocumentRow, GraphRow, GridRow, ReportRow)
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,17 @@ class PassageRow(Row):
     details: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
 
 
+class SketchRow(Row):
+    __tablename__ = "sketches"
+
+    document_id: Mapped[str] = mapped_column(
+        ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True
+    )
+    revision: Mapped[int]
+    phrases: Mapped[bytes]
+    figures: Mapped[bytes]
+
+
 class LeftoverRow(Row):
     """A document that is half added or half deleted, whose files and vectors must not remain."""
 
@@ -235,3 +246,55 @@ class ReportSectionRow(Row):
     number: Mapped[int] = mapped_column(primary_key=True)
     version: Mapped[int]
     content: Mapped[str]
+
+
+class GraphRow(Row):
+    __tablename__ = "graphs"
+    __table_args__ = (Index(None, "owner", "created_at"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    is_map: Mapped[bool]
+    purpose: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
+    arrangement: Mapped[dict[str, JsonValue]] = mapped_column(JSON, default=dict)
+    # How many nodes it has ever had, so that no position is given twice.
+    positions: Mapped[int] = mapped_column(default=0)
+    version: Mapped[int] = mapped_column(default=0)
+    turn: Mapped[int] = mapped_column(default=0)
+    is_updating: Mapped[bool] = mapped_column(default=False)
+    error: Mapped[str | None]
+    latency: Mapped[float] = mapped_column(default=0.0)
+    changed_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class GraphNodeRow(Row):
+    """All that a graph knows of an item is in its row, so a deleted document leaves no trace."""
+
+    __tablename__ = "graph_nodes"
+    __table_args__ = (Index(None, "graph_id", "state", "position"), Index(None, "owner", "digest"))
+
+    graph_id: Mapped[str] = mapped_column(
+        ForeignKey("graphs.id", ondelete="CASCADE"), primary_key=True
+    )
+    id: Mapped[str] = mapped_column(primary_key=True)
+    position: Mapped[int]
+    document_id: Mapped[str | None] = mapped_column(
+        ForeignKey("documents.id", ondelete="CASCADE"), index=True
+    )
+    label: Mapped[str]
+    state: Mapped[str] = mapped_column(default="new")
+    digest: Mapped[str | None]
+    embedder_id: Mapped[str | None]
+    revision: Mapped[int | None]
+    stage: Mapped[str | None]
+    incomplete: Mapped[bool] = mapped_column(default=False)
+    round: Mapped[int] = mapped_column(default=0)
+    cluster: Mapped[int | None]
+    typicality: Mapped[float] = mapped_column(default=0.0)
+    x: Mapped[float | None]
+    y: Mapped[float | None]
+    links: Mapped[bytes] = mapped_column(default=b"")
+    terms: Mapped[list[JsonValue]] = mapped_column(JSON, default=list)
+    item: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
+    semantic: Mapped[bytes | None]
+    method: Mapped[bytes | None]
