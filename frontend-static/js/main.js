@@ -9,6 +9,7 @@ import { chatView } from "./views/chat.js";
 import { acceptDrops } from "./views/files.js";
 import { routedPage } from "./views/pages.js";
 import { shell } from "./views/shell.js";
+import { versionOffersView } from "./views/versions.js";
 
 const page = shell();
 let shown = { chat: null, id: null };
@@ -34,7 +35,7 @@ function showChat(chat) {
   shown = { chat, id: chat.id };
 }
 
-document.body.append(page.node);
+document.body.append(page.node, versionOffersView());
 acceptDrops();
 problems.subscribe(toast);
 await refresh();

@@ -25,3 +25,12 @@ def test_a_redline_is_saved_with_tracked_changes_or_as_markdown(server, leases):
     assert accepted(content) == ["The tenant shall pay a monthly rent of $1,900."]
     markdown = server.http.post("/v1/redline/export?format=md", json=body).text
     assert "~~$2,400~~ **$1,900**" in markdown
+
+
+def test_a_document_lists_its_other_versions(server, versions):
+    earlier, later = versions
+    listing = server.get(f"/v1/documents/{later}/versions")
+    found = listing["items"][0]
+    assert (found["document_id"], found["is_earlier"], listing["next"]) == (earlier, True, None)
+    assert found["shared"] > 0.95
+    assert server.http.get("/v1/documents/gone/versions").status_code == 404

@@ -11,6 +11,7 @@ from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp
 from abreast.api.reference import binary_responses
 from abreast.api.slow import slowly
 from abreast.library.samples import Sample
+from abreast.redline.versions import OtherVersion
 from abreast.storage import documents
 from abreast.storage.listing import DEFAULT_LIMIT, Listing
 
@@ -115,6 +116,12 @@ async def get_page(app: TheApp, owner: Owner, document_id: str, page: int) -> Re
     image = await slowly(app.library.page_image, owner, document_id, page)
     headers = {"Cache-Control": "private, max-age=600"}
     return Response(image, media_type="image/png", headers=headers)
+
+
+@router.get("/documents/{document_id}/versions")
+async def list_versions(app: TheApp, owner: Owner, document_id: str) -> Listing[OtherVersion]:
+    """Up to five documents that look like another version of this one, the closest first."""
+    return Listing(tuple(await slowly(app.versions.find, owner, document_id)))
 
 
 @router.post("/search")

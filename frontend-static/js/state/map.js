@@ -103,7 +103,7 @@ export class LibraryMap extends Store {
     const groups = new Map(
       graph.clusters
         .toSorted((a, b) => b.item_ids.length - a.item_ids.length)
-        .map(({ id, name, themes }, at) => [id, { id, name, themes, hue: `hue-${at % HUES}` }]),
+        .map((cluster, at) => [cluster.id, groupOf(cluster, `hue-${at % HUES}`)]),
     );
     groups.set(null, { id: null, name: "In no cluster", themes: [], hue: "hue-none" });
     for (const group of groups.values()) group.nodes = [];
@@ -118,6 +118,12 @@ export class LibraryMap extends Store {
     this.groups = [...groups.values()].filter(({ nodes }) => nodes.length);
     for (const id of this.selected) if (!this.nodes.has(id)) this.selected.delete(id);
   }
+}
+
+/** A cluster is named after its first themes, which need not be said twice. */
+function groupOf({ id, name, themes }, hue) {
+  const isNew = (theme) => !name.toLowerCase().includes(theme.toLowerCase());
+  return { id, name, hue, themes: themes.filter(isNew) };
 }
 
 function shortName(name) {

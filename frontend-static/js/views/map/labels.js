@@ -6,6 +6,8 @@ import { Room } from "./placing.js";
 // The same as in map.css.
 const CLUSTER_TYPE = { font: '600 15px "Source Serif", Georgia, serif', height: 20, letters: 34 };
 const DOCUMENT_TYPE = { font: "500 11.5px Inter, system-ui, sans-serif", height: 14, letters: 28 };
+// Leaves room for three clusters' names side by side.
+const MAP_PX_PER_LETTER = 22;
 const GAP_PX = 6;
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -31,7 +33,7 @@ export class Labels {
 
   /** Over or under the cluster's `dots` if there is room, else among them. */
   addCluster(group, dots, margin) {
-    const { text, width, height } = measure(group.name, CLUSTER_TYPE);
+    const { text, width, height } = measure(firstThemes(group.name, this.#width), CLUSTER_TYPE);
     const [xs, ys] = ["x", "y"].map((axis) => dots.map((dot) => dot[axis]).sort((a, b) => a - b));
     const middle = xs[xs.length >> 1] / 2 + xs[(xs.length - 1) >> 1] / 2;
     const x = Math.max(GAP_PX, Math.min(this.#width - width - GAP_PX, middle - width / 2));
@@ -73,6 +75,14 @@ export class Labels {
     const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     this.nodes.push(svg(selector, { ...middle, ...attributes }, text));
   }
+}
+
+/** As many of "rent, tenant, premises" as suit a map of this width. */
+function firstThemes(name, width) {
+  const letters = Math.min(CLUSTER_TYPE.letters, width / MAP_PX_PER_LETTER);
+  const themes = name.split(", ");
+  while (themes.length > 1 && themes.join(", ").length > letters) themes.pop();
+  return themes.join(", ");
 }
 
 /** A long name loses its middle, since versions and years differ at the end. */
