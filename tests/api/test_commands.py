@@ -2,9 +2,11 @@
 
 import json
 import zipfile
+from contextlib import nullcontext
 from functools import partial
 
 import openpyxl
+import pymupdf
 import pytest
 
 from tests.commands import complaint, run
@@ -69,6 +71,23 @@ def test_a_redline_of_loose_files_tells_apart_two_of_one_name(abreast, tmp_path)
     redline = json.loads(result.stdout)
     assert redline["before"]["name"] != redline["after"]["name"]
     assert "30 → 45 days" in (tmp_path / "changes.md").read_text()
+
+
+def test_a_report_is_written_as_a_pdf_and_saved(abreast, server, versions):
+    result = abreast("report", "What are the terms?", "Birch_v2", "--json", "-o", "terms.pdf")
+    report = json.loads(result.stdout)
+    assert server.get(f"/v1/reports/{report['id']}")["markdown"] == report["markdown"]
+    assert "$3,100" in "".join(page.get_text() for page in pymupdf.open("terms.pdf"))
+
+
+def test_ctrl_c_cancels_a_report(abreast, server, versions, monkeypatch):
+    def interrupt(share):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("abreast.cli.comparing.progress_bar", lambda _: nullcontext(interrupt))
+    assert abreast("report", "What changed?", *versions).returncode == 130
+    newest = server.get("/v1/reports")["items"][0]
+    assert (newest["question"], newest["status"]) == ("What changed?", "cancelled")
 
 
 def test_an_unknown_name_gets_one_clear_line(abreast, versions):

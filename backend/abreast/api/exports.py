@@ -1,4 +1,4 @@
-"""Comparisons and answers as files."""
+"""Comparisons, answers and reports as files."""
 
 from typing import Annotated, get_args
 
@@ -10,6 +10,7 @@ from abreast.api.parameters import Owner, TheApp
 from abreast.api.slow import slowly
 from abreast.export.answer import Answer, AnswerFormat, export_answer
 from abreast.export.comparison import ComparisonFormat, export_comparison
+from abreast.export.report import ReportFormat
 
 router = APIRouter(prefix="/v1", tags=["export"], default_response_class=Response)
 
@@ -19,6 +20,7 @@ DocumentsAsRows = Annotated[
 
 _TABLE_FILES = file_responses(*get_args(ComparisonFormat))
 _ANSWER_FILES = file_responses(*get_args(AnswerFormat))
+_REPORT_FILES = file_responses(*get_args(ReportFormat))
 
 
 @router.post("/compare/export", responses=_TABLE_FILES)
@@ -55,3 +57,11 @@ def export_table_of_answer(
     """An answer's table as a file, with the values that were shown. Nothing is read again."""
     answer = Answer.among(app.chat_store.messages(owner, chat_id), message_id)
     return download(export_comparison(answer.comparison(), format, documents_as_rows))
+
+
+@router.get("/reports/{report_id}/export", responses=_REPORT_FILES)
+async def export_saved_report(
+    app: TheApp, owner: Owner, report_id: str, format: ReportFormat = "docx"
+) -> Response:
+    """A report with its contents and sources. One that is unfinished says so."""
+    return download(await slowly(app.export_report, owner, report_id, format))

@@ -13,7 +13,7 @@ from docx.text.paragraph import Paragraph
 from markdown_it.tree import SyntaxTreeNode
 
 from abreast.export.exported import xml_safe
-from abreast.export.markdown_tree import MARK, blocks, table_lines
+from abreast.export.markdown_tree import MARK, blocks, is_lead_in, table_lines
 
 _MARK_COLOUR = RGBColor(0x66, 0x6C, 0x72)
 _LIST_STYLES = ("List Bullet", "List Bullet 2", "List Bullet 3")
@@ -61,7 +61,10 @@ def _add_block(document: Document, node: SyntaxTreeNode, style: str | None = Non
         case "heading":
             _add_text(document.add_heading(level=int(node.tag[1])), node)
         case "paragraph":
-            _add_text(document.add_paragraph(style=style), node)
+            paragraph = document.add_paragraph(style=style)
+            _add_text(paragraph, node)
+            if is_lead_in(node):
+                paragraph.paragraph_format.keep_with_next = True
         case "blockquote":
             for child in node.children:
                 _add_block(document, child, "Quote")

@@ -27,5 +27,11 @@ def plain_text(node: SyntaxTreeNode) -> str:
     return xml_safe("".join(parts))
 
 
+def is_lead_in(node: SyntaxTreeNode) -> bool:
+    """A paragraph that is all bold heads what follows it."""
+    parts = node.children[0].children if node.type == "paragraph" else []
+    return [part.type for part in parts if part.type != "text" or part.content] == ["strong"]
+
+
 def as_html(node: SyntaxTreeNode) -> str:
     return xml_safe(_READER.renderer.render(node.to_tokens(), _READER.options, {}))

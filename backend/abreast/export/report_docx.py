@@ -15,7 +15,7 @@ from abreast.export.exported import xml_safe
 from abreast.export.markdown_docx import add_markdown, new_document, saved
 from abreast.export.paper import CONTENTS, Paper
 
-_LEVELS = {"Heading 1": 1, "Heading 2": 2}
+_LEVELS = {"Heading1": 1, "Heading2": 2}
 _SMALL = Pt(9)
 _QUIET = RGBColor(0x66, 0x6C, 0x72)
 
@@ -26,7 +26,7 @@ def paper_docx(paper: Paper) -> bytes:
     document.add_paragraph(xml_safe(paper.title), "Title")
     document.add_paragraph(xml_safe(paper.byline), "Byline")
     _add_part(document, paper.front, "Key")
-    body = _add_part(document, paper.body, "List Bullet")
+    body = _add_part(document, paper.body)
     appendix = _add_part(document, paper.appendix, "Bibliography")
     if headings := [paragraph for paragraph in body if _style(paragraph) in _LEVELS]:
         _add_contents(body[0], headings + appendix[:1])
@@ -55,18 +55,20 @@ def _add_styles(document: Document) -> None:
         else:
             style.font.size = _SMALL
     styles["Byline"].font.color.rgb = _QUIET
+    styles["Quote"].paragraph_format.space_before = Pt(8)
+    styles["Bibliography"].paragraph_format.left_indent = Inches(0.2)
     styles["toc 1"].font.bold = True
     styles["toc 1"].paragraph_format.space_before = Pt(4)
     styles["toc 2"].paragraph_format.left_indent = Inches(0.2)
 
 
-def _add_part(document: Document, markdown: str, item_style: str) -> list[Paragraph]:
+def _add_part(document: Document, markdown: str, item_style: str = "") -> list[Paragraph]:
     """The title has a style of its own, so a chapter is Heading 1."""
     before = len(document.paragraphs)
     add_markdown(document, markdown, top_level=2)
     added = document.paragraphs[before:]
     for paragraph in added:
-        if _style(paragraph) == "List Bullet":
+        if item_style and _style(paragraph) == "ListBullet":
             paragraph.style = item_style
     return added
 
@@ -102,4 +104,5 @@ def _add(parent: _Element, tag: str, **attributes: str) -> _Element:
 
 
 def _style(paragraph: Paragraph) -> str:
-    return (paragraph.style and paragraph.style.name) or ""
+    """Its id, since finding its name takes a search of all styles."""
+    return paragraph._p.style or ""

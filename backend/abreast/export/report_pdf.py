@@ -8,7 +8,7 @@ import pymupdf
 from markdown_it.tree import SyntaxTreeNode
 
 from abreast.export.exported import xml_safe
-from abreast.export.markdown_tree import MARK, as_html, blocks, plain_text, table_lines
+from abreast.export.markdown_tree import MARK, as_html, blocks, is_lead_in, plain_text, table_lines
 from abreast.export.paper import CONTENTS, LISTED_HEADINGS, Paper
 from abreast.export.pdf_pages import HEIGHT, MARGIN, MEASURE, WIDTH, Pages, Piece, Place
 
@@ -85,7 +85,7 @@ def _add_contents(pages: Pages, headings: Sequence[SyntaxTreeNode]) -> list[Plac
 
 def _add_block(pages: Pages, node: SyntaxTreeNode, kind: str = "") -> Place:
     piece, start = Piece(_html(node, kind)), pages.place
-    if node.type == "heading":
+    if node.type == "heading" or is_lead_in(node):
         pages.skip(_ABOVE.get(node.tag, 0))
         under = _UNDER_CHAPTER if node.tag == LISTED_HEADINGS[0] else _UNDER_SECTION
         pages.make_room(pages.height([piece]) + under)

@@ -28,7 +28,7 @@ export function reportView(signal) {
   const notices = h("div.report-notices", { role: "status" });
   const facts = h("dl.report-facts");
   const scroller = h("div.report-scroll", { tabindex: 0, role: "group", "aria-label": "Report" });
-  const text = reportText(scroller);
+  const text = reportText(scroller, signal);
   const drawn = new Map();
   let wasUnderWay = false;
 
@@ -50,7 +50,7 @@ export function reportView(signal) {
 
   function update() {
     const { about } = report;
-    tools.hidden = !about;
+    tools.hidden = opening.hidden = !about;
     bar.update();
     redraw(notices, stopView(report));
     if (!about) return;

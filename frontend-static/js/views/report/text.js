@@ -4,11 +4,12 @@ import { isUnderWay } from "../../state/report.js";
 import { fill, h, keyedList, setText } from "../../ui/dom.js";
 import { Sources } from "../citation.js";
 import { paragraphView } from "../paragraph.js";
+import { viewer } from "../viewer.js";
 
 // A heading this near the top of the pane, in pixels, is the one being read.
 const READING_LINE = 120;
 
-export function reportText(scroller) {
+export function reportText(scroller, signal) {
   const node = h("div.report-text");
   const list = h("ul");
   const fold = h("details", { open: true }, h("summary.eyebrow", {}, "Contents"), list);
@@ -24,7 +25,9 @@ export function reportText(scroller) {
   }
 
   function markCurrent() {
-    const line = scroller.getBoundingClientRect().top + READING_LINE;
+    const { top, bottom } = scroller.getBoundingClientRect();
+    const isAtEnd = scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 1;
+    const line = isAtEnd ? bottom : top + READING_LINE;
     const at = [...node.children].findLastIndex((part) => part.getBoundingClientRect().top < line);
     [...list.children].forEach((item, index) => {
       item.firstChild.ariaCurrent = index === at ? "location" : null;
@@ -39,7 +42,23 @@ export function reportText(scroller) {
   }
 
   scroller.addEventListener("scroll", markCurrent, { passive: true });
+  keepPlace(scroller, signal);
   return { node, contents, show };
+}
+
+/** The page viewer narrows the text. The citation that opens or closes it stays where it was. */
+function keepPlace(scroller, signal) {
+  let chip = null;
+  let top = 0;
+  function remember({ target }) {
+    chip = target.closest(".cite") ?? chip;
+    top = chip?.getBoundingClientRect().top;
+  }
+  function restore() {
+    if (chip?.isConnected) scroller.scrollTop += chip.getBoundingClientRect().top - top;
+  }
+  for (const event of ["click", "scroll"]) scroller.addEventListener(event, remember, true);
+  viewer.subscribe(restore, signal);
 }
 
 /** Every heading in order, each with its own text if it has any. */
