@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from abreast.compare.cells.source import source_of
 from abreast.compare.rows import columns_of
 from abreast.reports.briefing.catalogue import kind_of
 from abreast.reports.briefing.focus import focus_of
 from abreast.reports.briefing.sorting import on_topic
 from abreast.reports.briefing.statements import Statement
-from abreast.reports.briefing.twins import in_order, is_series
+from abreast.reports.briefing.twins import Finding, finding_of, relation_of
 from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import Citer
 
@@ -19,13 +20,20 @@ LATEST = 0.4
 class Brief:
     def __init__(self, question: str, documents: Sequence[DocumentIndex]) -> None:
         self.columns = columns_of(documents)
-        self.documents = in_order(documents)
-        self.is_series = is_series(documents)
+        self.relation = relation_of(documents)
+        self.is_series = self.relation == "series"
+        self.documents = list(documents)
+        """A series by year, and any other documents as they were given."""
+        if self.is_series:
+            self.documents.sort(key=lambda document: source_of(document).year or 0)
         self.kind = kind_of(documents)
         self.focus = focus_of(question, documents, self.kind)
 
     def citer(self) -> Citer:
         return Citer(self.columns)
+
+    def finding(self, statement: Statement) -> Finding:
+        return finding_of(statement, self.documents, self.relation)
 
     def score(self, statement: Statement, fit: float) -> float:
         is_latest = self.is_series and statement.document_id == self.documents[-1].id

@@ -10,9 +10,11 @@ from itertools import islice
 from zlib import crc32
 
 from abreast.compare.cells.reader import CellReader
+from abreast.compare.cells.source import source_of
 from abreast.compare.comparison import Cell, Row
 from abreast.compare.differences import period_note
 from abreast.compare.findings import Finder
+from abreast.compare.periods import period_of
 from abreast.compare.rows import evenly, found_cells, has_clauses, with_periods_noted_once
 from abreast.errors import UnavailableError
 from abreast.glossary.glossary import Glossary
@@ -34,7 +36,7 @@ from abreast.writing.markup import Paragraph, escape
 
 SHORTLIST = 90
 RERANKED = 24
-RERANKER_WEIGHT = 0.15
+RERANKER_WEIGHT = 0.25
 """Points for each logit. It knows what is on the topic, but not what is worth telling."""
 SHUFFLE = 1.5
 """The most points by which another attempt moves a statement."""
@@ -120,7 +122,8 @@ class Briefer:
         aspects = [a for p in perspectives for topic in p.topics for a in topic.aspects]
         with collect_fallbacks() as warnings:
             rows = self._rows([*headline, *aspects], brief.documents)
-        expected = [r for n, r in enumerate(rows) if n < len(headline) or found_cells(r)]
+        wanted = brief.kind.expected if brief.kind else ()
+        expected = [row for row in rows if row.aspect in wanted or found_cells(row)]
         paragraphs = (
             *overview.largest_differences(brief, rows),
             *overview.changes_in_wording(brief),
@@ -170,14 +173,17 @@ class Briefer:
         scores = {statement: score for score, statement, _ in reversed(best)}
         if len(best) <= RERANKED // 2:
             return scores
+        pairs = list(dict.fromkeys((query, s.text) for _, s, query in best))[:RERANKED]
         try:
-            logits = self._reranker.score([(query, s.text) for _, s, query in best[:RERANKED]])
+            logits = dict(zip(pairs, self._reranker.score(pairs).tolist(), strict=True))
         except UnavailableError as error:
             fall_back("The reranker failed, so findings were chosen less carefully.", error)
             return scores
-        for (_, statement, _), logit in zip(best, logits - logits.mean(), strict=False):
-            scores[statement] += RERANKER_WEIGHT * float(logit)
-        return scores
+        unread = sorted(logits.values())[len(logits) // 3]
+        return {
+            s: score + RERANKER_WEIGHT * (logits.get((query, s.text), unread) - unread)
+            for score, s, query in reversed(best)
+        }
 
     def _figures(self, brief: Brief, aspects: Sequence[str]) -> list[Paragraph]:
         if not (rows := self._stated(aspects, brief.documents)):
@@ -204,8 +210,10 @@ class Briefer:
         rows = []
         for aspect in map(self._glossary.aspect, dict.fromkeys(aspects)):
             row = Row(aspect.title, tuple(Cell(d.id, "not_stated", "") for d in documents))
-            if self._finder.stated_in(aspect, documents):
-                row = without_guesses(self._finder.skim(aspect, documents).row)
+            is_stated = self._finder.stated_in(aspect, documents)
+            if is_stated or any(source_of(document).is_long for document in documents):
+                read = without_guesses(self._finder.skim(aspect, documents).row)
+                row = read if is_stated or all(map(period_of, read.cells)) else row
             rows += [] if has_clauses(row) else [row]
         return rows
 
@@ -215,7 +223,7 @@ def _findings(
 ) -> list[Paragraph]:
     """As many as fill the room, counted without their marks."""
     teller, chosen, paragraphs = Teller(brief.documents, brief.citer()), list[Finding](), []
-    for finding in choose(scores, brief.documents, said):
+    for finding in choose(brief, scores, said):
         chosen.append(finding)
         paragraphs = [teller.listing(label, chosen)] if label else teller.paragraphs(chosen)
         draft = Draft(tuple(paragraphs))

@@ -43,8 +43,10 @@ class Kind:
     name: str
     signs: tuple[str, ...]
     headline: tuple[str, ...]
+    expected: tuple[str, ...]
     perspectives: tuple[Perspective, ...]
     ratios: tuple[tuple[str, str, str], ...] = ()
+    ends: str = ""
 
     @property
     def topics(self) -> list[Topic]:
@@ -54,10 +56,12 @@ class Kind:
 @dataclass(frozen=True)
 class Catalogue:
     unasked: tuple[str, ...]
+    broad: tuple[str, ...]
     boilerplate: tuple[str, ...]
     boilerplate_headings: tuple[str, ...]
     routine: tuple[str, ...]
     routine_headings: tuple[str, ...]
+    broad_headings: tuple[str, ...]
     telling: tuple[str, ...]
     kinds: tuple[Kind, ...]
 

@@ -1,12 +1,13 @@
 """The findings of one section: the most telling first, and none like another."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from math import inf
 
+from abreast.reports.briefing.brief import Brief
 from abreast.reports.briefing.catalogue import Phrase, runs
 from abreast.reports.briefing.statements import Statement, content_terms
-from abreast.reports.briefing.twins import Finding, are_versions, finding_of, is_series
-from abreast.retrieval.index import DocumentIndex
+from abreast.reports.briefing.twins import Finding, Relation
 from abreast.text import words
 
 RUN = 7
@@ -15,8 +16,8 @@ MOST_REPEATED = 0.2
 TOO_ALIKE = 0.6
 """The share of the shorter statement's terms that the other has too."""
 # In the points of a statement's worth.
-CHANGED = 1.0
-CHANGED_IN_DRAFT = 4.0
+CHANGED = 0.5
+EDITED_DRAFT = 4.0
 ALONE = 0.7
 LIKENESS = 3.0
 SAME_PASSAGE = 0.5
@@ -44,13 +45,14 @@ class Said:
         return any(len(statement.terms & t) > 0.8 * len(statement.terms) for t in self._terms)
 
 
-def choose(
-    scores: Mapping[Statement, float], documents: Sequence[DocumentIndex], said: Said
-) -> Iterator[Finding]:
+def choose(brief: Brief, scores: Mapping[Statement, float], said: Said) -> Iterator[Finding]:
     """For as long as the caller takes them. Each one taken is added to `said`."""
-    are_drafts = are_versions(documents) and not is_series(documents)
-    left = {finding_of(statement, documents): score for statement, score in scores.items()}
-    left = {finding: score + _news(finding, are_drafts) for finding, score in left.items()}
+    left: dict[Finding, float] = {}
+    for statement, score in scores.items():
+        finding = brief.finding(statement)
+        # The twin that is quoted may be worth less, as last year's news is in this year's report.
+        score += news(finding, brief.relation) + min(finding.statement.worth - statement.worth, 0)
+        left[finding] = max(left.get(finding, -inf), score)
     chosen: list[Statement] = []
     turns = Counter(dict.fromkeys((s.document_id for s in scores), 0))
 
@@ -76,11 +78,11 @@ def choose(
         yield best
 
 
-def _news(finding: Finding, are_drafts: bool) -> float:
+def news(finding: Finding, relation: Relation) -> float:
     """Between drafts, every edit is the news. Between reports, figures change anyway."""
-    if finding.changed:
-        return CHANGED_IN_DRAFT if are_drafts else CHANGED
-    return ALONE * finding.is_alone
+    if relation == "drafts":
+        return EDITED_DRAFT * bool(finding.changed or finding.is_alone)
+    return CHANGED * bool(finding.changed) + ALONE * finding.is_alone
 
 
 def _likeness(one: Statement, other: Statement) -> float:

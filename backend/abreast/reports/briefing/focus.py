@@ -28,7 +28,8 @@ class Focus:
     subjects: tuple[str, ...]
     """As the question words them: "Prime membership"."""
     absent: tuple[str, ...]
-    """Subjects that no passage has all the words of."""
+    """Subjects of which no passage has a word."""
+    is_broad: bool
 
     def is_in(self, statement: Statement) -> bool:
         return any(content_terms(subject) <= statement.terms for subject in self.subjects)
@@ -46,7 +47,9 @@ def focus_of(question: str, documents: Sequence[DocumentIndex], kind: Kind | Non
         parts = [subject] if _occurs(subject, documents) else subject.split()
         found += (occurring := [part for part in parts if _occurs(part, documents)])
         absent += [] if occurring else [subject]
-    return Focus(tuple(asked), tuple(dict.fromkeys(found))[:MOST_SUBJECTS], tuple(absent))
+    subjects = tuple(dict.fromkeys(found))[:MOST_SUBJECTS]
+    is_broad = not (asked or subjects) or (not asked and bool(said & phrases(catalogue().broad)))
+    return Focus(tuple(asked), subjects, tuple(absent), is_broad)
 
 
 def _occurs(subject: str, documents: Sequence[DocumentIndex]) -> bool:

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import combinations, pairwise
+from operator import add
 
 from abreast.documents.outline import SEPARATOR, topic
 from abreast.reports.briefing.catalogue import Kind, Perspective, Topic, phrase
@@ -15,9 +18,10 @@ from abreast.text import listed, words
 
 LONGEST_HEADING = 8
 FEWEST_STATEMENTS = 3
-SPARE = 1.5
+SPARE = 1.35
 """Some of a topic's sentences repeat each other, so a full section needs more than it prints."""
-SHORTEST_SECTION = 90
+SHORTEST_SECTION = 70
+ROW_WORDS = 20
 FRAME_WORDS = 400
 """The summary and the conclusion."""
 
@@ -43,7 +47,12 @@ class _Stock:
 
     @property
     def words(self) -> int:
-        return sum({s.terms: s.length for s in self.statements}.values())
+        """Those of the fullest document, and a part of the others, which may only repeat it."""
+        sizes: Counter[str] = Counter()
+        for statement in {s.terms: s for s in self.statements}.values():
+            sizes[statement.document_id] += statement.length
+        rows = sum(len(topic.aspects) for topic in self.topics) if sizes else 0
+        return (max(sizes.values(), default=0) + sizes.total()) // 2 + ROW_WORDS * rows
 
     def __add__(self, other: "_Stock") -> "_Stock":
         return _Stock(self.topics + other.topics, self.statements + other.statements)
@@ -89,10 +98,7 @@ class Outliner:
         fewest, full = self._shape.sections[0], SPARE * self._shape.section_words[0]
         sections = [stock for stock in stocks if stock.words >= full]
         if len(sections) < fewest:
-            share = sum(stock.words for stock in stocks) / (fewest + 1)
-            sections = _bundled(stocks, min(max(share, SHORTEST_SECTION), full))
-        while len(sections) > fewest and sections[-1].words < full:
-            sections[-2:] = [sections[-2] + sections[-1]]
+            sections = _bundled([stock for stock in stocks if stock.statements], fewest)
         return sorted(sections, key=lambda stock: -self._hits([stock]))
 
     def _hits(self, stocks: Sequence[_Stock]) -> int:
@@ -106,7 +112,7 @@ class Outliner:
         """What was asked for, then what bears on it, up to the size that the question merits."""
         asked, shape = self._focus.perspectives, self._shape
         breadth = len(asked) + len(self._focus.subjects)
-        if not breadth:
+        if self._focus.is_broad:
             count = sum(shape.chapters) // 2
             if sum(len(stocks) for _, stocks in stocked[:count]) < count * shape.sections[0]:
                 count = shape.chapters[1]
@@ -163,20 +169,22 @@ class Outliner:
         return [w.capitalize() for w in sorted(distinct.values(), key=lambda w: -counts[w])]
 
 
-def _bundled(stocks: Sequence[_Stock], least_words: float) -> list[_Stock]:
-    bundles: list[_Stock] = []
-    for stock in (stock for stock in stocks if stock.statements):
-        if bundles and _is_thin(bundles[-1], least_words):
-            bundles[-1] += stock
-        else:
-            bundles.append(stock)
-    if len(bundles) > 1 and _is_thin(bundles[-1], least_words / 2):
-        bundles[-2:] = [bundles[-2] + bundles[-1]]
-    return [bundle for bundle in bundles if not _is_thin(bundle, 0)]
+def _bundled(stocks: Sequence[_Stock], most: int) -> list[_Stock]:
+    """Neighbours joined into as many sections as there is enough for, and as evenly as can be."""
+    for count in range(min(most, len(stocks)), 0, -1):
+        options = [
+            [reduce(add, stocks[start:end]) for start, end in pairwise([0, *cuts, len(stocks)])]
+            for cuts in combinations(range(1, len(stocks)), count - 1)
+        ]
+        best = max(options, key=lambda bundles: min(bundle.words for bundle in bundles))
+        if not any(map(_is_thin, best)):
+            return best
+    return []
 
 
-def _is_thin(stock: _Stock, least_words: float) -> bool:
-    return stock.words < least_words or len({s.terms for s in stock.statements}) < FEWEST_STATEMENTS
+def _is_thin(stock: _Stock) -> bool:
+    distinct = {statement.terms for statement in stock.statements}
+    return stock.words < SHORTEST_SECTION or len(distinct) < FEWEST_STATEMENTS
 
 
 def _plan(stock: _Stock, target: int) -> SectionPlan:

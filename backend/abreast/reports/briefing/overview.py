@@ -5,21 +5,24 @@ from collections import Counter
 from collections.abc import Sequence
 
 from abreast.compare.comparison import Row
+from abreast.compare.differences import period_note
 from abreast.compare.ranking import ranked
 from abreast.compare.rows import agrees, found_cells
 from abreast.reports.briefing.brief import Brief
 from abreast.reports.briefing.catalogue import Perspective
+from abreast.reports.briefing.choosing import news
 from abreast.reports.briefing.figures import growth, is_whole, movement
 from abreast.reports.briefing.sorting import on_topic
-from abreast.reports.briefing.statements import EASY, Statement, content_terms, statements_of
+from abreast.reports.briefing.statements import EASY, Statement, content_terms, statements_of, tidy
 from abreast.reports.briefing.telling import ONLY_HERE, Teller
-from abreast.reports.briefing.twins import Finding, are_versions, finding_of, twin_in
+from abreast.reports.briefing.twins import Finding, twin_in
 from abreast.reports.report import Chapter
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import listed
 from abreast.writing.findings import describe
 from abreast.writing.markup import Citer, Paragraph, escape
-from abreast.writing.phrasing import cited, names, subject
+from abreast.writing.phrasing import cited, subject
+from abreast.writing.phrasing import ranked as by_value
 
 MOST_HEADLINES = 5
 MOST_MOVES = 4
@@ -42,7 +45,7 @@ def headlines(brief: Brief, rows: Sequence[Row]) -> list[Paragraph]:
             said.append(movement(row, citer))
         else:
             said += describe(row, citer)
-    periods = [escape(note) for row in stated for note in row.notes if "period" in note]
+    periods = [escape(note) for row in stated if (note := period_note(row.cells))]
     return [citer.paragraph(*said, *periods[:1])] if said else []
 
 
@@ -59,7 +62,7 @@ def top_findings(brief: Brief, chapters: Sequence[Chapter]) -> list[Paragraph]:
 
 def method(brief: Brief) -> Paragraph:
     text = "No language model wrote this briefing: figures are computed, and findings are quoted."
-    if len(brief.documents) > 1:
+    if brief.relation != "unrelated":
         text += f" {ONLY_HERE} means that no passage of another document has similar wording."
     return Paragraph(text)
 
@@ -73,7 +76,12 @@ def largest_differences(brief: Brief, rows: Sequence[Row]) -> list[Paragraph]:
         moves = [_move(row, citer) for row in moved[:MOST_MOVES]]
         said.append(f"Of the figures compared, these moved most: {listed(moves)}.")
     elif differing:
-        widest = [_values(row, citer) for row in ranked(differing, [], False)[:MOST_MOVES]]
+        widest = [
+            _values(row, citer)
+            for row in ranked(list(filter(is_whole, differing)) or differing, [], False)[
+                :MOST_MOVES
+            ]
+        ]
         said.append(f"The documents differ most on {listed(widest)}.")
     if same := [subject(row) for row in compared if agrees(row)]:
         said.append(f"They agree on {listed(same)}.")
@@ -82,7 +90,7 @@ def largest_differences(brief: Brief, rows: Sequence[Row]) -> list[Paragraph]:
 
 def changes_in_wording(brief: Brief) -> list[Paragraph]:
     """Between versions: which perspective was rewritten most, and which names came and went."""
-    if not are_versions(brief.documents):
+    if brief.relation == "unrelated":
         return []
     citer, first, last = brief.citer(), brief.documents[0], brief.documents[-1]
     perspectives = brief.kind.perspectives if brief.kind else ()
@@ -106,7 +114,9 @@ def gaps(brief: Brief, rows: Sequence[Row], chapters: Sequence[Chapter]) -> Para
     missing: dict[str, list[str]] = {}
     for row in rows:
         if cells := [cell for cell in row.cells if cell.status != "found"]:
-            missing.setdefault(names(cells, citer), []).append(subject(row))
+            missing.setdefault(listed([citer.name(c.document_id) for c in cells], "or"), []).append(
+                subject(row)
+            )
     for who, subjects in list(missing.items())[:MOST_MOVES]:
         said.append(f"No clear statement of {listed(subjects, 'or')} was found in {who}.")
     told = {chapter.perspective for chapter in chapters}
@@ -114,6 +124,8 @@ def gaps(brief: Brief, rows: Sequence[Row], chapters: Sequence[Chapter]) -> Para
         said.append(f"There was too little for a chapter on {listed(thin, 'or on')}.")
     if absent := [f"“{escape(words)}”" for words in brief.focus.absent]:
         said.append(f"No passage mentions {listed(absent, 'or')}.")
+    if brief.relation == "drafts":
+        said.append("A redline of the drafts lists every edit.")
     said.append(
         "The findings are a selection, and give only the causes that the documents state "
         "themselves. Read the cited pages before relying on one."
@@ -124,7 +136,7 @@ def gaps(brief: Brief, rows: Sequence[Row], chapters: Sequence[Chapter]) -> Para
 def _top_finding(brief: Brief, chapter: Chapter) -> Finding | None:
     """The best quote of the chapter. Its first sections are the most important."""
     places = {
-        (citation.document_id, citation.quote): place
+        (citation.document_id, tidy(citation.quote)): place
         for place, section in enumerate(chapter.sections)
         for citation in section.citations
     }
@@ -136,16 +148,18 @@ def _top_finding(brief: Brief, chapter: Chapter) -> Finding | None:
         own = finding.statement
         fit = max((found.get(own, 0) for found in fits), default=0)
         is_latest = own.document_id == brief.documents[-1].id
-        news = 2 * bool(finding.changed) + 1.5 * finding.is_alone - 2 * bool(finding.same)
-        late = 0.7 * places[own.document_id, own.text] + (own.length > EASY)
-        return brief.score(own, fit) + news + 2 * (brief.is_series and is_latest) - late
+        fresh = news(finding, brief.relation) + finding.is_alone - bool(finding.same)
+        late = 1.2 * places.get((own.document_id, own.text), 0) + (own.length > EASY)
+        return brief.score(own, fit) + fresh + 2 * (brief.is_series and is_latest) - late
 
-    return max((finding_of(s, brief.documents) for s in quoted), key=weight, default=None)
+    return max((brief.finding(s) for s in quoted), key=weight, default=None)
 
 
 def _attributed(finding: Finding, citer: Citer) -> str:
-    is_plain = finding.changed or len(citer.document_ids) == 1
-    return "" if is_plain else f"{citer.name(finding.statement.document_id)}: "
+    if finding.changed or len(citer.document_ids) == 1:
+        return ""
+    sayers = (*finding.same, finding.statement)
+    return f"{listed([citer.name(statement.document_id) for statement in sayers])}: "
 
 
 def _move(row: Row, citer: Citer) -> str:
@@ -155,9 +169,10 @@ def _move(row: Row, citer: Citer) -> str:
 
 
 def _values(row: Row, citer: Citer) -> str:
-    if row.spread:
-        return f"{subject(row)} ({escape(row.spread.text)})"
-    return f"{subject(row)} ({' against '.join(cited(cell, citer) for cell in row.cells)})"
+    cells = by_value(row) or found_cells(row)
+    ends = [cells[0], next((c for c in cells[::-1] if c.text != cells[0].text), cells[-1])]
+    sides = (f"{cited(cell, citer)} in {citer.name(cell.document_id)}" for cell in ends)
+    return f"{subject(row)} ({' against '.join(sides)})"
 
 
 def _rewritten(

@@ -1,13 +1,13 @@
 """Which topic each statement belongs to. It has one, so that sections do not repeat each other."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from abreast.compare.cells.source import source_of
 from abreast.documents.outline import SEPARATOR
-from abreast.reports.briefing.catalogue import Kind, Topic, phrase, phrases, phrases_in
+from abreast.reports.briefing.catalogue import Kind, Topic, catalogue, phrase, phrases, phrases_in
 from abreast.reports.briefing.statements import (
+    SUBJECT_WORDS,
     Statement,
     content_terms,
     heading_of,
@@ -16,15 +16,18 @@ from abreast.reports.briefing.statements import (
     statements_of,
 )
 from abreast.retrieval.index import DocumentIndex
+from abreast.text import terms
 
 Fits = Mapping[Statement, float]
 
-SUBJECT_WORDS = 8
-"""What a sentence is about is mostly among its first words."""
 LEAST_FIT = 1.0
 LEAST_FIT_IF_LONG = 1.6
 """A long document mentions nearly everything in passing, so one late word is not enough."""
-LEAST_WORTH_IF_LONG = -1.0
+LEAST_WORTH_IF_LONG = -1.4
+OTHER_VOICE = 1.3
+"""What a warning loses under a topic of facts."""
+NEARLY_AS_FITTING = 0.6
+ENOUGH_WORDS = 600
 
 _sorted: WeakKeyDictionary[DocumentIndex, dict[Kind, dict[str, Fits]]] = WeakKeyDictionary()
 
@@ -40,21 +43,52 @@ def on_topic(document: DocumentIndex, kind: Kind | None, query: str) -> Fits:
 
 
 def _sort(document: DocumentIndex, kind: Kind) -> dict[str, Fits]:
-    is_long = source_of(document).is_long
+    least = LEAST_FIT_IF_LONG if source_of(document).is_long else LEAST_FIT
     topics = [(topic, phrases(topic.words)) for topic in kind.topics]
-    sorted_: dict[str, dict[Statement, float]] = defaultdict(dict)
-    for statement in _worth_sorting(document):
+    owned: dict[str, dict[Statement, float]] = {topic.query: {} for topic in kind.topics}
+    offers = []
+    end = _end(document, kind)
+    for statement in (s for s in _worth_sorting(document) if s.position < end):
         said = phrase(statement.text)
         anywhere, early = phrases_in(said), phrases_in(said[:SUBJECT_WORDS])
-        fits = [
-            (_fit(topic, statement, len(own & anywhere), bool(own & early)), topic.query)
+        fits = {
+            topic.query: _fit(topic, statement, len(own & anywhere), bool(own & early))
+            - OTHER_VOICE * (topic.warns not in (None, statement.warns))
             for topic, own in topics
-            if topic.warns in (None, statement.warns)
-        ]
-        fit, query = max(fits, key=lambda pair: pair[0])
-        if fit >= (LEAST_FIT_IF_LONG if is_long else LEAST_FIT):
-            sorted_[query][statement] = fit
-    return dict(sorted_)
+            if statement.warns or not topic.warns
+        }
+        best = max(fits, key=lambda query: fits[query])
+        if fits[best] >= least:
+            owned[best][statement] = fits[best]
+        offers += [(fit, statement, query, best) for query, fit in fits.items() if fit >= LEAST_FIT]
+    _even_out(owned, offers)
+    return dict(owned)
+
+
+def _end(document: DocumentIndex, kind: Kind) -> int:
+    """Where the exhibits begin."""
+    passages = document.passages
+    found = document.keywords.containing(terms(kind.ends))
+    return next((at for at in found if kind.ends in passages[at].text.lower()), len(passages))
+
+
+def _even_out(
+    owned: dict[str, dict[Statement, float]], offers: list[tuple[float, Statement, str, str]]
+) -> None:
+    """A thin topic takes what fits it, if that has no topic or its own has far too much."""
+    sizes = {query: sum(s.length for s in fits) for query, fits in owned.items()}
+    moved = set()
+    for fit, statement, query, best in sorted(offers, key=lambda o: -o[0] - o[1].worth):
+        is_owned = statement in owned[best]
+        is_spare = not is_owned or (
+            sizes[best] > 2 * ENOUGH_WORDS and owned[best][statement] - fit <= NEARLY_AS_FITTING
+        )
+        if sizes[query] < ENOUGH_WORDS and is_spare and statement not in moved:
+            sizes[best] -= statement.length * is_owned
+            owned[best].pop(statement, None)
+            owned[query][statement] = fit
+            sizes[query] += statement.length
+            moved.add(statement)
 
 
 def _worth_sorting(document: DocumentIndex) -> list[Statement]:
@@ -65,9 +99,12 @@ def _worth_sorting(document: DocumentIndex) -> list[Statement]:
 def _fit(topic: Topic, statement: Statement, matches: int, is_subject: bool) -> float:
     heading, wanted = statement.passage.heading, phrases(topic.headings)
     fit = (0.4 + 0.6 * min(matches, 3) + 0.8 * is_subject) if matches else 0
-    if wanted & heading_phrases(heading):
-        fit += 1.7 if wanted & heading_phrases(heading.rpartition(SEPARATOR)[2]) else 1.0
-    return fit
+    above = wanted & heading_phrases(heading)
+    own = above & heading_phrases(heading.rpartition(SEPARATOR)[2])
+    broad = phrases(catalogue().broad_headings)
+    if own:
+        return fit + (2.2 if own - broad else 0.9)
+    return fit + (1.0 if above - broad else 0.3 * bool(above))
 
 
 def _on_words(document: DocumentIndex, query: str) -> Fits:

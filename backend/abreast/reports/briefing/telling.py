@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cache
+from string import capwords
 
 from abreast.compare.differences import wording
-from abreast.reports.briefing.statements import Statement, content_terms, heading_of
-from abreast.reports.briefing.twins import Finding
+from abreast.reports.briefing.catalogue import catalogue
+from abreast.reports.briefing.statements import Statement, content_terms, has_figure, heading_of
+from abreast.reports.briefing.twins import Finding, comparable
 from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import Citer, Paragraph, escape
 
@@ -42,8 +45,8 @@ class Teller:
             text = f"{citer.name(own.document_id)}: {text}"
         for twin in changed[:MOST_TWINS]:
             text += f" {citer.name(twin.document_id)}: {self._quote(twin, _edits(twin, own))}"
-        for twin in [twin for twin in finding.edited if twin not in changed][:MOST_TWINS]:
-            text += f" (reworded in{citer.mark(twin.citation)})"
+        for twin in finding.similar[:MOST_TWINS]:
+            text += f" (similar in{citer.mark(twin.citation)})"
         return f"{text} {ONLY_HERE}" if finding.is_alone else text
 
     def _quote(self, statement: Statement, shown: str) -> str:
@@ -65,18 +68,29 @@ class Teller:
 
     def _heading(self, statement: Statement) -> str:
         """ "Sales rose 5%" may be about one segment, which only its heading names."""
-        heading, passages = heading_of(statement), self._documents[statement.document_id].passages
+        heading = heading_of(statement).partition(" (")[0]
+        if statement.passage.heading[-len(heading) :].isupper() and len(heading) > 4:
+            heading = capwords(heading)
+        passages = self._documents[statement.document_id].passages
         earlier = statement.position - NEAR_HEADING
         is_far = earlier >= 0 and passages[earlier].heading == statement.passage.heading
-        adds = not content_terms(heading) <= statement.terms
+        adds = has_figure(statement.text) and content_terms(heading) - statement.terms - _general()
         is_label = len(heading.split()) <= LONGEST_LABEL and heading[:1].isupper()
         is_label = is_label and not any(map(str.isdigit, heading))
         return f"*{escape(heading)}.* " if adds and is_label and not is_far else ""
 
 
+@cache
+def _general() -> frozenset[str]:
+    """The terms of headings that name a topic, and no part of the business."""
+    listed = catalogue()
+    headings = [h for kind in listed.kinds for topic in kind.topics for h in topic.headings]
+    return content_terms(" ".join([*headings, *listed.routine_headings, *listed.unasked]))
+
+
 def _edits(twin: Statement, shown: Statement) -> str:
     """The twin without the long stretches that the reader has just read."""
-    old, new = shown.text.split(), twin.text.split()
+    old, new = map(str.split, comparable(shown, twin))
     matcher = SequenceMatcher(None, [*map(wording, old)], [*map(wording, new)], autojunk=False)
     kept: list[str] = []
     for tag, _, _, start, end in matcher.get_opcodes():

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,42 +12,57 @@ import numpy as np
 from abreast.compare.cells.periods import years_in
 from abreast.compare.cells.source import source_of
 from abreast.compare.edits import substance
-from abreast.reports.briefing.statements import Statement, rarity, statements_of
+from abreast.reports.briefing.statements import (
+    SUBJECT_WORDS,
+    Statement,
+    content_terms,
+    has_figure,
+    heading_of,
+    rarity,
+    statements_of,
+)
 from abreast.retrieval.index import DocumentIndex
+from abreast.values.dates import MONTHS
 
 ALIKE = 0.68
 """The share of terms from which two sentences read as one that was edited."""
+NEARLY_AS_ALIKE = 0.08
 TRACE = 0.4
 """A passage with this share of a statement's terms, by rarity, may say it in other words."""
 VERSIONS = 0.15
 """Reports of one issuer share a third or more of their sentences, those of two hardly any."""
 
-_WEIGHTY = re.compile(r"\d+(?:[.,]\d+)*|\b(?:not|no|never|without|shall|must|may)\b", re.I)
+_NAME = re.compile(r"(?<= )[A-Z]\w+")
+_WEIGHTY = re.compile(
+    r"\d+(?:[.,]\d+)*|\b(?:not|no|never|without|shall|must|may|increased|decreased)\b", re.I
+)
+
+
+Relation = Literal["unrelated", "drafts", "series"]
 
 
 @dataclass(frozen=True)
 class Finding:
+    """A statement, and its twins in the other documents."""
+
     statement: Statement
     same: tuple[Statement, ...] = ()
-    """Its twins with the very same words."""
-    edited: tuple[Statement, ...] = ()
+    similar: tuple[Statement, ...] = ()
+    changed: tuple[Statement, ...] = ()
+    """With other figures, or another must or must not. In a draft, with any other word."""
     is_alone: bool = False
-    """No passage of another document comes near it."""
+    """No passage of another version comes near it."""
 
     @property
     def statements(self) -> tuple[Statement, ...]:
-        return (self.statement, *self.same, *self.edited)
-
-    @property
-    def changed(self) -> list[Statement]:
-        """The twins with other figures, or another must or must not."""
-        return [twin for twin in self.edited if _weighty(twin) != _weighty(self.statement)]
+        return (self.statement, *self.same, *self.similar, *self.changed)
 
 
 class _Twins:
     def __init__(self, statements: Sequence[Statement]) -> None:
         self._statements = statements
         self._sizes = np.array([len(statement.terms) for statement in statements])
+        self._headings = set(map(_heading, statements))
         places = defaultdict(list)
         for place, statement in enumerate(statements):
             for term in statement.terms:
@@ -59,11 +75,27 @@ class _Twins:
             return None
         shared = np.bincount(np.concatenate(found), minlength=len(self._sizes))
         likeness = 2 * shared / (self._sizes + len(statement.terms))
-        if likeness.max() < ALIKE:
-            return None
+        alike = {self._statements[n]: likeness[n] for n in np.flatnonzero(likeness >= ALIKE)}
+        alike = {s: share for s, share in alike.items() if self._is_on_same_part(statement, s)}
         # A report tells each year in the same words. Its own year is the one to compare.
-        best = [self._statements[n] for n in np.flatnonzero(likeness >= likeness.max() - 0.05)]
-        return max(best, key=lambda s: (s.text == statement.text, max(years_in(s.text), default=0)))
+        best = [s for s, share in alike.items() if share >= max(alike.values()) - NEARLY_AS_ALIKE]
+        return max(
+            best,
+            key=lambda s: (s.first == statement.first, max(years_in(s.first), default=0), alike[s]),
+            default=None,
+        )
+
+    def _is_on_same_part(self, statement: Statement, twin: Statement) -> bool:
+        """The sales of one segment are told in the same words as those of another."""
+        if statement.first == twin.first or not has_figure(statement.first):
+            return True
+        heading = _heading(statement)
+        is_elsewhere = heading != _heading(twin) and heading in self._headings
+        if is_elsewhere and statement.terms != twin.terms:
+            return False
+        if is_elsewhere and "segment" in heading | _heading(twin):
+            return False
+        return _names(statement) <= twin.terms and _names(twin) <= statement.terms
 
 
 _twins: WeakKeyDictionary[DocumentIndex, _Twins] = WeakKeyDictionary()
@@ -75,41 +107,46 @@ def twin_in(document: DocumentIndex, statement: Statement) -> Statement | None:
     return _twins[document].of(statement)
 
 
-def finding_of(statement: Statement, documents: Sequence[DocumentIndex]) -> Finding:
+def finding_of(
+    statement: Statement, documents: Sequence[DocumentIndex], relation: Relation
+) -> Finding:
+    """Of twins, the one in the last document is quoted: in a series, that is the latest."""
     own = next(document for document in documents if document.id == statement.document_id)
-    others = [document for document in documents if document is not own]
-    twins = [twin for other in others if (twin := _mutual_twin(statement, own, other))]
-    same = [twin for twin in twins if substance(twin.text) == substance(statement.text)]
+    found = [statement if d is own else _mutual_twin(statement, own, d) for d in documents]
+    *twins, quoted = filter(None, found)
+    same = [twin for twin in twins if substance(twin.text) == substance(quoted.text)]
     edited = [twin for twin in twins if twin not in same]
-    is_alone = bool(others) and not twins and not any(_has_trace(o, statement) for o in others)
-    return Finding(statement, tuple(same), tuple(edited), is_alone)
-
-
-def are_versions(documents: Sequence[DocumentIndex]) -> bool:
-    """Whether they are drafts of one text, or reports of one issuer."""
-    texts = [{statement.text for statement in statements_of(d)} for d in documents]
-    return len(texts) > 1 and all(
-        len(texts[0] & other) > VERSIONS * min(len(texts[0]), len(other)) for other in texts[1:]
+    changed = [twin for twin in edited if _differ(twin, quoted, relation)]
+    similar = [twin for twin in edited if twin not in changed]
+    others = (document for document in documents if document is not own)
+    is_alone = (
+        relation != "unrelated" and not twins and not any(_has_trace(d, quoted) for d in others)
     )
+    return Finding(quoted, tuple(same), tuple(similar), tuple(changed), is_alone)
 
 
-def is_series(documents: Sequence[DocumentIndex]) -> bool:
-    """Whether they are versions for different years, so that a difference is a change."""
+def comparable(one: Statement, other: Statement) -> tuple[str, str]:
+    """Their texts, or their first sentences when only one goes on."""
+    both_go_on = one.text != one.first and other.text != other.first
+    return (one.text, other.text) if both_go_on else (one.first, other.first)
+
+
+def relation_of(documents: Sequence[DocumentIndex]) -> Relation:
+    """Versions share many sentences. They are a series when each is for another year."""
+    texts = [{statement.first for statement in statements_of(d)} for d in documents]
+    shared = (len(texts[0] & t) > VERSIONS * min(len(texts[0]), len(t)) for t in texts[1:])
+    if len(texts) < 2 or not all(shared):
+        return "unrelated"
     years = {source_of(document).year for document in documents} - {None}
-    return len(years) == len(documents) and are_versions(documents)
-
-
-def in_order(documents: Sequence[DocumentIndex]) -> list[DocumentIndex]:
-    """A series by year, and any other documents as they were given."""
-    if not is_series(documents):
-        return list(documents)
-    return sorted(documents, key=lambda document: source_of(document).year or 0)
+    if len(years) == len(documents):
+        return "series"
+    return "drafts"
 
 
 def _mutual_twin(
     statement: Statement, own: DocumentIndex, other: DocumentIndex
 ) -> Statement | None:
-    """The sales of one segment are told much like those of another, which has a closer twin."""
+    """A sentence that has a closer twin of its own is not this one's."""
     twin = twin_in(other, statement)
     return twin if twin and twin_in(own, twin) is statement else None
 
@@ -122,6 +159,22 @@ def _has_trace(document: DocumentIndex, statement: Statement) -> bool:
     return bool(shares.max() >= TRACE * total)
 
 
-def _weighty(statement: Statement) -> list[str]:
-    """Not the years: a sentence that only moves on by a year has not changed."""
-    return [word for word in _WEIGHTY.findall(statement.text.lower()) if not years_in(word)]
+def _differ(one: Statement, other: Statement, relation: Relation) -> bool:
+    """In a series, a sentence that only moves on by a year has not changed."""
+    if relation == "drafts":
+        return len(set(map(substance, comparable(one, other)))) > 1
+    first, second = (
+        [word for word in _WEIGHTY.findall(text.lower()) if not years_in(word)]
+        for text in comparable(one, other)
+    )
+    return first != second
+
+
+def _heading(statement: Statement) -> frozenset[str]:
+    return content_terms(heading_of(statement))
+
+
+def _names(statement: Statement) -> frozenset[str]:
+    """The capitalised words of its subject, without months."""
+    subject = " ".join(statement.first.split()[:SUBJECT_WORDS])
+    return content_terms(" ".join(_NAME.findall(subject))) - content_terms(" ".join(MONTHS))
