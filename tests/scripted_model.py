@@ -75,26 +75,26 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
-    def events(self, request):
+    def events(self, reply):
         if self.body is not None:
             yield self.body
             return
         yield event(role="assistant")
         yield event(reasoning=self.reasoning)
-        yield from (event(content=piece) for piece in self._pieces(request))
+        yield from (event(content=piece) for piece in self._pieces(reply))
         if not (self.cut or self.hang):
             yield event(self.finish_reason)
             usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
             yield f"data: {json.dumps({'choices': [], 'usage': usage})}\n\n"
             yield "data: [DONE]\n\n"
 
-    def anthropic_events(self, request):
+    def anthropic_events(self, reply):
         usage = {"input_tokens": INPUT_TOKENS, "output_tokens": 1}
         yield anthropic_event("message_start", message={"content": [], "usage": usage})
         yield anthropic_event("ping")
         thinking = {"type": "thinking_delta", "thinking": self.reasoning}
         yield anthropic_event("content_block_delta", index=0, delta=thinking)
-        for piece in self._pieces(request):
+        for piece in self._pieces(reply):
             delta = {"type": "text_delta", "text": piece}
             yield anthropic_event("content_block_delta", index=1, delta=delta)
         if not (self.cut or self.hang):
@@ -103,16 +103,19 @@ class ScriptedModel:
             yield anthropic_event("message_delta", delta={"stop_reason": reason}, usage=usage)
             yield anthropic_event("message_stop")
 
-    def ollama_events(self, request):
+    def ollama_events(self, reply):
         yield ollama_line(thinking=self.reasoning)
-        yield from map(ollama_line, self._pieces(request))
+        yield from map(ollama_line, self._pieces(reply))
         if not (self.cut or self.hang):
             counts = {"prompt_eval_count": INPUT_TOKENS, "eval_count": OUTPUT_TOKENS}
             yield ollama_line(done=True, done_reason=self.finish_reason, **counts)
 
-    def _pieces(self, request):
-        reply = self.replies.pop(0) if self.replies else self.reply
-        reply = self.respond(request) if self.respond else reply
+    def reply_to(self, request):
+        if self.respond:
+            return self.respond(request)
+        return self.replies.pop(0) if self.replies else self.reply
+
+    def _pieces(self, reply):
         for at in range(0, len(reply), PIECE_CHARACTERS):
             if self.tokens_a_second:
                 time.sleep(PIECE_CHARACTERS / 4 / self.tokens_a_second)
@@ -144,7 +147,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif script.status != 200:
             self._refuse(script.status, script.reply or "Scripted failure.")
         else:
-            self._send(200, "text/event-stream", streams[self.path](request), script.hang)
+            events = streams[self.path](script.reply_to(request))
+            self._send(200, "text/event-stream", events, script.hang)
 
     def _refuse(self, status, message):
         error = message if self.path == "/api/chat" else {"message": message}

@@ -26,6 +26,8 @@ from abreast.writing.verifier.evidence import Evidence
 _PASSAGES = 10
 _OVERVIEW_PASSAGES = 40
 _OVERVIEW_ROWS = 6
+_EVIDENCE_TOKENS = 2_000
+"""Kept for the rules and the passages, however small the model's context is."""
 _WORDS_FOR_A_WORD = 1.5
 """Text that is longer than its evidence by more than this is padded."""
 _HEADING = re.compile(r"^ {0,3}#{1,6} +(.*)\n*", re.M)
@@ -121,7 +123,7 @@ class Prose:
     def _task(self, place: Place, words: int, faults: Sequence[str]) -> dict[str, object]:
         settings = self._settings
         share = int(settings.report_context_share * settings.llm_context_tokens)
-        room = min(share, self._model.room * 3 // 5)  # The evidence needs the rest.
+        room = min(share, self._model.room - _EVIDENCE_TOKENS)
         task: dict[str, object] = {}
         if place.chapter is None:
             context = overview_of(self._earlier(place), room, settings)

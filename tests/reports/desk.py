@@ -1,0 +1,85 @@
+"""Whole reports in process, on documents that are already read."""
+
+import threading
+from functools import partial
+from types import SimpleNamespace
+
+from abreast.config import Settings
+from abreast.models.language import language_model
+from abreast.reports.amendments import amend_report
+from abreast.reports.author import Author, shape_of
+from abreast.reports.briefing.briefer import Briefer
+from abreast.reports.reports import Reports
+from abreast.reports.runner import Runner
+from abreast.retrieval.retriever import Retriever
+from abreast.review.queue import ReviewQueue
+from abreast.storage.listing import Listing
+from abreast.storage.reports import REPORT, ReportStore
+from abreast.storage.reviews import ReviewStore
+from tests.answering import OWNER, Shelf
+
+
+class Library(Shelf):
+    def get(self, owner, document_id):
+        document = self.open(owner, document_id)
+        return SimpleNamespace(id=document.id, name=document.name, status="indexed")
+
+    def usable(self, owner):
+        return [self.get(owner, id) for id in self]
+
+    def list(self, owner, limit):
+        return Listing(tuple(self.usable(owner)[:limit]))
+
+
+class JobsInThreads:
+    """A process can hold only one real set of jobs."""
+
+    def __init__(self):
+        self.stopping = threading.Event()
+        self._threads = []
+
+    def queue(self, name, job, concurrency):
+        def add(rank, *args):
+            self._threads.append(threading.Thread(target=job, args=args, daemon=True))
+            self._threads[-1].start()
+
+        return SimpleNamespace(add=add)
+
+    def step(self, work, *args):
+        try:
+            return work(*args)
+        except Exception:
+            self.stopping.set()  # So that a test fails rather than waits.
+            raise
+
+    def join(self):
+        for thread in self._threads:
+            thread.join()
+
+
+class Desk:
+    """A second one on the same database is a server that has started again."""
+
+    def __init__(self, database, models, glossary, judge, documents, model=None, **settings):
+        reached = {"llm_base_url": model.url, "llm_model": "scripted"} if model else {}
+        settings = Settings(**reached, **settings)
+        store, self.jobs = ReportStore(database), JobsInThreads()
+        self.library = Library({document.id: document for document in documents})
+        self.reviews = ReviewQueue(ReviewStore(database), {REPORT: partial(amend_report, store)})
+        retriever = Retriever(models.embedder, models.reranker, glossary)
+        briefer = Briefer(retriever, models, glossary, shape_of(settings))
+        author = Author(
+            store, self.reviews, self.library, briefer, judge, language_model(settings), settings
+        )
+        self.runner = Runner(store, author.write, self.jobs, settings.report_concurrency)
+        self.reports = Reports(store, self.library, self.runner, settings)
+
+    def start(self, question, structured=None):
+        return self.reports.create(OWNER, question, [*self.library], structured).id
+
+    def finished(self, id):
+        self.jobs.join()
+        return self.reports.get(OWNER, id)
+
+    def write(self, question, structured=None):
+        return self.finished(self.start(question, structured))
