@@ -35,7 +35,7 @@ function showChat(chat) {
   shown = { chat, id: chat.id };
 }
 
-document.body.append(page.node, versionOffersView());
+document.body.append(versionOffersView(), page.node);
 acceptDrops();
 problems.subscribe(toast);
 await refresh();

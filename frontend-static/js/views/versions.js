@@ -45,19 +45,21 @@ export function versionOffersView() {
     setText(more, `Dismiss all ${offers.length}`);
     if (offers[0] === shown) return;
     shown = offers[0];
-    fill(node, shown && offerCard(shown, more));
+    fill(node, shown && offerBar(shown, more));
   });
   return node;
 }
 
-function offerCard(offer, more) {
+function offerBar(offer, more) {
   const { id, other } = offer;
+  const { name } = library.get(id);
   const named = (name) => h("b", {}, h("bdi", {}, name));
   return h(
     "div.version-offer",
     {},
-    h("p", {}, named(library.get(id).name), " looks like another version of ", named(other.name), "."),
+    h("p", {}, named(name), " looks like another version of ", named(other.name), "."),
+    redlineButton(id, other),
+    more,
     iconButton("close", "Dismiss this offer", () => versionOffers.dismiss([offer])),
-    h("footer", {}, redlineButton(id, other), more),
   );
 }

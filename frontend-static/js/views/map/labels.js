@@ -85,11 +85,16 @@ function firstThemes(name, width) {
   return themes.join(", ");
 }
 
-/** A long name loses its middle, since versions and years differ at the end. */
 function measure(name, { font, height, letters }) {
-  const all = [...name];
-  const kept = all.length > letters ? [...all.slice(0, letters - 10), "…", ...all.slice(-9)] : all;
-  const text = kept.join("");
+  const text = clipped(name, letters);
   if (ruler.font !== font) ruler.font = font;
   return { text, width: ruler.measureText(text).width, height };
+}
+
+/** A long name keeps a last word with a digit in it, since that tells versions and years apart. */
+function clipped(name, letters) {
+  if ([...name].length <= letters) return name;
+  const ending = name.match(/ (?=\S*\d)\S{1,10}$/)?.[0] ?? "";
+  const start = [...name].slice(0, letters - ending.length).join("");
+  return `${start.replace(/ \S{0,10}$/, "")}…${ending}`;
 }

@@ -9,6 +9,8 @@ import { actionsFor } from "./actions.js";
 
 const MOST_NAMED = 6;
 const MOST_NEAREST = 5;
+// Where the edges of a graph begin by default.
+const NEAR = 0.3;
 // The judge reads each pair that looks alike, which takes too long for a large selection.
 const MOST_CHECKED = 20;
 // Long enough for the next click of someone who is picking several.
@@ -58,7 +60,7 @@ export function panelView(map, signal) {
   }
 
   map.subscribe(update, signal);
-  const parts = [header, names, actions, findings, clusters.node];
+  const parts = [header, actions, names, findings, clusters.node];
   return h("aside.map-panel", { "aria-label": "Selection" }, parts);
 }
 
@@ -150,7 +152,8 @@ async function duplicates(map, ids) {
 
 async function nearest(map, ids) {
   if (ids.length > MOST_CHECKED || ids.length === map.nodes.size) return null;
-  const task = { task_type: "find_similar", item_ids: ids, max_results: MOST_NEAREST };
+  const limits = { max_results: MOST_NEAREST, threshold: NEAR };
+  const task = { task_type: "find_similar", item_ids: ids, ...limits };
   const { similar } = await api.runGraphTask(map.graph.id, task);
   const rows = similar.map(({ id, score, reason }) => documentRow(map, id, score, reason));
   return titled("Nearest", rows) || h("p.map-note", {}, "No other document is near.");

@@ -7,11 +7,11 @@ import { Labels } from "./labels.js";
 import { spread } from "./placing.js";
 
 // All ten edges of every document would be a grey web. A selected one shows them all.
-const EDGES_AT_REST = 3;
+const EDGES_AT_REST = 2;
 // With more dots in sight, a name could be any of theirs, and the clusters' names say more.
 const MOST_DOTS_NAMED = 250;
 // So few selected or found documents are all named, even over other dots.
-const MOST_WANTED = 12;
+const MOST_WANTED = 8;
 const REACH_PX = 16;
 const ZOOM_STEP = 1.6;
 const DESCRIPTION = "Map of the library. The list has the same documents and clusters.";
@@ -131,7 +131,7 @@ function boxOf({ offsetLeft, offsetTop, offsetWidth, offsetHeight }) {
 
 /** Where everything is when the whole map is in sight. */
 function arrange({ nodes, graph }, width, height) {
-  const radius = Math.max(2.2, Math.min(7, Math.sqrt((width * height) / nodes.size) / 8));
+  const radius = Math.max(2.2, Math.min(7, Math.sqrt((width * height) / nodes.size) / 10));
   // A few documents keep to the middle, where the eye can take them in together.
   const reach = Math.min(1, 0.35 + nodes.size / 25);
   const size = { x: (width - Math.min(200, width / 4)) * reach, y: (height - 130) * reach };
@@ -152,7 +152,7 @@ function linksBetween(marks, edges) {
     .toSorted((a, b) => b.similarity_score - a.similarity_score)
     .map(({ source_id, target_id }) => [byId.get(source_id), byId.get(target_id)])
     .filter((ends) => ends.every(Boolean))
-    .map((ends) => ({ ends, isStrong: Math.max(...ends.map(countAt)) <= EDGES_AT_REST }));
+    .map((ends) => ({ ends, isStrong: Math.min(...ends.map(countAt)) <= EDGES_AT_REST }));
 }
 
 const at = ({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`;
