@@ -129,7 +129,8 @@ def _sunflower(count: int) -> Points:
     steps = np.arange(count)
     radii, angles = PACKING * np.sqrt(steps + 0.5), steps * _GOLDEN_ANGLE
     spots: Points = np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
-    return spots - spots.mean(axis=0, keepdims=True)
+    spots -= spots.mean(axis=0)
+    return spots
 
 
 def _flat(vectors: Floats) -> Points:

@@ -220,7 +220,7 @@ def _of(graph: StoredGraph) -> tuple[ColumnElement[bool], ...]:
 def _reserve(session: Session, graph: StoredGraph, count: int) -> int:
     """The first of `count` new positions."""
     query = changing(graph).values(positions=GraphRow.positions + count)
-    end = session.scalar(query.returning(GraphRow.positions))
+    end: int | None = session.scalar(query.returning(GraphRow.positions))
     if end is None:
         raise no_such_graph()
     return end - count
