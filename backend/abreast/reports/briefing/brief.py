@@ -6,7 +6,7 @@ from abreast.compare.cells.source import source_of
 from abreast.compare.rows import columns_of
 from abreast.reports.briefing.catalogue import kind_of
 from abreast.reports.briefing.focus import focus_of
-from abreast.reports.briefing.sorting import on_topic
+from abreast.reports.briefing.sorting import on_topic, spare_on_topic
 from abreast.reports.briefing.statements import Statement
 from abreast.reports.briefing.twins import Finding, finding_of, relation_of
 from abreast.retrieval.index import DocumentIndex
@@ -15,6 +15,7 @@ from abreast.writing.markup import Citer
 # In the points of a statement's worth.
 ASKED = 3.0
 LATEST = 0.4
+SPARE = 3.5
 
 
 class Brief:
@@ -41,5 +42,11 @@ class Brief:
 
     def scores(self, query: str) -> dict[Statement, float]:
         """The statements of every document on a topic."""
-        found = (on_topic(document, self.kind, query) for document in self.documents)
-        return {s: self.score(s, fit) for fits in found for s, fit in fits.items()}
+        scores: dict[Statement, float] = {}
+        for document in self.documents:
+            spare = {
+                s: fit - SPARE for s, fit in spare_on_topic(document, self.kind, query).items()
+            }
+            fits = {**spare, **on_topic(document, self.kind, query)}
+            scores |= {statement: self.score(statement, fit) for statement, fit in fits.items()}
+        return scores

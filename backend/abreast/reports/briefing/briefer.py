@@ -13,7 +13,7 @@ from abreast.compare.cells.reader import CellReader
 from abreast.compare.cells.source import source_of
 from abreast.compare.comparison import Cell, Row
 from abreast.compare.differences import period_note
-from abreast.compare.findings import Finder
+from abreast.compare.findings import RELEVANT, Finder
 from abreast.compare.periods import period_of
 from abreast.compare.rows import evenly, found_cells, has_clauses, with_periods_noted_once
 from abreast.errors import UnavailableError
@@ -38,8 +38,10 @@ SHORTLIST = 90
 RERANKED = 24
 RERANKER_WEIGHT = 0.25
 """Points for each logit. It knows what is on the topic, but not what is worth telling."""
+TURN = 0.12
 SHUFFLE = 1.5
 """The most points by which another attempt moves a statement."""
+MOST_SEARCHES = 2
 MOST_NAMED = 3
 ONE_PASS_WORDS = 700
 ONE_PASS_SECTIONS = 6
@@ -80,6 +82,12 @@ class Briefer:
         scores = self._scores(brief, plan)
         best = sorted(scores, key=lambda statement: -scores[statement])
         hits = dict.fromkeys(Hit(by_id[s.document_id], s.position, scores[s]) for s in best)
+        # A model words its queries in its own way, and can read tables too.
+        known = {topic.query for topic in brief.kind.topics} if brief.kind else set()
+        free = [query for query in plan.queries or (plan.title,) if query not in known]
+        found = [self._retriever.search(query, documents, limit) for query in free[:MOST_SEARCHES]]
+        searched = sorted((h for own in found for h in own), key=lambda hit: -hit.score)
+        hits = dict.fromkeys([*(hit for hit in searched if hit.score > RELEVANT), *hits])
         passages = evenly(list(hits), lambda hit: hit.document.id)[:limit]
         return Evidence(tuple(passages), tuple(self._stated(plan.aspects, documents)))
 
@@ -166,7 +174,15 @@ class Briefer:
         self, brief: Brief, plan: SectionPlan, said: Said | None = None
     ) -> dict[Statement, float]:
         queries = plan.queries or (plan.title,)
-        found = [(score, s, query) for query in queries for s, score in brief.scores(query).items()]
+        # Topics that share a section take turns, or the richest would fill it.
+        step = TURN * (len(queries) > 1)
+        found = [
+            (score - step * min(place, RERANKED), s, query)
+            for query in queries
+            for place, (s, score) in enumerate(
+                sorted(brief.scores(query).items(), key=lambda p: -p[1])
+            )
+        ]
         found.sort(key=lambda entry: -entry[0])
         fresh = (entry for entry in found if not (said and said.covers(entry[1])))
         best = evenly(list(islice(fresh, 4 * SHORTLIST)), lambda e: e[1].document_id)[:SHORTLIST]

@@ -56,7 +56,6 @@ class Kind:
 @dataclass(frozen=True)
 class Catalogue:
     unasked: tuple[str, ...]
-    broad: tuple[str, ...]
     boilerplate: tuple[str, ...]
     boilerplate_headings: tuple[str, ...]
     routine: tuple[str, ...]

@@ -69,7 +69,7 @@ def choose(brief: Brief, scores: Mapping[Statement, float], said: Said) -> Itera
         del left[best := max(left, key=worth)]
         own = best.statement
         rivals = (other for other in chosen if other.document_id == own.document_id)
-        if said.covers(own) or any(_likeness(own, other) > TOO_ALIKE for other in rivals):
+        if said.covers(own) or any(are_alike(own, other) for other in rivals):
             continue
         chosen += best.statements
         turns[own.document_id] += len(best.statements) == 1
@@ -83,6 +83,10 @@ def news(finding: Finding, relation: Relation) -> float:
     if relation == "drafts":
         return EDITED_DRAFT * bool(finding.changed or finding.is_alone)
     return CHANGED * bool(finding.changed) + ALONE * finding.is_alone
+
+
+def are_alike(one: Statement, other: Statement) -> bool:
+    return _likeness(one, other) > TOO_ALIKE
 
 
 def _likeness(one: Statement, other: Statement) -> float:

@@ -1,7 +1,7 @@
 """What a question asks about: perspectives of the catalogue, and subjects of its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -29,7 +29,6 @@ class Focus:
     """As the question words them: "Prime membership"."""
     absent: tuple[str, ...]
     """Subjects of which no passage has a word."""
-    is_broad: bool
 
     def is_in(self, statement: Statement) -> bool:
         return any(content_terms(subject) <= statement.terms for subject in self.subjects)
@@ -41,15 +40,25 @@ def focus_of(question: str, documents: Sequence[DocumentIndex], kind: Kind | Non
     spent = [*catalogue().unasked, *(word for perspective in asked for word in perspective.asked)]
     spent += [name for d in documents for name in (d.name, " ".join(d.title.split()[:4]))]
     known = set(terms(" ".join(spent)))
-    tokens = groupby(_TOKEN.findall(question), lambda token: bool(content_terms(token) - known))
     found, absent = [], []
-    for subject in (" ".join(run) for is_own, run in tokens if is_own):
-        parts = [subject] if _occurs(subject, documents) else subject.split()
+    for run in _runs(question, known):
+        subject, own = " ".join(run), [token for token in run if content_terms(token) - known]
+        parts = [subject] if _occurs(subject, documents) else own
         found += (occurring := [part for part in parts if _occurs(part, documents)])
-        absent += [] if occurring else [subject]
-    subjects = tuple(dict.fromkeys(found))[:MOST_SUBJECTS]
-    is_broad = not (asked or subjects) or (not asked and bool(said & phrases(catalogue().broad)))
-    return Focus(tuple(asked), subjects, tuple(absent), is_broad)
+        absent += [] if occurring else [" ".join(own)]
+    return Focus(tuple(asked), tuple(dict.fromkeys(found))[:MOST_SUBJECTS], tuple(absent))
+
+
+def _runs(question: str, known: set[str]) -> Iterator[list[str]]:
+    """The stretches with words of their own. A name stays whole: "Best Buy Health"."""
+    tokens = _TOKEN.findall(question)
+
+    def belongs(token: str) -> bool:
+        return bool(content_terms(token) - (set() if token.istitle() else known))
+
+    for is_subject, group in groupby(tokens, belongs):
+        if is_subject and content_terms(" ".join(run := list(group))) - known:
+            yield run
 
 
 def _occurs(subject: str, documents: Sequence[DocumentIndex]) -> bool:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import combinations, pairwise
 from operator import add
 
 from abreast.documents.outline import SEPARATOR, topic
 from abreast.reports.briefing.catalogue import Kind, Perspective, Topic, phrase
+from abreast.reports.briefing.choosing import are_alike
 from abreast.reports.briefing.focus import Focus
 from abreast.reports.briefing.sorting import on_topic
 from abreast.reports.briefing.statements import Statement, content_terms, statements_of
@@ -18,9 +19,10 @@ from abreast.text import listed, words
 
 LONGEST_HEADING = 8
 FEWEST_STATEMENTS = 3
-SPARE = 1.35
-"""Some of a topic's sentences repeat each other, so a full section needs more than it prints."""
-SHORTEST_SECTION = 70
+SPARE = 1.15
+"""Another section may take some of a topic's sentences, so it needs more than it prints."""
+PLENTY = 800
+SHORTEST_SECTION = 60
 ROW_WORDS = 20
 FRAME_WORDS = 400
 """The summary and the conclusion."""
@@ -45,14 +47,18 @@ class _Stock:
     topics: tuple[Topic, ...]
     statements: tuple[Statement, ...]
 
-    @property
+    @cached_property
     def words(self) -> int:
-        """Those of the fullest document, and a part of the others, which may only repeat it."""
-        sizes: Counter[str] = Counter()
-        for statement in {s.terms: s for s in self.statements}.values():
-            sizes[statement.document_id] += statement.length
-        rows = sum(len(topic.aspects) for topic in self.topics) if sizes else 0
-        return (max(sizes.values(), default=0) + sizes.total()) // 2 + ROW_WORDS * rows
+        """Of the statements that do not repeat each other, up to more than any section needs."""
+        kept: list[Statement] = []
+        count = ROW_WORDS * sum(len(t.aspects) for t in self.topics) if self.statements else 0
+        for statement in self.statements:
+            if count >= PLENTY:
+                return PLENTY
+            if not any(are_alike(statement, other) for other in kept):
+                kept.append(statement)
+                count += statement.length
+        return count
 
     def __add__(self, other: "_Stock") -> "_Stock":
         return _Stock(self.topics + other.topics, self.statements + other.statements)
@@ -94,11 +100,18 @@ class Outliner:
         return _Stock((topic,), tuple(statement for fits in found for statement in fits))
 
     def _sections(self, stocks: Sequence[_Stock]) -> list[_Stock]:
-        """Thin topics share a section, unless there are enough full ones without them."""
+        """A thin topic shares a section if it is among the most important, or else is left out."""
         fewest, full = self._shape.sections[0], SPARE * self._shape.section_words[0]
-        sections = [stock for stock in stocks if stock.words >= full]
+        stocks = [stock for stock in stocks if stock.statements]
+        sections: list[_Stock] = []
+        for place, stock in enumerate(stocks):
+            if sections and sections[-1].words < full:
+                sections[-1] += stock
+            elif place < fewest or stock.words >= full:
+                sections.append(stock)
+        sections = [stock for stock in sections if stock.words >= full]
         if len(sections) < fewest:
-            sections = _bundled([stock for stock in stocks if stock.statements], fewest)
+            sections = _bundled(stocks, fewest)
         return sorted(sections, key=lambda stock: -self._hits([stock]))
 
     def _hits(self, stocks: Sequence[_Stock]) -> int:
@@ -112,7 +125,7 @@ class Outliner:
         """What was asked for, then what bears on it, up to the size that the question merits."""
         asked, shape = self._focus.perspectives, self._shape
         breadth = len(asked) + len(self._focus.subjects)
-        if self._focus.is_broad:
+        if not breadth:
             count = sum(shape.chapters) // 2
             if sum(len(stocks) for _, stocks in stocked[:count]) < count * shape.sections[0]:
                 count = shape.chapters[1]
@@ -125,19 +138,19 @@ class Outliner:
     def _with_subjects(
         self, stocked: list[tuple[Perspective, list[_Stock]]]
     ) -> list[tuple[Perspective, list[_Stock]]]:
-        """Each subject of the question opens the chapter that has most to say on it."""
-        for subject in reversed(self._focus.subjects):
-            stock = self._stock(Topic(subject[0].upper() + subject[1:], subject))
-            titles = {phrase(t.title) for _, ss in stocked for s in ss for t in s.topics}
-            if len(stock.statements) < FEWEST_STATEMENTS or phrase(subject) in titles:
-                continue
-            if not stocked:
-                stocked.append((Perspective("general", "What the documents say", (), ()), []))
+        """The question's own subjects make a chapter, or open those that say most on them."""
+        titles = {phrase(t.title) for _, stocks in stocked for s in stocks for t in s.topics}
+        subjects = [s for s in self._focus.subjects if phrase(s) not in titles]
+        stocks = [self._stock(Topic(s[0].upper() + s[1:], s)) for s in subjects]
+        stocks = [stock for stock in stocks if not _is_thin(stock)]
+        if stocks and (len(stocks) >= self._shape.sections[0] or not stocked):
+            title = _joined([stock.topics[0].title for stock in stocks])
+            rest = stocked[: self._shape.most_chapters - 1]
+            return [(Perspective("question", title, (), ()), stocks), *rest]
+        for stock in reversed(stocks):
             own = set(stock.statements)
-            _, sections = max(
-                stocked, key=lambda c: sum(len(own.intersection(s.statements)) for s in c[1])
-            )
-            sections.insert(0, stock)
+            shared = [sum(len(own.intersection(s.statements)) for s in ss) for _, ss in stocked]
+            stocked[shared.index(max(shared))][1].insert(0, stock)
         return stocked
 
     def _from_headings(self) -> list[Perspective]:
@@ -184,7 +197,8 @@ def _bundled(stocks: Sequence[_Stock], most: int) -> list[_Stock]:
 
 def _is_thin(stock: _Stock) -> bool:
     distinct = {statement.terms for statement in stock.statements}
-    return stock.words < SHORTEST_SECTION or len(distinct) < FEWEST_STATEMENTS
+    rows = ROW_WORDS * sum(len(topic.aspects) for topic in stock.topics)
+    return stock.words - rows < SHORTEST_SECTION or len(distinct) < FEWEST_STATEMENTS
 
 
 def _plan(stock: _Stock, target: int) -> SectionPlan:

@@ -1,6 +1,7 @@
 """Which topic each statement belongs to. It has one, so that sections do not repeat each other."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from abreast.compare.cells.source import source_of
@@ -28,21 +29,40 @@ OTHER_VOICE = 1.3
 """What a warning loses under a topic of facts."""
 NEARLY_AS_FITTING = 0.6
 ENOUGH_WORDS = 600
+NEEDED = 14
+"""About as many statements as one section quotes."""
 
-_sorted: WeakKeyDictionary[DocumentIndex, dict[Kind, dict[str, Fits]]] = WeakKeyDictionary()
+
+@dataclass(frozen=True)
+class _Sorted:
+    """By the query of each topic."""
+
+    owned: Mapping[str, Fits]
+    spare: Mapping[str, Fits]
+
+
+_sorted: WeakKeyDictionary[DocumentIndex, dict[Kind, _Sorted]] = WeakKeyDictionary()
 
 
 def on_topic(document: DocumentIndex, kind: Kind | None, query: str) -> Fits:
     """The statements on a topic of the catalogue, or on any other words, and how well they fit."""
-    if kind is None or all(topic.query != query for topic in kind.topics):
-        return _on_words(document, query)
+    owned = _sorted_as(document, kind).owned if kind else {}
+    return owned[query] if query in owned else _on_words(document, query)
+
+
+def spare_on_topic(document: DocumentIndex, kind: Kind | None, query: str) -> Fits:
+    """Those that fit it too, and are far down the list of the topic that they belong to."""
+    return _sorted_as(document, kind).spare.get(query, {}) if kind else {}
+
+
+def _sorted_as(document: DocumentIndex, kind: Kind) -> _Sorted:
     by_kind = _sorted.setdefault(document, {})
     if kind not in by_kind:
         by_kind[kind] = _sort(document, kind)
-    return by_kind[kind].get(query, {})
+    return by_kind[kind]
 
 
-def _sort(document: DocumentIndex, kind: Kind) -> dict[str, Fits]:
+def _sort(document: DocumentIndex, kind: Kind) -> _Sorted:
     least = LEAST_FIT_IF_LONG if source_of(document).is_long else LEAST_FIT
     topics = [(topic, phrases(topic.words)) for topic in kind.topics]
     owned: dict[str, dict[Statement, float]] = {topic.query: {} for topic in kind.topics}
@@ -62,7 +82,16 @@ def _sort(document: DocumentIndex, kind: Kind) -> dict[str, Fits]:
             owned[best][statement] = fits[best]
         offers += [(fit, statement, query, best) for query, fit in fits.items() if fit >= LEAST_FIT]
     _even_out(owned, offers)
-    return dict(owned)
+    needed = {s for fits in owned.values() for s in _best(fits)}
+    spare: dict[str, dict[Statement, float]] = {query: {} for query in owned}
+    for fit, statement, query, _ in offers:
+        if statement not in needed:
+            spare[query][statement] = fit
+    return _Sorted(owned, spare)
+
+
+def _best(fits: Fits) -> list[Statement]:
+    return sorted(fits, key=lambda statement: -fits[statement] - statement.worth)[:NEEDED]
 
 
 def _end(document: DocumentIndex, kind: Kind) -> int:

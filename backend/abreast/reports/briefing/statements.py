@@ -38,7 +38,7 @@ _DANGLING = re.compile(
     r"|Similarly|Likewise|Otherwise|Nevertheless|Nonetheless|Specifically|Conversely|Includes?"
     r"|Represents?|Reflects?|Consists?|Excludes?|Relates?|Amounts?|Primarily|Partially|Others?)\b"
     r"|As a result,|For (?:example|instance)|In (?:particular|turn|doing so|th(?:is|at) )|As such"
-    r"|Of th(?:is|at|e total)|The (?:\w+ )?(?:increase|decrease|decline|change|growth|gain|loss"
+    r"|Since then|Of th(?:is|at|e total)|(?:(?:For|In) (?:fiscal )?\d{4}, t|T)he (?:\w+ )?(?:increase|decrease|decline|change|growth|gain|loss"
     r"|charge|improvement|amount|remainder|rest|latter|former)s?(?: in (?:fiscal )?\d{4})? "
     r"(?:was|were|is|are|reflect|result|primarily|also|include)"
     r"|(?:\S+ ){0,5}(?:[Tt]hese|[Ss]uch(?! as)|foregoing|aforementioned)\b)"
@@ -46,7 +46,7 @@ _DANGLING = re.compile(
 _EXPLAINS = re.compile(r"\b(?:due to|driven by|because|reflect\w*|result\w* (?:of|from)|offset)\b")
 _LEANS = re.compile(
     r"\b(?:these|those(?! (?:who|that|which|of|in|for|with)\b)|that goal|may then"
-    r"|th(?:is|e) (?:measure|divestiture|transaction)(?! of))\b"
+    r"|th(?:is|e) (?:measure|divestiture|transaction|acquisition|sale|indemnity)(?! of| and))\b"
 )
 _UNNAMED_PART = re.compile(
     r"(?:The |Our )?(?:[Bb]usiness )?[Ss]egment(?:’s)? (?:operating|net|sales)"
