@@ -2,11 +2,13 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from abreast.models.network import Floats
-from abreast.proximity.space import Rows, Space, unit, word_vectors
+from abreast.proximity.space import Rows, Space, unit
+from abreast.storage.graph_nodes import DescribedNode
 from abreast.storage.graphs import Clustering
 
 ALONE = -1
@@ -36,7 +38,7 @@ def find_clusters(space: Space, clustering: Clustering) -> Rows:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Of copies that have no variance, and slow convergence.
         if clustering == "topic":
-            labels[sample] = _by_topic(word_vectors([space.nodes[row] for row in sample]))
+            labels[sample] = _by_topic([space.nodes[row] for row in sample])
         elif clustering == "density":
             labels[sample] = _by_density(_reduced(vectors[sample]))
         if (labels == ALONE).all():
@@ -90,7 +92,7 @@ def _reduced(vectors: Floats) -> Floats:
     """In hundreds of dimensions all distances look alike. More nodes can fill more of them."""
     from sklearn.decomposition import PCA
 
-    dimensions = max(5, round(len(vectors) ** 0.5 / 3))
+    dimensions = max(5, int(len(vectors) ** 0.5 / 3))
     return unit(PCA(dimensions, random_state=0).fit_transform(vectors))
 
 
@@ -101,6 +103,10 @@ def _by_density(points: Floats) -> Rows:
     smallest = max(4 if len(points) < 100 else 5, len(points) // 75)
     finder = HDBSCAN(smallest, min_samples=3, cluster_selection_method="leaf", copy=True)
     labels: Rows = finder.fit_predict(points)
+    if (labels != ALONE).any():
+        # The rest join the closest core for now. Those that prove too far are sent away again.
+        cores = [points[labels == number].mean(axis=0) for number in range(labels.max() + 1)]
+        labels[labels == ALONE] = (points[labels == ALONE] @ unit(np.array(cores)).T).argmax(axis=1)
     return labels
 
 
@@ -111,10 +117,18 @@ def _by_hierarchy(points: Floats) -> Rows:
     return _best_cut(points, "ward", pairwise_distances(points), most)
 
 
-def _by_topic(words: Floats) -> Rows:
+def _by_topic(nodes: Sequence[DescribedNode]) -> Rows:
+    """By the words that occur together, whatever the goal."""
     from sklearn.decomposition import NMF
+    from sklearn.feature_extraction import DictVectorizer
+    from sklearn.feature_extraction.text import TfidfTransformer
 
-    count = min(MOST_CLUSTERS, round((len(words) / 3) ** 0.5))
+    having = Counter(key for node in nodes for key, _, _ in node.terms)
+    shared = [{key: weight for key, _, weight in node.terms if having[key] > 1} for node in nodes]
+    if not any(shared):
+        return np.full(len(nodes), ALONE)
+    words = TfidfTransformer().fit_transform(DictVectorizer().fit_transform(shared))
+    count = min(MOST_CLUSTERS, round((len(nodes) / 3) ** 0.5), words.shape[1])
     shares = NMF(count, init="nndsvd", random_state=0).fit_transform(words)
     return np.where(shares.any(axis=1), shares.argmax(axis=1), ALONE)
 

@@ -44,7 +44,7 @@ class Space:
         parts = _parts(nodes, anchors) if anchors else None
         self.is_lexical = parts is None
         if parts is None:
-            self.vectors = word_vectors(nodes)
+            self.vectors = _word_vectors(nodes)
         else:
             self._starts = np.cumsum([0, parts[0].shape[1], parts[1].shape[1]])
             self.vectors = np.hstack(parts)
@@ -84,7 +84,7 @@ def packed(vector: Floats) -> bytes:
     return vector.astype("<f4").tobytes()
 
 
-def word_vectors(nodes: Sequence[DescribedNode]) -> Floats:
+def _word_vectors(nodes: Sequence[DescribedNode]) -> Floats:
     """TF-IDF of the nodes' terms."""
     vectors = np.zeros((len(nodes), WORD_SLOTS), np.float32)
     for vector, node in zip(vectors, nodes, strict=True):
