@@ -13,6 +13,7 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import Citer
 
 # In the points of a statement's worth.
+FIT = 1.3
 ASKED = 3.0
 LATEST = 0.4
 SPARE = 3.5
@@ -38,7 +39,8 @@ class Brief:
 
     def score(self, statement: Statement, fit: float) -> float:
         is_latest = self.is_series and statement.document_id == self.documents[-1].id
-        return fit + statement.worth + ASKED * self.focus.is_in(statement) + LATEST * is_latest
+        asked = ASKED * self.focus.is_in(statement)
+        return FIT * fit + statement.worth + asked + LATEST * is_latest
 
     def scores(self, query: str) -> dict[Statement, float]:
         """The statements of every document on a topic."""
