@@ -6,25 +6,20 @@ method cites the documents by their place in `documents`: give them in the same 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from zlib import crc32
 
-from abreast.compare.cells.reader import CellReader
-from abreast.compare.cells.source import source_of
-from abreast.compare.comparison import Cell, Row
-from abreast.compare.differences import period_note
-from abreast.compare.findings import RELEVANT, Finder
-from abreast.compare.periods import period_of
-from abreast.compare.rows import evenly, found_cells, has_clauses, with_periods_noted_once
-from abreast.errors import UnavailableError
+from abreast.compare.comparison import Row
+from abreast.compare.findings import RELEVANT
+from abreast.compare.rows import evenly, found_cells
 from abreast.glossary.glossary import Glossary
-from abreast.models.fallbacks import collect_fallbacks, fall_back
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.loading import Models
 from abreast.reports.briefing import overview
 from abreast.reports.briefing.brief import Brief
 from abreast.reports.briefing.choosing import Said, choose
-from abreast.reports.briefing.figures import ratio_line, table, without_guesses
 from abreast.reports.briefing.outlining import Outliner, Shape
+from abreast.reports.briefing.ranking import ranked
+from abreast.reports.briefing.rows import Rows
 from abreast.reports.briefing.statements import Statement
 from abreast.reports.briefing.telling import Teller
 from abreast.reports.briefing.twins import Finding
@@ -34,11 +29,6 @@ from abreast.retrieval.retriever import Hit, Retriever
 from abreast.text import listed
 from abreast.writing.markup import Paragraph, escape
 
-SHORTLIST = 90
-RERANKED = 24
-RERANKER_WEIGHT = 0.25
-"""Points for each logit. It knows what is on the topic, but not what is worth telling."""
-TURN = 0.12
 SHUFFLE = 1.5
 """The most points by which another attempt moves a statement."""
 MOST_SEARCHES = 2
@@ -61,8 +51,7 @@ class Briefer:
     ) -> None:
         self._retriever = retriever
         self._reranker = models.reranker
-        self._glossary = glossary
-        self._finder = Finder(retriever, CellReader(models, glossary), 1)
+        self._rows = Rows(retriever, models, glossary)
         self._shape = shape or Shape()
 
     def outline(self, question: str, documents: Sequence[DocumentIndex]) -> Outline:
@@ -79,7 +68,7 @@ class Briefer:
     ) -> Evidence:
         """For any plan, a language model's too. `limit` is the most passages."""
         brief, by_id = Brief(question, documents), {d.id: d for d in documents}
-        scores = self._scores(brief, plan)
+        scores = ranked(brief, plan, Said(), self._reranker)
         best = sorted(scores, key=lambda statement: -scores[statement])
         hits = dict.fromkeys(Hit(by_id[s.document_id], s.position, scores[s]) for s in best)
         # A model words its queries in its own way, and can read tables too.
@@ -89,7 +78,7 @@ class Briefer:
         searched = sorted((h for own in found for h in own), key=lambda hit: -hit.score)
         hits = dict.fromkeys([*(hit for hit in searched if hit.score > RELEVANT), *hits])
         passages = evenly(list(hits), lambda hit: hit.document.id)[:limit]
-        return Evidence(tuple(passages), tuple(self._stated(plan.aspects, documents)))
+        return Evidence(tuple(passages), tuple(self._rows.stated(plan.aspects, documents)))
 
     def section(
         self,
@@ -103,11 +92,11 @@ class Briefer:
         brief = Brief(question, documents)
         said = Said(citation.quote for section in used for citation in section.citations)
         with collect_fallbacks() as warnings:
-            figures = self._figures(brief, plan.aspects)
-            scores = self._scores(brief, plan, said)
+            figures = self._rows.paragraphs(brief, plan.aspects)
+            scores = ranked(brief, plan, said, self._reranker)
         if attempt:
             scores = {s: score + _shuffle(s, attempt) for s, score in scores.items()}
-        room = plan.target_words - Draft(tuple(figures)).words
+        room = max(plan.target_words - Draft(tuple(figures)).words, plan.target_words // 3)
         return Draft((*figures, *_findings(brief, scores, said, room)), tuple(warnings))
 
     def summary(
@@ -129,7 +118,7 @@ class Briefer:
         headline = brief.kind.headline if brief.kind else ()
         aspects = [a for p in perspectives for topic in p.topics for a in topic.aspects]
         with collect_fallbacks() as warnings:
-            rows = self._rows([*headline, *aspects], brief.documents)
+            rows = self._rows.read([*headline, *aspects], brief.documents)
         wanted = brief.kind.expected if brief.kind else ()
         expected = [row for row in rows if row.aspect in wanted or found_cells(row)]
         paragraphs = (
@@ -150,7 +139,7 @@ class Briefer:
         with collect_fallbacks() as warnings:
             paragraphs = self._headlines(brief)
             for _, plan in sorted(first, key=plans.index):
-                scores = self._scores(brief, plan, said)
+                scores = ranked(brief, plan, said, self._reranker)
                 paragraphs += _findings(
                     brief, scores, said, ONE_PASS_WORDS // len(first), escape(plan.title)
                 )
@@ -168,70 +157,7 @@ class Briefer:
 
     def _headlines(self, brief: Brief) -> list[Paragraph]:
         aspects = brief.kind.headline if brief.kind else ()
-        return overview.headlines(brief, self._stated(aspects, brief.documents))
-
-    def _scores(
-        self, brief: Brief, plan: SectionPlan, said: Said | None = None
-    ) -> dict[Statement, float]:
-        queries = plan.queries or (plan.title,)
-        # Topics that share a section take turns, or the richest would fill it.
-        step = TURN * (len(queries) > 1)
-        found = [
-            (score - step * min(place, RERANKED), s, query)
-            for query in queries
-            for place, (s, score) in enumerate(
-                sorted(brief.scores(query).items(), key=lambda p: -p[1])
-            )
-        ]
-        found.sort(key=lambda entry: -entry[0])
-        fresh = (entry for entry in found if not (said and said.covers(entry[1])))
-        best = evenly(list(islice(fresh, 4 * SHORTLIST)), lambda e: e[1].document_id)[:SHORTLIST]
-        scores = {statement: score for score, statement, _ in reversed(best)}
-        if len(best) <= RERANKED // 2:
-            return scores
-        pairs = list(dict.fromkeys((query, s.text) for _, s, query in best))[:RERANKED]
-        try:
-            logits = dict(zip(pairs, self._reranker.score(pairs).tolist(), strict=True))
-        except UnavailableError as error:
-            fall_back("The reranker failed, so findings were chosen less carefully.", error)
-            return scores
-        unread = sorted(logits.values())[len(logits) // 3]
-        return {
-            s: score + RERANKER_WEIGHT * (logits.get((query, s.text), unread) - unread)
-            for score, s, query in reversed(best)
-        }
-
-    def _figures(self, brief: Brief, aspects: Sequence[str]) -> list[Paragraph]:
-        if not (rows := self._stated(aspects, brief.documents)):
-            return []
-        by_title, ratios = {row.aspect: row for row in rows}, []
-        for title, part, whole in brief.kind.ratios if brief.kind else ():
-            for base in self._stated([whole], brief.documents) if part in by_title else ():
-                ratios.append(ratio_line(title, by_title[part], base, brief.is_series))
-        figures = table(rows, list(filter(None, ratios)), brief.citer(), brief.is_series)
-        # The columns of a series are for different periods as a matter of course.
-        notes = [
-            f"{escape(row.aspect)}: {escape(note)}"
-            for row in with_periods_noted_once(rows)
-            for note in row.notes
-            if not (brief.is_series and note == period_note(row.cells))
-        ]
-        return [figures, Paragraph(" ".join(notes))] if notes else [figures]
-
-    def _stated(self, aspects: Sequence[str], documents: Sequence[DocumentIndex]) -> list[Row]:
-        return [row for row in self._rows(aspects, documents) if found_cells(row)]
-
-    def _rows(self, aspects: Sequence[str], documents: Sequence[DocumentIndex]) -> list[Row]:
-        """Read by labels and wording. A search for each cell would cost more than all the rest."""
-        rows = []
-        for aspect in map(self._glossary.aspect, dict.fromkeys(aspects)):
-            row = Row(aspect.title, tuple(Cell(d.id, "not_stated", "") for d in documents))
-            is_stated = self._finder.stated_in(aspect, documents)
-            if is_stated or any(source_of(document).is_long for document in documents):
-                read = without_guesses(self._finder.skim(aspect, documents).row)
-                row = read if is_stated or all(map(period_of, read.cells)) else row
-            rows += [] if has_clauses(row) else [row]
-        return rows
+        return overview.headlines(brief, self._rows.stated(aspects, brief.documents))
 
 
 def _findings(

@@ -51,9 +51,11 @@ def ratio_line(title: str, part: Row, whole: Row, is_series: bool) -> list[str]:
 
 
 def growth(row: Row) -> float | None:
-    """From the first cell to the last, in percent. None across a change of sign."""
+    """From the first cell to the last, in percent. None across a change of sign or span."""
     numbers = in_common_units(row.cells)
     first, last = numbers[0], numbers[-1]
+    if not has_like_periods(row):
+        return None
     if not first or not last or first < 0 or last < 0 or row.cells[0].unit in ("%", "date"):
         return None
     return float(100 * (last / first - 1))
@@ -66,6 +68,11 @@ def movement(row: Row, citer: Citer) -> str:
         return f"{escape(row.aspect)} stayed at {cited(last, citer)}."
     how = f"{'rose' if percent > 0 else 'fell'} {abs(percent):,.1f}%," if percent else "went"
     return f"{escape(row.aspect)} {how} from {cited(first, citer)} to {cited(last, citer)}."
+
+
+def has_like_periods(row: Row) -> bool:
+    """A quarter's revenue is no fall from a year's."""
+    return len({period.months for cell in row.cells if (period := period_of(cell))}) < 2
 
 
 def is_whole(row: Row) -> bool:

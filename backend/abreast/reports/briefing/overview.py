@@ -12,10 +12,12 @@ from abreast.reports.briefing.brief import Brief
 from abreast.reports.briefing.catalogue import Perspective
 from abreast.reports.briefing.choosing import news
 from abreast.reports.briefing.figures import growth, is_whole, movement
+from abreast.reports.briefing.quotable import tidy
 from abreast.reports.briefing.sorting import on_topic
-from abreast.reports.briefing.statements import EASY, Statement, content_terms, statements_of, tidy
+from abreast.reports.briefing.statements import Statement, content_terms, statements_of
 from abreast.reports.briefing.telling import ONLY_HERE, Teller
 from abreast.reports.briefing.twins import Finding, twin_in
+from abreast.reports.briefing.worth import EASY
 from abreast.reports.report import Chapter
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import listed

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from abreast.compare.cells.source import source_of
+from abreast.compare.sections import is_long
 from abreast.documents.outline import SEPARATOR
 from abreast.reports.briefing.catalogue import Kind, Topic, catalogue, phrase, phrases, phrases_in
 from abreast.reports.briefing.statements import (
@@ -63,7 +63,7 @@ def _sorted_as(document: DocumentIndex, kind: Kind) -> _Sorted:
 
 
 def _sort(document: DocumentIndex, kind: Kind) -> _Sorted:
-    least = LEAST_FIT_IF_LONG if source_of(document).is_long else LEAST_FIT
+    least = LEAST_FIT_IF_LONG if is_long(document) else LEAST_FIT
     topics = [(topic, phrases(topic.words)) for topic in kind.topics]
     owned: dict[str, dict[Statement, float]] = {topic.query: {} for topic in kind.topics}
     offers = []
@@ -121,8 +121,10 @@ def _even_out(
 
 
 def _worth_sorting(document: DocumentIndex) -> list[Statement]:
-    is_long = source_of(document).is_long
-    return [s for s in statements_of(document) if not is_long or s.worth >= LEAST_WORTH_IF_LONG]
+    statements = statements_of(document)
+    if not is_long(document):
+        return statements
+    return [statement for statement in statements if statement.worth >= LEAST_WORTH_IF_LONG]
 
 
 def _fit(topic: Topic, statement: Statement, matches: int, is_subject: bool) -> float:

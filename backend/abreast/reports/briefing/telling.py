@@ -7,7 +7,8 @@ from string import capwords
 
 from abreast.compare.differences import wording
 from abreast.reports.briefing.catalogue import catalogue
-from abreast.reports.briefing.statements import Statement, content_terms, has_figure, heading_of
+from abreast.reports.briefing.quotable import has_figure
+from abreast.reports.briefing.statements import Statement, content_terms, heading_of
 from abreast.reports.briefing.twins import Finding, comparable
 from abreast.retrieval.index import DocumentIndex
 from abreast.writing.markup import Citer, Paragraph, escape

@@ -12,11 +12,11 @@ import numpy as np
 from abreast.compare.cells.periods import years_in
 from abreast.compare.cells.source import source_of
 from abreast.compare.edits import substance
+from abreast.reports.briefing.quotable import has_figure
 from abreast.reports.briefing.statements import (
     SUBJECT_WORDS,
     Statement,
     content_terms,
-    has_figure,
     heading_of,
     rarity,
     statements_of,
