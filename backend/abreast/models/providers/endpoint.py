@@ -2,9 +2,11 @@
 
 import json
 import socket
+import ssl
 import time
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
 import httpx
@@ -73,6 +75,11 @@ class Endpoint:
     def bearer(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 
+    @cached_property
+    def _trust(self) -> ssl.SSLContext:
+        """Loading the certificates takes longer than all else in a call."""
+        return httpx.create_ssl_context()
+
     def events(
         self, body: object, headers: Mapping[str, str], shape: type[E], prefix: bytes = b"data:"
     ) -> Generator[E, None, None]:
@@ -106,7 +113,7 @@ class Endpoint:
                 stack.enter_context(cancellation.calling(lambda: _hang_up(copy)))
 
         timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, CONNECT_SECONDS))
-        client = stack.enter_context(httpx.Client(timeout=timeout))
+        client = stack.enter_context(httpx.Client(timeout=timeout, verify=self._trust))
         return stack.enter_context(
             client.stream(
                 "POST",
