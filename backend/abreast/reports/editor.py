@@ -83,11 +83,7 @@ class Editor:
             ),
             frozenset(at for at, verdict in enumerate(verdicts) if verdict.action == "SKIP"),
         )
-        neighbours = [
-            text
-            for other, text in others.items()
-            if other.chapter == place.chapter and other.number == place.number - 1
-        ]
+        neighbours = [text for other, text in others.items() if other.chapter == place.chapter]
         scores = self._validator.score(draft, written.shown, [*others.values()], neighbours)
         return _Judged(draft, written, dict(enumerate(checked)), scores)
 

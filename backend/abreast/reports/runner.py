@@ -57,8 +57,7 @@ class Runner:
 
     def _fail(self, report: StoredReport, error: AbreastError) -> None:
         if not self.stopping.is_set():  # A model that is closing fails for no real reason.
-            text = f"{error.message} A retry goes on from the last finished section."
-            self._store.save(report, status="failed", error=text, activity="")
+            self._store.save(report, status="failed", error=error.message, activity="")
 
     def _current(self, owner: str, report_id: str, turn: int) -> StoredReport | None:
         """The report, if this job is still the one to write it."""

@@ -15,8 +15,9 @@ OVERLAP_RUN = 8
 """So many words in a row do not recur by chance."""
 SIMILARITY_RUN = 3
 """Short enough to survive light rewording. Cosines would not do: one subject scores 0.7."""
-FULL_COHERENCE = 0.5
-"""The cosine that counts as a coherence of 1. `benchmarks/coherence.py` shows the choice."""
+FULL_COHERENCE = 0.4
+"""The cosine that counts as a coherence of 1. It puts the default standard just above the
+unrelated texts of `benchmarks/coherence.py`, since the sections of a chapter do differ in topic."""
 
 
 @dataclass(frozen=True)

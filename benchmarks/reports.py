@@ -1,0 +1,65 @@
+"""How long a report takes with a language model that gives 50 tokens a second.
+
+    python -m benchmarks.reports annual_report_1.pdf annual_report_2.pdf
+
+The model is scripted and writes back its passages, so the files must hold 4,000 words of prose.
+Everything else is real: evidence, verification, the repetition filter, validation and SQL.
+"""
+
+import sys
+import tempfile
+import time
+from contextlib import closing
+from itertools import pairwise
+from pathlib import Path
+
+from abreast.config import Settings
+from abreast.documents.pdf import read_pdf
+from abreast.glossary.glossary import load_glossary
+from abreast.models.loading import load_models
+from abreast.overlap.judge import Judge
+from abreast.retrieval.index import DocumentIndex
+from abreast.storage.database import Database
+from tests.answering import OWNER
+from tests.reports.desk import Desk
+from tests.reports.scripted_author import ScriptedAuthor
+from tests.scripted_model import ScriptedModel
+
+QUESTION = "How did the company's finances, strategy, competition, operations and risks change?"
+TOKENS_A_SECOND = 50
+CHARACTERS_A_TOKEN = 4
+
+
+def indexed(path: Path) -> DocumentIndex:
+    contents = read_pdf(path)
+    return DocumentIndex(path.stem, path.name, contents.title, contents.passages)
+
+
+def main() -> None:
+    documents = [indexed(Path(name)) for name in sys.argv[1:]]
+    models, author, answers = load_models(Settings()), ScriptedAuthor(gaps=["dividends"]), []
+
+    def respond(request: dict[str, object]) -> str:
+        answers.append(answer := author(request))
+        return answer
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Database(Path(folder) / "benchmark.sqlite3")) as database,
+        ScriptedModel(respond=respond, tokens_a_second=TOKENS_A_SECOND) as model,
+    ):
+        judge = Judge(models.embedder, models.entailment)
+        desk = Desk(database, models, load_glossary(), judge, documents, model)
+        times, id = [time.monotonic()], desk.start(QUESTION)
+        times += (time.monotonic() for _ in desk.reports.watch(OWNER, id))
+        report = desk.finished(id)
+
+    streaming = sum(map(len, answers)) / CHARACTERS_A_TOKEN / TOKENS_A_SECOND
+    print(f"{report.status}: {report.metadata.words:,} words in {times[-1] - times[0]:.0f} s")
+    print(f"{report.metadata.sections} sections, {len(answers)} calls that took {streaming:.0f} s")
+    print(f"Longest silence: {max(b - a for a, b in pairwise(times)):.1f} s")
+    print(*(warning.text for warning in report.warnings), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
