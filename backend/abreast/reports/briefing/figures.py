@@ -16,7 +16,7 @@ MOST_COLUMNS = 4
 
 
 def table(
-    rows: Sequence[Row], ratios: Sequence[Sequence[str]], citer: Citer, is_series: bool
+    rows: Sequence[Row], ratios: Sequence[list[str]], citer: Citer, is_series: bool
 ) -> Paragraph:
     """A series is in order of time, so its difference is the later less the earlier."""
     names = [citer.name(cell.document_id) for cell in rows[0].cells]

@@ -75,7 +75,8 @@ class _Twins:
             return None
         shared = np.bincount(np.concatenate(found), minlength=len(self._sizes))
         likeness = 2 * shared / (self._sizes + len(statement.terms))
-        alike = {self._statements[n]: likeness[n] for n in np.flatnonzero(likeness >= ALIKE)}
+        places = np.flatnonzero(likeness >= ALIKE).tolist()
+        alike = {self._statements[place]: float(likeness[place]) for place in places}
         alike = {s: share for s, share in alike.items() if self._is_on_same_part(statement, s)}
         # A report tells each year in the same words. Its own year is the one to compare.
         best = [s for s, share in alike.items() if share >= max(alike.values()) - NEARLY_AS_ALIKE]
