@@ -12,6 +12,7 @@ const EDGES_AT_REST = 2;
 const MOST_DOTS_NAMED = 250;
 // So few selected or found documents are all named, even over other dots.
 const MOST_WANTED = 8;
+const BLOT_PX = 12;
 const REACH_PX = 16;
 const ZOOM_STEP = 1.6;
 const DESCRIPTION = "Map of the library. The list has the same documents and clusters.";
@@ -52,7 +53,8 @@ export function plotView(map, signal) {
     inSight = scene.marks.filter(({ x, y }) => x > 0 && y > 0 && x < width && y < height);
     const clusters = Map.groupBy(inSight, ({ node }) => node.group);
     for (const group of clusters.keys()) if (!group.id) clusters.delete(group);
-    fill(areas, [...clusters].map(([group, marks]) => area(group, marks, margin)));
+    const isCrowded = inSight.length > MOST_DOTS_NAMED;
+    fill(areas, [...clusters].map(([group, marks]) => area(group, marks, margin, isCrowded)));
     const own = scene.links.filter(({ ends }) => ends.some(isSelected));
     const strong = scene.links.filter(({ isStrong }) => isStrong);
     fill(edges, lines("path", strong), lines("path.own", own));
@@ -162,7 +164,10 @@ function lines(selector, links) {
 }
 
 /** One stroke of round blots, so that it is no darker where they overlap. */
-function area(group, marks, margin) {
-  const d = marks.map((mark) => `M${at(mark)}h0`).join("");
+function area(group, marks, margin, isCrowded) {
+  // Blots that lie almost on top of each other add nothing, and are slow to paint.
+  const square = ({ home }) => [home.x, home.y].map((side) => Math.round(side / BLOT_PX)).join();
+  const apart = new Map(marks.map((mark) => [isCrowded ? square(mark) : mark, mark]));
+  const d = [...apart.values()].map((mark) => `M${at(mark)}h0`).join("");
   return svg(`path.${group.hue}`, { d, "stroke-width": 2 * margin });
 }
