@@ -34,10 +34,12 @@ class VersionFinder:
 
     def find(self, owner: str, document_id: str) -> list[OtherVersion]:
         """The closest first. Waits for the document to be read, but for no other."""
-        document, versions = self._library.readable(owner, document_id), []
+        document = self._library.readable(owner, document_id)
+        versions = []
         for other in self._shortlist(document):
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
-                versions += filter(None, [self._confirmed(document, other)])
+                if version := self._confirmed(document, other):
+                    versions.append(version)
         return versions
 
     def _shortlist(self, document: Document) -> list[Document]:
