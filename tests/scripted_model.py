@@ -66,7 +66,7 @@ class ScriptedModel:
 
     def __enter__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.script = self
+        self._server.script, self._own = self, threading.local()
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
@@ -75,26 +75,26 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
-    def events(self, reply):
+    def events(self):
         if self.body is not None:
             yield self.body
             return
         yield event(role="assistant")
         yield event(reasoning=self.reasoning)
-        yield from (event(content=piece) for piece in self._pieces(reply))
+        yield from (event(content=piece) for piece in self._pieces())
         if not (self.cut or self.hang):
             yield event(self.finish_reason)
             usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
             yield f"data: {json.dumps({'choices': [], 'usage': usage})}\n\n"
             yield "data: [DONE]\n\n"
 
-    def anthropic_events(self, reply):
+    def anthropic_events(self):
         usage = {"input_tokens": INPUT_TOKENS, "output_tokens": 1}
         yield anthropic_event("message_start", message={"content": [], "usage": usage})
         yield anthropic_event("ping")
         thinking = {"type": "thinking_delta", "thinking": self.reasoning}
         yield anthropic_event("content_block_delta", index=0, delta=thinking)
-        for piece in self._pieces(reply):
+        for piece in self._pieces():
             delta = {"type": "text_delta", "text": piece}
             yield anthropic_event("content_block_delta", index=1, delta=delta)
         if not (self.cut or self.hang):
@@ -103,19 +103,20 @@ class ScriptedModel:
             yield anthropic_event("message_delta", delta={"stop_reason": reason}, usage=usage)
             yield anthropic_event("message_stop")
 
-    def ollama_events(self, reply):
+    def ollama_events(self):
         yield ollama_line(thinking=self.reasoning)
-        yield from map(ollama_line, self._pieces(reply))
+        yield from map(ollama_line, self._pieces())
         if not (self.cut or self.hang):
             counts = {"prompt_eval_count": INPUT_TOKENS, "eval_count": OUTPUT_TOKENS}
             yield ollama_line(done=True, done_reason=self.finish_reason, **counts)
 
-    def reply_to(self, request):
-        if self.respond:
-            return self.respond(request)
-        return self.replies.pop(0) if self.replies else self.reply
+    def prepare(self, request):
+        """In the request's own thread, so that several can be answered at once."""
+        self._own.reply = self.respond(request) if self.respond else None
 
-    def _pieces(self, reply):
+    def _pieces(self):
+        if (reply := self._own.reply) is None:
+            reply = self.replies.pop(0) if self.replies else self.reply
         for at in range(0, len(reply), PIECE_CHARACTERS):
             if self.tokens_a_second:
                 time.sleep(PIECE_CHARACTERS / 4 / self.tokens_a_second)
@@ -147,8 +148,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif script.status != 200:
             self._refuse(script.status, script.reply or "Scripted failure.")
         else:
-            events = streams[self.path](script.reply_to(request))
-            self._send(200, "text/event-stream", events, script.hang)
+            script.prepare(request)
+            self._send(200, "text/event-stream", streams[self.path](), script.hang)
 
     def _refuse(self, status, message):
         error = message if self.path == "/api/chat" else {"message": message}
