@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from abreast.models.network import Network
 from abreast.overlap.judge import Judge
 from abreast.storage.database import Database
 from tests.answering import document
@@ -51,6 +52,8 @@ SMALL = {
     "report_min_coherence": 0,
 }
 
+_OUTPUTS = {}
+
 
 @cache
 def leases():
@@ -83,7 +86,21 @@ def database(tmp_path_factory):
 
 
 @pytest.fixture
-def desk_with(database, models, glossary, judge, model):
+def each_input_once(monkeypatch):
+    """The tests ask the real models the same things again and again."""
+    run = Network.run
+
+    def remembered(network, encodings, **options):
+        keys = [(network.manifest.id, *encoding.ids) for encoding in encodings]
+        new = {key: one for key, one in zip(keys, encodings, strict=True) if key not in _OUTPUTS}
+        _OUTPUTS.update(zip(new, run(network, [*new.values()], **options), strict=True))
+        return [_OUTPUTS[key] for key in keys]
+
+    monkeypatch.setattr(Network, "run", remembered)
+
+
+@pytest.fixture
+def desk_with(database, models, glossary, judge, model, each_input_once):
     """Reports on two tiny leases, with limits to match."""
 
     def desk(model=model, documents=None, **settings):
