@@ -16,7 +16,7 @@ def upgrade() -> None:
         sa.Column("document_ids", sa.JSON, nullable=False),
         sa.Column("structured", sa.Boolean, nullable=False),
         sa.Column("status", sa.String, nullable=False),
-        sa.Column("progress", sa.Float, nullable=False),
+        sa.Column("progress", sa.Double, nullable=False),
         sa.Column("activity", sa.String, nullable=False),
         sa.Column("error", sa.String),
         sa.Column("turn", sa.Integer, nullable=False),
