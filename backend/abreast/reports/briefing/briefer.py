@@ -164,7 +164,8 @@ def _findings(
     brief: Brief, scores: dict[Statement, float], said: Said, room: int, label: str = ""
 ) -> list[Paragraph]:
     """As many as fill the room, counted without their marks."""
-    teller, chosen, paragraphs = Teller(brief.documents, brief.citer()), list[Finding](), []
+    latest_first = brief.documents[:: -1 if brief.is_series else 1]
+    teller, chosen, paragraphs = Teller(latest_first, brief.citer()), list[Finding](), []
     for finding in choose(brief, scores, said):
         chosen.append(finding)
         paragraphs = [teller.listing(label, chosen)] if label else teller.paragraphs(chosen)

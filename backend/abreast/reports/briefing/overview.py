@@ -12,7 +12,7 @@ from abreast.reports.briefing.brief import Brief
 from abreast.reports.briefing.catalogue import Perspective
 from abreast.reports.briefing.choosing import news
 from abreast.reports.briefing.figures import growth, is_whole, movement
-from abreast.reports.briefing.quotable import tidy
+from abreast.reports.briefing.quotable import EXPLAINS, has_figure, tidy
 from abreast.reports.briefing.sorting import on_topic
 from abreast.reports.briefing.statements import Statement, content_terms, statements_of
 from abreast.reports.briefing.telling import ONLY_HERE, Teller
@@ -136,13 +136,14 @@ def gaps(brief: Brief, rows: Sequence[Row], chapters: Sequence[Chapter]) -> Para
 
 
 def _top_finding(brief: Brief, chapter: Chapter) -> Finding | None:
-    """The best quote of the chapter. Its first sections are the most important."""
+    """The best quote of the chapter. First sections and first pages hold the main points."""
     places = {
         (citation.document_id, tidy(citation.quote)): place
         for place, section in enumerate(chapter.sections)
         for citation in section.citations
     }
     quoted = [s for d in brief.documents for s in statements_of(d) if (d.id, s.text) in places]
+    sizes = {document.id: len(document.passages) for document in brief.documents}
     topics = brief.kind.topics if brief.kind else []
     fits = [on_topic(d, brief.kind, topic.query) for d in brief.documents for topic in topics]
 
@@ -151,7 +152,10 @@ def _top_finding(brief: Brief, chapter: Chapter) -> Finding | None:
         fit = max((found.get(own, 0) for found in fits), default=0)
         is_latest = own.document_id == brief.documents[-1].id
         fresh = news(finding, brief.relation) + finding.is_alone - bool(finding.same)
-        late = 1.2 * places.get((own.document_id, own.text), 0) + (own.length > EASY)
+        fresh += 1.5 * bool(EXPLAINS.search(own.text)) + has_figure(own.text) / 2
+        fresh -= 2 * (own.warns and chapter.perspective != "risk")
+        late = 3 * own.position / sizes[own.document_id]
+        late += 1.8 * places.get((own.document_id, own.text), 0) + (own.length > EASY)
         return brief.score(own, fit) + fresh + 2 * (brief.is_series and is_latest) - late
 
     return max((brief.finding(s) for s in quoted), key=weight, default=None)

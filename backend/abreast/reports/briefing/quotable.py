@@ -17,7 +17,7 @@ FIGURE = re.compile(
 )
 LEANS = re.compile(
     r"\b(?:these|those(?! (?:who|that|which|of|in|for|with)\b)|that goal|may then"
-    r"|th(?:is|e) (?:measure|divestiture|transaction|acquisition|sale|indemnity)(?! of| and))\b"
+    r"|allow this|Also included|th(?:is|e) (?:measure|divestiture|transaction|acquisition|sale|indemnity)(?! of| and))\b"
 )
 _OPENING = re.compile(
     r"(?:[•●▪◦*·–—\uf000-\uf8ff-]\s*|\(\w{1,4}\)\s*"

@@ -1,5 +1,6 @@
 """Findings as lists of quotes: what differs, what one document says, and what several do."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
@@ -77,7 +78,7 @@ class Teller:
         is_far = earlier >= 0 and passages[earlier].heading == statement.passage.heading
         adds = has_figure(statement.text) and content_terms(heading) - statement.terms - _general()
         is_label = len(heading.split()) <= LONGEST_LABEL and heading[:1].isupper()
-        is_label = is_label and not any(map(str.isdigit, heading))
+        is_label = is_label and not re.search(r"\d| [A-Z]$", heading)
         return f"*{escape(heading)}.* " if adds and is_label and not is_far else ""
 
 
