@@ -17,11 +17,12 @@ FIGURE = re.compile(
 )
 LEANS = re.compile(
     r"\b(?:these|those(?! (?:who|that|which|of|in|for|with)\b)|that goal|may then"
-    r"|allow this|Also included|th(?:is|e) (?:measure|divestiture|transaction|acquisition|sale|indemnity)(?! of| and))\b"
+    r"|allow this|Also included"
+    r"|th(?:is|e) (?:measure|divestiture|transaction|acquisition|sale|indemnity)(?! of| and))\b"
 )
 _OPENING = re.compile(
     r"(?:[•●▪◦*·–—\uf000-\uf8ff-]\s*|\(\w{1,4}\)\s*"
-    r"|\d{1,2}(?:\.\d+)*[.)]\s+|\d+(?:\.\d+)+\s+(?=[A-Z]))*"
+    r"|\d{1,2}(?:\.\d+)*[.)]\s+|\d+(?:\.\d+)+\s+(?=[A-Z“\"]))*"
     r"(?P<link>(?:In addition|Additionally|Also|Further(?:more)?|Moreover|Finally|Lastly), )?"
 )
 _DANGLING = re.compile(
