@@ -82,6 +82,10 @@ class Settings(BaseSettings):
     """Points at the answer inside a passage."""
     entailment_model: str = "cross-encoder/nli-deberta-v3-xsmall"
     """Says whether one sentence follows from another."""
+    device: Annotated[str, Field(pattern=r"^(cpu|cuda(:\d+)?)$")] = "cpu"
+    """Where those four run: `cpu`, `cuda`, or one GPU of several, such as `cuda:1`."""
+    threads: Positive | None = None
+    """The cores that they share on a CPU. Unset, all that the process may use."""
 
     llm_provider: Literal["openai", "anthropic", "ollama", "local"] = "openai"
     """How the language model is reached. `openai` is any OpenAI-compatible server."""

@@ -104,6 +104,14 @@ def test_the_default_embedder_and_reranker_run_in_int8(models, settings):
     assert precisions == ["int8", "int8", "fp32", "fp32"]
 
 
+def test_the_default_embedder_has_its_attention_fused(models, settings):
+    import onnx
+
+    path = manifest_path(settings, Role.EMBEDDER).with_name(GRAPH_FILE)
+    operators = [node.op_type for node in onnx.load(path, load_external_data=False).graph.node]
+    assert (operators.count("MultiHeadAttention"), operators.count("Softmax")) == (6, 0)
+
+
 def test_two_starts_at_once_after_a_kill_leave_one_folder_a_role(own):
     folders = {path for path in own.models_dir.iterdir() if path.is_dir()}
     assert folders == {source.folder(own.models_dir) for source in sources(own)}

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from abreast.config import Settings
 from abreast.errors import UnavailableError
+from abreast.models.cores import Cores
 from abreast.models.embedder import Embedder
 from abreast.models.entailment import Entailment
 from abreast.models.network import Network
+from abreast.models.on_cpu import open_on_cpu
 from abreast.models.prepared import Role, Source
-from abreast.models.priority import Priority
 from abreast.models.reader import Reader
 from abreast.models.reranker import Reranker
 
@@ -54,15 +55,22 @@ def prepare_models(settings: Settings) -> None:
 
 
 def load_models(settings: Settings) -> Models:
-    prepare_models(settings)
-    models_dir, priority = settings.models_dir.expanduser(), Priority()
-    networks = {
-        source.role: Network(source.role, source.folder(models_dir), priority)
-        for source in sources(settings)
-    }
+    networks = _on_cpu(settings) if settings.device == "cpu" else _on_gpu(settings)
     return Models(
         Embedder(networks[Role.EMBEDDER]),
         Reranker(networks[Role.RERANKER]),
         Reader(networks[Role.READER]),
         Entailment(networks[Role.ENTAILMENT]),
     )
+
+
+def _on_cpu(settings: Settings) -> dict[Role, Network]:
+    prepare_models(settings)
+    models_dir, cores = settings.models_dir.expanduser(), Cores(settings.threads)
+    return {s.role: open_on_cpu(s.role, s.folder(models_dir), cores) for s in sources(settings)}
+
+
+def _on_gpu(settings: Settings) -> dict[Role, Network]:
+    from abreast.models.on_gpu import open_on_device  # PyTorch takes seconds to import.
+
+    return {source.role: open_on_device(source, settings.device) for source in sources(settings)}

@@ -14,7 +14,7 @@ TOKENIZER_FILE = "tokenizer.json"
 MANIFEST_FILE = "manifest.json"
 
 # Part of every folder's name. Raise it when the export changes, and models are prepared again.
-FORMAT = 3
+FORMAT = 4
 
 Precision = Literal["int8", "fp32"]
 

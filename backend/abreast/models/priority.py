@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-# Background work runs a batch at least this often, so that a busy server still finishes indexing.
-# A batch takes some tens of milliseconds, which leaves questions over nine tenths of the time.
+# Background work takes a step at least this often, so that a busy server still finishes indexing.
+# A step takes some tens of milliseconds, which leaves questions over nine tenths of the time.
 LONGEST_WAIT_SECONDS = 1.0
 
 _patient: ContextVar[bool] = ContextVar("patient", default=False)
@@ -31,7 +31,6 @@ class Priority:
         self._longest_wait = longest_wait
         self._changed = threading.Condition()
         self._urgent = 0
-        self._turn = threading.Lock()
 
     @contextmanager
     def urgent(self) -> Iterator[None]:
@@ -48,10 +47,3 @@ class Priority:
         """Sleep while urgent work is running."""
         with self._changed:
             self._changed.wait_for(lambda: not self._urgent, self._longest_wait)
-
-    @contextmanager
-    def in_turn(self) -> Iterator[None]:
-        """Patient work runs one batch at a time, so that all of it weighs as much as indexing."""
-        with self._turn:
-            self.give_way()
-            yield

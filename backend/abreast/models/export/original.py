@@ -14,6 +14,7 @@ from transformers import (
     AutoTokenizer,
 )
 
+from abreast.errors import UnavailableError
 from abreast.models.prepared import Manifest, Role, Source
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
@@ -49,8 +50,39 @@ class Original:
     tokenizer: Tokenizer
     manifest: Manifest
 
+    @property
+    def attention_heads(self) -> int:
+        configs = (getattr(part, "config", None) for part in self.head.modules())
+        return max(getattr(config, "num_attention_heads", 1) for config in configs)
 
-def load_original(source: Source) -> Original:
+
+def fetch(source: Source) -> Original:
+    try:
+        return _load(source)
+    except ValueError as error:
+        raise unfit(source, first_line(error)) from error
+    except Exception as error:  # The hub, its HTTP client and each file format have their own.
+        raise UnavailableError(
+            f"Cannot get the {source.role} model {source.name}: {first_line(error)}. "
+            f"Check the name and the network, or set {source.role.variable} to a folder that "
+            "holds the model.",
+            "model_unavailable",
+        ) from error
+
+
+def unfit(source: Source, cause: str) -> UnavailableError:
+    return UnavailableError(
+        f"{source.name} cannot be the {source.role} model: {cause}. "
+        f"Set {source.role.variable} to another one.",
+        "model_unavailable",
+    )
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+
+
+def _load(source: Source) -> Original:
     """Raises ValueError if the model cannot fill the role, and OSError if it cannot be had."""
     load = _embedder if source.role is Role.EMBEDDER else _classifier
     model, tokenizer, manifest = load(source)

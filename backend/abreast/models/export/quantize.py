@@ -1,11 +1,13 @@
 """Rewrites a graph's weight multiplications in int8.
 
-ONNX Runtime's `quantize_dynamic` scales a whole batch by one number, so a text's result depends on
-its batch mates, and one large channel coarsens all the others. Here each token has its own scale,
-and large channels are first evened out against the weights, as in SmoothQuant (Xiao et al., 2023).
+With ONNX Runtime's `quantize_dynamic`, one large channel coarsens all the others. Here large
+channels are first evened out against the weights, as in SmoothQuant (Xiao et al., 2023).
+All of an input shares one scale, so a graph must be given one text at a time.
 """
 
+from collections import Counter
 from collections.abc import Mapping
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -37,12 +39,15 @@ def quantize(model: onnx.ModelProto, calibration: Mapping[str, NDArray[np.int64]
 
     activations = list(dict.fromkeys(node.input[0] for node in graph.node if is_wanted(node)))
     smoothing = _smoothing(model, activations, calibration)
-    builder = _Builder()
+    builder, additions = _Builder(), _bias_additions(graph)
+    absorbed = set()
     for node in graph.node:
         if is_wanted(node):
             matrix = numpy_helper.to_array(weights[node.input[1]])
-            builder.multiply(node.input[0], matrix, smoothing[node.input[0]], node.output[0])
-        else:
+            bias, output = additions.get(node.output[0], ("", node.output[0]))
+            builder.multiply(node.input[0], matrix, smoothing[node.input[0]], bias, output)
+            absorbed.add(output)
+        elif absorbed.isdisjoint(node.output):
             builder.nodes.append(node)
     unused = {node.input[1] for node in graph.node if is_wanted(node)}
     unused -= {name for node in builder.nodes for name in node.input}
@@ -52,7 +57,19 @@ def quantize(model: onnx.ModelProto, calibration: Mapping[str, NDArray[np.int64]
             builder.nodes, graph.name, graph.input, graph.output, kept + builder.constants
         )
     )
-    model.opset_import.append(onnx.helper.make_opsetid(CONTRIB, 1))
+
+
+def _bias_additions(graph: onnx.GraphProto) -> dict[str, tuple[str, str]]:
+    """For each value that only has a bias added to it, that bias and the sum."""
+    biases = {tensor.name for tensor in graph.initializer if len(tensor.dims) == 1}
+    uses = Counter(name for node in graph.node for name in node.input)
+    return {
+        value: (bias, node.output[0])
+        for node in graph.node
+        if node.op_type == "Add"
+        for bias, value in permutations(node.input)
+        if bias in biases and uses[value] == 1
+    }
 
 
 def _smoothing(
@@ -74,35 +91,25 @@ class _Builder:
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
-        self._quantized: dict[str, tuple[str, str]] = {}
-        self._step = self._constant(np.float32(1 / 127))
-        self._zero = self._constant(np.uint8(128))
-        self._tiny = self._constant(np.float32(1e-12))
+        self._smoothed: set[str] = set()
 
-    def multiply(self, activation: str, matrix: Floats, smoothing: Floats, output: str) -> None:
-        if activation not in self._quantized:
-            self._quantized[activation] = self._quantize_tokens(activation, smoothing)
-        tokens, token_scales = self._quantized[activation]
+    def multiply(
+        self, activation: str, matrix: Floats, smoothing: Floats, bias: str, output: str
+    ) -> None:
+        smooth = f"{activation}/smooth"
+        if smooth not in self._smoothed:
+            self._smoothed.add(smooth)
+            factors = self._constant(1 / smoothing)
+            self.nodes.append(onnx.helper.make_node("Mul", [activation, factors], [smooth]))
         matrix = matrix * smoothing[:, None]
         scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / LARGEST_WEIGHT
         integers = self._constant(np.rint(matrix / scales).astype(np.int8))
-        inputs = (tokens, integers, self._step, self._constant(scales), self._zero)
-        product = self._node("MatMulIntegerToFloat", *inputs, domain=CONTRIB)
-        self.nodes.append(onnx.helper.make_node("Mul", [product, token_scales], [output]))
+        inputs = [smooth, integers, self._constant(scales), "", bias]
+        self.nodes.append(
+            onnx.helper.make_node("DynamicQuantizeMatMul", inputs, [output], domain=CONTRIB)
+        )
 
-    def _quantize_tokens(self, activation: str, smoothing: Floats) -> tuple[str, str]:
-        smooth = self._node("Mul", activation, self._constant(1 / smoothing))
-        peaks = self._node("ReduceMax", self._node("Abs", smooth), axes=[-1])
-        scales = self._node("Max", peaks, self._tiny)
-        unit = self._node("Div", smooth, scales)
-        return self._node("QuantizeLinear", unit, self._step, self._zero), scales
-
-    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"int8/value{len(self.nodes)}"
-        self.nodes.append(onnx.helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def _constant(self, value: np.generic | NDArray[Any]) -> str:
+    def _constant(self, value: NDArray[Any]) -> str:
         name = f"int8/constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        self.constants.append(numpy_helper.from_array(value, name))
         return name
