@@ -9,7 +9,8 @@ from abreast.documents.pdf import READER_VERSION
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import UnavailableError, UnreadableError
 from abreast.jobs import Jobs
-from abreast.library.passages import restored, stored
+from abreast.library.embedding import PassageEmbedder
+from abreast.library.passages import stored
 from abreast.library.reading import FileReader
 from abreast.models.embedder import Embedder
 from abreast.models.priority import Priority
@@ -19,8 +20,8 @@ from abreast.storage.vectors import VectorStore
 
 READERS = 2
 """Documents read at once: a comparison starts with two uploads."""
-BATCH = 16
-"""Passages embedded at a time: under a second on two cores, which is all that a crash loses."""
+BATCH = 48
+"""Passages embedded at a time: about a second on two cores, which is all that a crash loses."""
 LONGEST_PAUSE = 3.0
 """Seconds. Most questions end within it, and a busy server still indexes a batch this often."""
 _RECHECK_SECONDS = 0.5
@@ -44,6 +45,7 @@ class Indexer:
         self._files = files
         self._vectors = vectors
         self._embedder = embedder
+        self._passages = PassageEmbedder(documents, vectors, embedder)
         self._reader = FileReader(files, sandbox)
         self._jobs = jobs
         self.priority = Priority(LONGEST_PAUSE)
@@ -192,8 +194,7 @@ class Indexer:
             rows = self._documents.passages(owner, document.id, start, BATCH)
             if not rows:
                 return
-            texts = [restored(row).with_context for row in rows]
-            vectors = self._embedder.embed(texts, background=True)
+            vectors = self._passages.embed(owner, rows)
         self._vectors.save(owner, document.id, start, vectors)
         saved = self._documents.save_progress(document, start + len(rows))
         if not saved and not self._documents.find(owner, document.id):

@@ -1,5 +1,7 @@
 """Passages to their stored form and back."""
 
+from hashlib import blake2b
+
 from pydantic import TypeAdapter
 
 from abreast.documents.passage import Passage
@@ -11,7 +13,14 @@ _COLUMNS = {"page", "heading", "text", "word_boxes"}
 
 def stored(passage: Passage) -> StoredPassage:
     details = _PASSAGE.dump_python(passage, mode="json", exclude=_COLUMNS)
-    return StoredPassage(passage.page, passage.heading, passage.text, passage.word_boxes, details)
+    digest = digest_of(passage.with_context)
+    return StoredPassage(
+        passage.page, passage.heading, passage.text, passage.word_boxes, details, digest
+    )
+
+
+def digest_of(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
 def restored(row: StoredPassage) -> Passage:

@@ -18,6 +18,8 @@ from abreast.storage.listing import DEFAULT_LIMIT, Listing, newest_first
 from abreast.storage.tables import DocumentRow, LeftoverRow, PassageRow
 
 DocumentStatus = Literal["queued", "searchable", "indexed", "failed"]
+Place = tuple[str, int]
+"""A document's id, and the position of a passage in it."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class StoredPassage:
     word_boxes: bytes
     details: dict[str, JsonValue]
     """Every other field of the passage, so that a new one needs no migration."""
+    digest: bytes | None = None
+    """Of the text that is embedded. Written, but not read back."""
 
 
 _DOCUMENT = TypeAdapter(Document)
@@ -133,6 +137,20 @@ class DocumentStore:
         )
         with self._database.transaction() as session:
             return [StoredPassage(*columns) for columns in session.execute(query)]
+
+    def embedded_places(
+        self, owner: str, embedder_id: str, digests: Sequence[bytes]
+    ) -> dict[bytes, Place]:
+        """For each of the digests, a passage that has it and has its vector, if there is one."""
+        row = PassageRow
+        query = (
+            select(row.digest, row.document_id, row.position)
+            .join(DocumentRow)
+            .where(row.owner == owner, row.digest.in_(digests))
+            .where(DocumentRow.embedder_id == embedder_id, row.position < DocumentRow.embedded)
+        )
+        with self._database.transaction() as session:
+            return {digest: (id, at) for digest, id, at in session.execute(query) if digest}
 
     def save_reading(
         self,

@@ -71,6 +71,7 @@ class DocumentRow(Row):
 
 class PassageRow(Row):
     __tablename__ = "passages"
+    __table_args__ = (Index(None, "owner", "digest"),)
 
     document_id: Mapped[str] = mapped_column(
         ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True
@@ -81,6 +82,7 @@ class PassageRow(Row):
     text: Mapped[str]
     word_boxes: Mapped[bytes]
     details: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
+    digest: Mapped[bytes | None]
 
 
 class SketchRow(Row):

@@ -1,5 +1,6 @@
 """Passage vectors in Chroma. It holds no text, and can be rebuilt from SQL."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import chromadb
 import numpy as np
 from chromadb.config import Settings
 from numpy.typing import NDArray
+
+from abreast.storage.documents import Place
 
 _PART = 5_000
 """Ids to a request: Chroma's limit for a batch is 5,461."""
@@ -27,22 +30,26 @@ class VectorStore:
     def save(self, owner: str, document_id: str, start: int, vectors: NDArray[np.float32]) -> None:
         """Store the vectors of the passages from `start` on. Doing it twice changes nothing."""
         self._collection.upsert(
-            ids=_ids(owner, document_id, range(start, start + len(vectors))),
+            ids=[_id(owner, document_id, start + n) for n in range(len(vectors))],
             embeddings=vectors,
             metadatas=[{"owner": owner, "document_id": document_id}] * len(vectors),
         )
 
     def load(self, owner: str, document_id: str, count: int) -> NDArray[np.float32] | None:
         """The vectors of all `count` passages in order, or None if any is missing."""
-        ids = _ids(owner, document_id, range(count))
-        found: dict[str, object] = {}
-        for start in range(0, count, _PART):
+        places = [(document_id, position) for position in range(count)]
+        found = self.at(owner, places)
+        return np.array([found[place] for place in places]) if len(found) == count else None
+
+    def at(self, owner: str, places: Sequence[Place]) -> dict[Place, NDArray[np.float32]]:
+        """The vectors of those places that have one."""
+        by_id = {_id(owner, *place): place for place in places}
+        ids, found = list(by_id), {}
+        for start in range(0, len(ids), _PART):
             part = self._collection.get(ids[start : start + _PART], include=["embeddings"])
-            if part["embeddings"] is not None:
-                found.update(zip(part["ids"], part["embeddings"], strict=True))
-        if len(found) < count:
-            return None
-        return np.array([found[id] for id in ids], dtype=np.float32)
+            vectors = np.asarray(part["embeddings"], np.float32)
+            found.update(zip(map(by_id.__getitem__, part["ids"]), vectors, strict=True))
+        return found
 
     def delete(self, owner: str, document_id: str) -> None:
         self._collection.delete(where={"$and": [{"owner": owner}, {"document_id": document_id}]})
@@ -59,5 +66,5 @@ class VectorStore:
         self._client.close()  # type: ignore[attr-defined]
 
 
-def _ids(owner: str, document_id: str, positions: range) -> list[str]:
-    return [f"{owner}/{document_id}/{position}" for position in positions]
+def _id(owner: str, document_id: str, position: int) -> str:
+    return f"{owner}/{document_id}/{position}"
