@@ -54,10 +54,21 @@ def test_an_outline_that_is_too_large_is_cut(settings):
         {"title": name, "sections": [f"{name} topic {n}" for n in range(8)]}
         for name in ("Market", "People", "Plants", "Brands", "Taxes")
     ]
-    outline = repair(chapters, settings)
+    outline = repair(chapters, settings.model_copy(update={"report_target_words": 9_000}))
     assert [len(chapter.sections) for chapter in outline.chapters] == [5, 5, 5]
     assert {s.target_words for c in outline.chapters for s in c.sections} == {300}
 
 
+def test_an_outline_is_held_to_the_length_of_the_report(settings):
+    chapters = [
+        {"title": name, "sections": [{"title": name + n, "target_words": 500} for n in "abcde"]}
+        for name in ("Market", "People", "Plants")
+    ]
+    outline = repair(chapters, settings)
+    assert [len(chapter.sections) for chapter in outline.chapters] == [4, 4, 3]
+    assert 3_300 <= sum(s.target_words for c in outline.chapters for s in c.sections) <= 3_400
+
+
 def test_an_empty_outline_gives_way_to_the_grounded_one(settings):
-    assert repair([], settings, (3, 6)) == GROUNDING
+    roomy = settings.model_copy(update={"report_target_words": 9_000})
+    assert repair([], roomy, (3, 6)) == GROUNDING

@@ -75,7 +75,28 @@ def repaired(
             )
     full = _full(planned, fewest)
     kept = full if len(full) >= chapters[0] else [c for c in planned.values() if c.sections]
-    return Outline(_title(proposal.title) or grounding.title, tuple(kept[: chapters[1]]))
+    title = _title(proposal.title) or grounding.title
+    return Outline(title, _within_length(kept[: chapters[1]], settings))
+
+
+def _within_length(chapters: Sequence[ChapterPlan], settings: Settings) -> tuple[ChapterPlan, ...]:
+    """The longest chapters lose their last sections, then all sections shrink alike."""
+    shortest, fewest = settings.report_section_words[0], settings.report_sections[0]
+    room = settings.report_target_words - 2 * shortest  # For the summary and the conclusion.
+    kept = [list(chapter.sections) for chapter in chapters]
+    while shortest * sum(map(len, kept)) > room and max(map(len, kept), default=0) > fewest:
+        max(reversed(kept), key=len).pop()
+    extras = [section.target_words - shortest for sections in kept for section in sections]
+    share = min(max(room - shortest * len(extras), 0) / (sum(extras) or 1), 1)
+
+    def shrunk(section: SectionPlan) -> SectionPlan:
+        extra = round(share * (section.target_words - shortest))
+        return replace(section, target_words=shortest + extra)
+
+    return tuple(
+        replace(chapter, sections=tuple(map(shrunk, sections)))
+        for chapter, sections in zip(chapters, kept, strict=True)
+    )
 
 
 def _full(planned: dict[str, ChapterPlan], fewest: int) -> list[ChapterPlan]:
