@@ -43,7 +43,7 @@ REPORT = Report(
     markdown=f"# Rents\n\n{RENT.markdown}\n\n{SOURCES}",
     summary=Section("Executive summary", f"{SENTENCE}\n\n- Ελλάδα\n- עברית"),
     chapters=(Chapter("Money", "financial", (RENT, Section("Every lease", WIDE))),),
-    conclusion=Section("Conclusion", "Oak costs less."),
+    conclusion=Section("Conclusion", "Oak is the more efficient first floor."),
     metadata=Metadata(words=1200, citations=4),
 )
 
@@ -82,6 +82,7 @@ def test_a_pdf_loses_no_text_in_any_script_and_makes_no_link_of_it(pdf):
     text = " ".join(" ".join(page.get_text().split()) for page in pdf)
     assert TITLE in text and LINK in text and "Ελλάδα" in text
     assert "Little was found" in text and "Elm_Street, page 2" in text
+    assert REPORT.conclusion.markdown in text  # Without ligatures.
     assert text.count("$2,400") == 6 * 8 + 1
     assert text.count("$1,250,000") == 25 * 8
     assert {link["kind"] for page in pdf for link in page.get_links()} == {pymupdf.LINK_GOTO}

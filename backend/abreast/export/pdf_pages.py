@@ -1,6 +1,7 @@
 """HTML flowing down pages. PyMuPDF is not thread-safe: use this in a sandbox only."""
 
 import io
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ _BOTTOM = HEIGHT - MARGIN
 _UNBROKEN = 64.0
 """Up to four lines stay on one page, and a longer text leaves two before it breaks."""
 _ENDLESS = 1e6
+_LIGATURE = re.compile(r"f(?=[fil])(?![^<]*>)")
+"""MuPDF ignores the CSS against ligatures, and they would be copied as one character."""
 
 
 class Piece(NamedTuple):
@@ -95,7 +98,7 @@ class Pages:
         return rest
 
     def _story(self, piece: Piece) -> pymupdf.Story:
-        return pymupdf.Story(piece.html, self._css)
+        return pymupdf.Story(_LIGATURE.sub("f<span></span>", piece.html), self._css)
 
 
 def _fill(story: pymupdf.Story, piece: Piece, top: float, bottom: float) -> tuple[bool, float]:
