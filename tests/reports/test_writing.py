@@ -2,6 +2,7 @@ import json
 import re
 import threading
 
+from abreast.export.markdown_tree import blocks
 from tests.answering import OWNER, document
 from tests.reports.conftest import PAGES
 from tests.reports.scripted_author import task_of
@@ -85,6 +86,7 @@ def test_a_poor_section_is_written_again_and_the_best_attempt_kept(desk_with, au
         report, "below_standard"
     )
     assert "“Pets”" in warnings_of(report, "unverified")
+    assert report.warnings[0].code == "unverified"
     assert "7,777" not in report.markdown and "guide dogs" in sections_of(report)["Pets"].markdown
 
 
@@ -126,6 +128,28 @@ def test_a_repeat_waits_in_the_review_queue_and_can_be_restored(desk_with, autho
     assert "Visitors" not in pets_now()
     desk.reports.delete(OWNER, report.id)
     assert entries() == []
+
+
+def test_a_models_markup_cannot_change_the_structure(desk_with, author):
+    rent = f"```markdown\n{PAGES['Elm']['Rent']} [DocA:p1]\n===\n\n{PAGES['Oak']['Rent']} [DocB:p1]"
+    author.instead = lambda task: rent if task["section"] == "Rent" else None
+    report = desk_with().write(QUESTION)
+    assert "$1,900" in sections_of(report)["Rent"].markdown
+    tags = [block.tag for block in blocks(report.markdown)]
+    assert (tags.count("h1"), tags.count("h3"), tags.count("code")) == (1, 4, 0)
+
+
+def test_the_summary_may_repeat_a_section(desk_with, author, model):
+    answer = f"{PAGES['Elm']['Rent']} [DocA:p1]"
+    news = "Keeping a dog is easier under the first lease [DocA:p3]."
+
+    def respond(request):
+        is_summary = "executive summary of" in request["messages"][0]["content"]
+        return f"{answer}\n\n{news}" if is_summary else author(request)
+
+    model.respond = respond
+    first, _ = desk_with().write(QUESTION).summary.paragraphs
+    assert "$2,400" in first.markdown and first.flag
 
 
 def test_thin_evidence_is_not_padded(desk_with, author):

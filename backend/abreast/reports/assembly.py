@@ -6,7 +6,7 @@ from dataclasses import replace
 from abreast.compare.comparison import Column
 from abreast.models.tokens import estimate_tokens
 from abreast.reports.report import Chapter, Metadata, Outline, Report, Section, Source
-from abreast.reports.saved import SUMMARY, Place, Record, Written
+from abreast.reports.saved import BELOW_STANDARD, SUMMARY, Place, Record, Written
 from abreast.storage.reports import StoredReport
 from abreast.writing.markup import UNVERIFIED, escape, inert
 
@@ -24,7 +24,8 @@ def in_brief(stored: StoredReport, record: Record) -> Report:
         stored.activity,
         stored.created_at,
         stored.error,
-        record.warnings,
+        # A section that is a few words short must not hide a deleted document.
+        tuple(sorted(record.warnings, key=lambda warning: warning.code == BELOW_STANDARD)),
         record.columns,
         metadata=Metadata(
             seconds=round(record.seconds, 1),

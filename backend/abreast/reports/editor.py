@@ -11,7 +11,7 @@ from abreast.overlap.repetition import RepetitionFilter
 from abreast.reports.context import digest
 from abreast.reports.journal import Journal
 from abreast.reports.report import Draft
-from abreast.reports.saved import Place, Written
+from abreast.reports.saved import BELOW_STANDARD, Place, Written
 from abreast.reports.validation import Scores, Validator
 from abreast.text import listed
 
@@ -40,6 +40,7 @@ class Editor:
         self._judge = judge
         self._embedder = judge.vectors.embedder
         self._settings = settings
+        self._lenient = settings.model_copy(update={"repetition_never_skip": True})
         self._validator = Validator(judge.vectors, settings)
 
     def take(self, place: Place, draft: Draft, is_thin: bool = False) -> None:
@@ -70,11 +71,11 @@ class Editor:
 
     def _judged(self, place: Place, draft: Draft) -> _Judged:
         others = {self._places[n]: one.shown for n, one in sorted(self._journal.written.items())}
-        checked = self._filtered(place, draft, others, self._settings)
-        if place.part != "chapter" and all(c.decision.action == "SKIP" for c in checked):
-            # A report has its summary and its conclusion, even if they say nothing new.
-            lenient = self._settings.model_copy(update={"repetition_never_skip": True})
-            checked = self._filtered(place, draft, others, lenient)
+        # A summary is there to say things again, and a report always has a conclusion.
+        settings = self._lenient if place.part == "summary" else self._settings
+        checked = self._filtered(place, draft, others, settings)
+        if place.part == "conclusion" and all(c.decision.action == "SKIP" for c in checked):
+            checked = self._filtered(place, draft, others, self._lenient)
         verdicts = [one.decision for one in checked]
         written = Written(
             tuple(
@@ -111,9 +112,7 @@ class Editor:
             return []
         text = f"“{place.plan.title}” {listed(shortfalls) or 'repeats another section'}."
         return [
-            Notice(
-                "below_standard", text + f" It is the best of {best_of} attempts." * (best_of > 1)
-            )
+            Notice(BELOW_STANDARD, text + f" It is the best of {best_of} attempts." * (best_of > 1))
         ]
 
 

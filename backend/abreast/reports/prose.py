@@ -31,6 +31,8 @@ _EVIDENCE_TOKENS = 2_000
 _WORDS_FOR_A_WORD = 1.5
 """Text that is longer than its evidence by more than this is padded."""
 _HEADING = re.compile(r"^ {0,3}#{1,6} +(.*)\n*", re.M)
+_FENCE_OR_UNDERLINE = re.compile(r"^ {0,3}(?:(?:`{3,}|~{3,})[\w-]*|=+|-+)[ \t\r]*$\n?", re.M)
+"""A fence that is left open would turn the rest of the report into code."""
 _UNUSABLE = "was cut off, or went in circles: write less"
 
 
@@ -66,8 +68,8 @@ class Prose:
         )
         writer = self._writer(place, evidence, min(self._target(place), most))
         if not self._editor.commission(place, writer, is_thin):
-            text = f"Nothing that the language model wrote for “{place.plan.title}” could be used."
-            self._journal.warn([Notice("unverified", f"{text} It was written without it.")])
+            text = f"Nothing that the language model wrote for “{place.plan.title}” could be used"
+            self._journal.warn([Notice("unverified", f"{text}, so any text there is computed.")])
             self._briefed.write(place, documents)
 
     def _evidence(self, place: Place, documents: Sequence[DocumentIndex]) -> Evidence:
@@ -156,6 +158,7 @@ class Prose:
 def _without_headings(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
     """The outline gives the headings. A line that cites is text, whatever it starts with."""
     for paragraph in paragraphs:
-        markdown = _HEADING.sub(lambda m: f"{m[1]}\n" * bool(MARK.search(m[1])), paragraph.markdown)
+        markdown = _FENCE_OR_UNDERLINE.sub("", paragraph.markdown)
+        markdown = _HEADING.sub(lambda m: f"{m[1]}\n" * bool(MARK.search(m[1])), markdown)
         if markdown.strip():
             yield replace(paragraph, markdown=markdown.strip())

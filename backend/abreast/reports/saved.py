@@ -15,6 +15,8 @@ SUMMARY = 0
 """The number of the executive summary. The chapters' sections follow, then the conclusion."""
 SUMMARY_TITLE = "Executive summary"
 CONCLUSION_TITLE = "Conclusion"
+BELOW_STANDARD = "below_standard"
+"""The code of the mildest warning."""
 
 
 @dataclass(frozen=True)
