@@ -35,6 +35,7 @@ def test_a_report_is_written_followed_listed_and_deleted(server, leases):
     [
         (" ", ["a"], 422),
         ("Why?", [], 422),
+        ("Why\0?", ["a"], 422),
         ("Why?", ["missing"], 404),
         ("Why?", [*map(str, range(21))], 413),
     ],
@@ -42,6 +43,19 @@ def test_a_report_is_written_followed_listed_and_deleted(server, leases):
 def test_a_bad_request_starts_nothing(server, question, ids, status):
     response = server.http.post("/v1/reports", json={"question": question, "document_ids": ids})
     assert response.status_code == status
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/evaluate", {"query": "Why?", "iid": "\ud800"}),
+        ("/v1/graphs", {"items": [{"id": "a\0"}]}),
+    ],
+)
+def test_text_that_cannot_be_stored_or_sent_back_is_refused(server, leases, path, body):
+    headers = {"content-type": "application/json"}
+    response = server.http.post(path, content=json.dumps(body), headers=headers)
+    assert response.json()["code"] == "invalid_request"
 
 
 def test_the_mmu_rag_routes_choose_from_the_library(server, leases):

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 
-from abreast.api.parameters import MAX_ITEMS, Cursor, Id, Label, Limit, Owner, TheApp
+from abreast.api.parameters import MAX_ITEMS, NO_NUL, Cursor, Id, Label, Limit, Owner, TheApp
 from abreast.api.slow import slowly
 from abreast.proximity.graph import Graph, GraphHead, Item, Task, TaskResult, TaskType
 from abreast.storage.graphs import Clustering, Purpose
@@ -13,17 +13,18 @@ from abreast.storage.listing import DEFAULT_LIMIT, Listing
 
 router = APIRouter(prefix="/v1", tags=["proximity"])
 
-Prose = Annotated[str, StringConstraints(strip_whitespace=True)]
-Goal = Annotated[Prose, StringConstraints(max_length=2_000)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True), NO_NUL]
+Goal = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2_000), NO_NUL]
+ItemId = Annotated[Id, NO_NUL]
 
 
 class NewItem(BaseModel):
-    id: Id
+    id: ItemId
     summary: Prose | None = Field(None, description="Without it, the item is flagged `incomplete`.")
     description: Prose | None = None
     protocol: Prose | None = Field(None, description="How it is to be done or tested.")
     generation_method: Prose | None = Field(None, description="How the item came about.")
-    parents: list[Id] | None = Field(None, description="The items that it was derived from.")
+    parents: list[ItemId] | None = Field(None, description="The items that it was derived from.")
 
     def item(self) -> Item:
         texts = (self.summary or "", self.description or "", self.protocol or "")
@@ -38,7 +39,7 @@ class NewItems(BaseModel):
 class NewGraph(NewItems):
     goal: Goal | None = Field(None, description="What the graph is for, in a sentence.")
     domain: Goal | None = Field(None, description="The field of work, such as `oncology`.")
-    constraints: list[Label] | None = None
+    constraints: list[Annotated[Label, NO_NUL]] | None = None
     clustering: Clustering | None = None
 
 
@@ -49,7 +50,7 @@ class MapChange(BaseModel):
 
 class NewTask(BaseModel):
     task_type: TaskType
-    item_ids: list[Id] = []
+    item_ids: list[ItemId] = []
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
     max_results: Annotated[int, Field(ge=1, le=MAX_ITEMS)] | None = None
 

@@ -130,7 +130,7 @@ def retry_grid(app: TheApp, owner: Owner, grid_id: str) -> Grid:
 async def follow_grid(app: TheApp, owner: Owner, grid_id: str) -> EventSourceResponse:
     """The cells as they are read. Closing the connection does not stop the reading."""
     await slowly(app.grids.get, owner, grid_id)
-    return event_stream(_events(app.grids.follow(owner, grid_id)))
+    return event_stream(_events(app.grids.follow(owner, grid_id)), mostly_waits=True)
 
 
 @router.get("/grids/{grid_id}/comparison")

@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
-from pydantic import BaseModel
+from pydantic import BaseModel, StringConstraints
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from abreast.api.parameters import Owner, Text, TheApp
+from abreast.api.parameters import Owner, Question, TheApp
 from abreast.api.reference import EventStream
-from abreast.api.slow import event_stream, slowly
+from abreast.api.slow import event_stream, slowly, waiting
 from abreast.chat.events import Event
 from abreast.errors import AbreastError, NotFoundError, Notice, UnavailableError
 from abreast.reports.report import Finished, Progress, Report, Update
@@ -29,7 +29,7 @@ Structured = Annotated[
 
 
 class RunRequest(BaseModel):
-    question: Text
+    question: Question
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class RunState:
 
 
 class EvaluateRequest(BaseModel):
-    query: Text
-    iid: str | int
+    query: Question
+    iid: Annotated[str, StringConstraints(max_length=500)] | int
 
 
 class Evaluated(BaseModel):
@@ -73,7 +73,9 @@ async def run(
     """Writes and saves a report on the library's relevant documents. Hanging up cancels it."""
     report = await slowly(app.reports.create, owner, body.question, None, structured)
     states = _Run(app.reports, owner, report.id, str(request.base_url)).states()
-    return event_stream(states, lambda event: ServerSentEvent(json.dumps(event.data)))
+    return event_stream(
+        states, lambda event: ServerSentEvent(json.dumps(event.data)), mostly_waits=True
+    )
 
 
 @router.post("/evaluate")
@@ -82,7 +84,7 @@ async def evaluate(
 ) -> Evaluated:
     """As `/run`, but it answers only once the report is written."""
     report = await slowly(app.reports.create, owner, body.query, None, structured)
-    report = await slowly(app.reports.wait, owner, report.id)
+    report = await waiting(app.reports.wait, owner, report.id)
     if failure := _failure(report):
         raise UnavailableError(failure, "report_failed")
     return Evaluated(query_id=body.iid, generated_response=report.markdown)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
 from abreast.app import App
 from abreast.storage.owner import LOCAL_OWNER
@@ -21,6 +21,14 @@ async def _owner() -> str:
     return LOCAL_OWNER
 
 
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("remove the NUL character, which not every database can store")
+    return text
+
+
+NO_NUL = AfterValidator(_storable)
+
 TheApp = Annotated[App, Depends(_app)]
 Owner = Annotated[str, Depends(_owner)]
 
@@ -28,6 +36,7 @@ Cursor = Annotated[str | None, Query(description="The `next` of the previous ans
 Limit = Annotated[int, Query(ge=1, le=MAX_ITEMS)]
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Question = Annotated[Text, NO_NUL]
 Label = Annotated[Text, StringConstraints(max_length=500)]
 Id = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 Ids = Annotated[list[Id], Field(max_length=MAX_ITEMS)]

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
 from abreast.api.errors import Error
-from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp
+from abreast.api.parameters import Cursor, Ids, Limit, Owner, Question, TheApp
 from abreast.api.reference import EventStream, stream_responses
 from abreast.api.slow import event_stream, slowly
 from abreast.chat.events import Event, event
@@ -29,7 +29,7 @@ _NAMES = {shape: name for name, (shape, _) in _EVENTS.items()}
 
 
 class NewReport(BaseModel):
-    question: Text
+    question: Question
     document_ids: Ids
     structured: bool | None = Field(
         None, description="False for a short report in one pass. Unset, a setting decides."
@@ -83,7 +83,7 @@ def retry_report(app: TheApp, owner: Owner, report_id: str) -> Report:
 async def follow_report(app: TheApp, owner: Owner, report_id: str) -> EventSourceResponse:
     """All that is written, then what is new. Closing the connection does not stop the writing."""
     await slowly(app.reports.get, owner, report_id)
-    return event_stream(_events(app.reports.watch(owner, report_id)))
+    return event_stream(_events(app.reports.watch(owner, report_id)), mostly_waits=True)
 
 
 def _events(updates: Iterator[Update]) -> Generator[Event, None, None]:

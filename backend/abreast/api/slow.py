@@ -21,6 +21,8 @@ Encode = Callable[[Event], ServerSentEvent]
 
 _THREADS = CapacityLimiter(32)
 """Far more than there are cores, because a thread may only be waiting for a language model."""
+_WAITERS = CapacityLimiter(256)
+"""For those who only wait for a job, which can take minutes, so that questions go on."""
 _SEND_SECONDS = 60
 """A reader that takes nothing for this long counts as gone."""
 
@@ -29,23 +31,30 @@ async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=_THREADS)
 
 
+async def waiting(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=_WAITERS)
+
+
 def _named(event: Event) -> ServerSentEvent:
     return ServerSentEvent(json.dumps(event.data), event=event.name)
 
 
 def event_stream(
-    events: Generator[Event, None, None], encode: Encode = _named
+    events: Generator[Event, None, None], encode: Encode = _named, mostly_waits: bool = False
 ) -> EventSourceResponse:
-    stream = _Stream(events, encode)
+    stream = _Stream(events, encode, _WAITERS if mostly_waits else _THREADS)
     return EventSourceResponse(stream, send_timeout=_SEND_SECONDS, cleanup_timeout=None)
 
 
 class _Stream:
     """Not an async generator, whose `finally` would not run if the reader left before it began."""
 
-    def __init__(self, events: Generator[Event, None, None], encode: Encode) -> None:
+    def __init__(
+        self, events: Generator[Event, None, None], encode: Encode, threads: CapacityLimiter
+    ) -> None:
         self._events = events
         self._encode = encode
+        self._threads = threads
         self._cancellation = Cancellation()
         self._running = threading.Lock()
 
@@ -53,7 +62,7 @@ class _Stream:
         return self
 
     async def __anext__(self) -> ServerSentEvent:
-        event = await to_thread.run_sync(self._next, abandon_on_cancel=True, limiter=_THREADS)
+        event = await to_thread.run_sync(self._next, abandon_on_cancel=True, limiter=self._threads)
         if event is None:
             raise StopAsyncIteration
         return self._encode(event)
