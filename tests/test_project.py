@@ -1,5 +1,6 @@
 import ast
 import re
+import subprocess
 import sys
 from importlib.metadata import packages_distributions
 from pathlib import Path
@@ -24,6 +25,15 @@ def test_every_imported_package_is_pinned():
     providers = packages_distributions()
     for package in set(imported_packages()) - sys.stdlib_module_names - {"abreast"}:
         assert pinned & {name.lower().replace("_", "-") for name in providers[package]}, package
+
+
+def test_the_server_starts_without_the_libraries_that_it_needs_late_or_never():
+    program = "import sys, abreast.cli, abreast.api.server; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    late = {"alembic", "docx", "lxml", "markdown_it", "mcp", "openpyxl", "scipy", "sklearn"}
+    never = {"charset_normalizer", "pymupdf", "rapidocr", "torch", "transformers"}
+    assert "chromadb" in imported
+    assert (late | never).isdisjoint(imported)
 
 
 def test_the_manual_lists_every_setting():

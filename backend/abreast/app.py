@@ -13,7 +13,7 @@ from abreast.chat.unsaved import UnsavedChats
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Cell, Comparison
 from abreast.config import Settings
-from abreast.documents import pdf, rendering
+from abreast.documents.in_child import READING, RENDERING
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import InvalidError, TooLargeError
 from abreast.export.exported import Exported
@@ -162,9 +162,9 @@ class App:
         folder = parts.enter_context(closing(DataFolder(settings.data_dir)))
         database = parts.enter_context(closing(Database(folder.database)))
         # The children warm up while the models load. Pages have their own, to be shown at once.
-        readers = Sandbox(READERS, settings.parse_timeout, [pdf.__name__])
+        readers = Sandbox(READERS, settings.parse_timeout, [READING])
         parts.callback(readers.close)
-        self._viewer = viewer = Sandbox(1, settings.parse_timeout, [rendering.__name__])
+        self._viewer = viewer = Sandbox(1, settings.parse_timeout, [RENDERING])
         parts.callback(viewer.close)
 
         glossary = load_glossary(settings.glossary_file)

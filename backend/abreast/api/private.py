@@ -11,29 +11,30 @@ import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from abreast.api.listening import serve_forever
-from abreast.api.server import create_api
-from abreast.app import App
+from abreast.api.starting import starting
 from abreast.config import load_settings
 from abreast.errors import AbreastError
 from abreast.storage.folder import Address, announce
 
 
 def _serve(data_dir: Path, parent: TextIO) -> None:
-    with (
-        App(load_settings(data_dir=data_dir)) as app,
-        TemporaryDirectory(prefix="abreast-") as folder,
-        socket.socket(socket.AF_UNIX) as listener,
-    ):
+    with ExitStack() as running:
+        with starting():
+            from abreast.api.server import create_api
+            from abreast.app import App
+
+            api = create_api(running.enter_context(App(load_settings(data_dir=data_dir))))
+        folder = running.enter_context(TemporaryDirectory(prefix="abreast-"))
+        listener = running.enter_context(socket.socket(socket.AF_UNIX))
         path = f"{folder}/socket"
         listener.bind(path)
         listener.listen()
-        api = create_api(app)
         announce(data_dir, Address("http://localhost", path))
         print(file=parent, flush=True)
         # Other clients may be using this server too, and their requests get to finish.

@@ -9,9 +9,9 @@ from abreast.api.downloads import download, file_responses
 from abreast.api.parameters import Id, Owner, TheApp
 from abreast.api.slow import slowly
 from abreast.export.exported import Exported
-from abreast.export.redline_docx import redline_docx
 from abreast.redline.changes import Redline
 from abreast.redline.markdown import redline_markdown
+from abreast.redline.tracked import TrackedText
 
 router = APIRouter(prefix="/v1/redline", tags=["redline"])
 
@@ -34,7 +34,13 @@ async def export_redline(
     """As DOCX, the whole text with tracked changes. As Markdown, the list of changes."""
     if format == "docx":
         tracked = await slowly(app.tracked_text, owner, body.before_id, body.after_id)
-        return download(await slowly(redline_docx, tracked))
+        return download(await slowly(_docx, tracked))
     found = await redline(app, owner, body)
     title = f"Changes from {found.before.name} to {found.after.name}"
     return download(Exported.named(redline_markdown(found).encode(errors="replace"), title, format))
+
+
+def _docx(tracked: TrackedText) -> Exported:
+    from abreast.export.redline_docx import redline_docx
+
+    return redline_docx(tracked)

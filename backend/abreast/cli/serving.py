@@ -1,6 +1,7 @@
 """`abreast serve` and `mcp`."""
 
 import logging
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -20,26 +21,27 @@ def serve(
     log_from(logging.INFO)
     from abreast.api.guard import is_loopback
     from abreast.api.listening import listen, local_url, serve_forever
+    from abreast.api.starting import starting
 
     if not is_loopback(settings.host):
         tell(
             f"Warning: there is no log-in. Anyone who can reach {settings.host} on port "
             f"{settings.port} can read and delete every document and chat."
         )
-    with listen(settings.host, settings.port) as listener:
-        from abreast.api.server import create_api
-        from abreast.app import App
-        from abreast.storage.folder import Address, announce
+    with listen(settings.host, settings.port) as listener, ExitStack() as running:
+        with starting():
+            from abreast.api.server import create_api
+            from abreast.app import App
+            from abreast.storage.folder import Address, announce
 
-        with App(settings) as app:
-            api = create_api(app)
-            announce(settings.data_dir, Address(local_url(listener)))
-            address = f"[{settings.host}]" if ":" in settings.host else settings.host
-            print(f"Abreast is ready at http://{address}:{settings.port}", flush=True)
-            try:
-                serve_forever(api, listener)
-            except KeyboardInterrupt:
-                tell("Stopping.")
+            api = create_api(running.enter_context(App(settings)))
+        announce(settings.data_dir, Address(local_url(listener)))
+        address = f"[{settings.host}]" if ":" in settings.host else settings.host
+        print(f"Abreast is ready at http://{address}:{settings.port}", flush=True)
+        try:
+            serve_forever(api, listener)
+        except KeyboardInterrupt:
+            tell("Stopping.")
 
 
 def mcp(data_dir: DataDir = None) -> None:

@@ -6,6 +6,9 @@ import numpy as np
 
 Box = tuple[float, float, float, float]
 
+READER_VERSION = 2
+"""Raise it when a change gives other passages: stored documents are then read again."""
+
 BOX_SCALE = 65_535
 """Word boxes are stored as 16-bit fractions of the page."""
 

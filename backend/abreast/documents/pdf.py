@@ -14,9 +14,6 @@ from abreast.documents.passage import Contents
 from abreast.documents.structure import read_pages
 from abreast.errors import UnreadableError
 
-READER_VERSION = 2
-"""Raise it when a change gives other passages: stored documents are then read again."""
-
 STAMP_MARGIN = 0.1
 """The share of a scan's height, at the top and the bottom, where a program may stamp a line."""
 LEAST_PICTURE = 0.5

@@ -11,7 +11,6 @@ from abreast.documents.passage import Citation
 from abreast.errors import InvalidError, NotFoundError, Notice
 from abreast.export.comparison_markdown import marked_table
 from abreast.export.exported import Exported
-from abreast.export.markdown_docx import markdown_docx
 from abreast.export.sources import cited_in_cells, sources_section
 from abreast.storage.chats import Message
 from abreast.writing.markup import escape, inert
@@ -69,6 +68,8 @@ def export_answer(answer: Answer, format: str) -> Exported:
         )
     markdown = _memo(answer)
     if format == "docx":
+        from abreast.export.markdown_docx import markdown_docx
+
         return Exported.named(markdown_docx(markdown, answer.question), answer.question, format)
     return Exported.named(inert(markdown).encode(errors="replace"), answer.question, format)
 

@@ -1,5 +1,6 @@
 """A comparison, or a grid of any size, as a file."""
 
+from collections.abc import Collection
 from typing import Literal, get_args
 
 from pydantic import TypeAdapter
@@ -8,7 +9,6 @@ from abreast.compare.comparison import Comparison
 from abreast.errors import InvalidError
 from abreast.export.comparison_csv import comparison_csv
 from abreast.export.comparison_markdown import comparison_markdown
-from abreast.export.comparison_xlsx import Places, comparison_xlsx
 from abreast.export.exported import Exported
 
 ComparisonFormat = Literal["xlsx", "csv", "md", "json"]
@@ -24,7 +24,7 @@ def export_comparison(
     documents_as_rows: bool = False,
     *,
     title: str = "",
-    reviewed: Places = (),
+    reviewed: Collection[tuple[str, str]] = (),
 ) -> Exported:
     """`title` names the file; by default the documents do. JSON has one shape either way round."""
     if format not in (formats := get_args(ComparisonFormat)):
@@ -35,6 +35,8 @@ def export_comparison(
     if format == "json":
         content = _JSON.dump_json(comparison, indent=2)
     elif format == "xlsx":
+        from abreast.export.comparison_xlsx import comparison_xlsx
+
         content = comparison_xlsx(comparison, documents_as_rows, reviewed)
     else:
         content = _WRITERS[format](comparison, documents_as_rows)

@@ -4,8 +4,7 @@ import logging
 from collections.abc import Callable
 from threading import Condition, Lock
 
-from abreast.documents.passage import Contents
-from abreast.documents.pdf import READER_VERSION
+from abreast.documents.passage import READER_VERSION, Contents
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import UnavailableError, UnreadableError
 from abreast.jobs import Jobs

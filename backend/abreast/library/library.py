@@ -14,8 +14,7 @@ from typing import BinaryIO
 
 from abreast.config import Settings
 from abreast.documents.formats.kinds import is_pdf
-from abreast.documents.pdf import unlock_pdf
-from abreast.documents.rendering import render_page
+from abreast.documents.in_child import render_page, unlock_pdf
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import ConflictError, NotFoundError, TooLargeError, UnreadableError
 from abreast.library.cache import IndexCache

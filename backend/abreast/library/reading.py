@@ -5,13 +5,10 @@ from threading import Lock
 
 from pydantic import TypeAdapter
 
-from abreast.documents.formats.conversion import convert
 from abreast.documents.formats.kinds import kind_of
-from abreast.documents.formats.typeset_pdf import read_typeset
-from abreast.documents.ocr import recognise_page
+from abreast.documents.in_child import convert, read_pdf, read_typeset, recognise_page
 from abreast.documents.page import Page
 from abreast.documents.passage import Contents
-from abreast.documents.pdf import read_pdf
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import UnreadableError
 from abreast.storage.documents import Document

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from abreast.config import Settings
@@ -67,7 +68,12 @@ def load_models(settings: Settings) -> Models:
 def _on_cpu(settings: Settings) -> dict[Role, Network]:
     prepare_models(settings)
     models_dir, cores = settings.models_dir.expanduser(), Cores(settings.threads)
-    return {s.role: open_on_cpu(s.role, s.folder(models_dir), cores) for s in sources(settings)}
+    with ThreadPoolExecutor() as threads:  # A graph opens while another's tokenizer is parsed.
+        opening = {
+            source.role: threads.submit(open_on_cpu, source.role, source.folder(models_dir), cores)
+            for source in sources(settings)
+        }
+    return {role: network.result() for role, network in opening.items()}
 
 
 def _on_gpu(settings: Settings) -> dict[Role, Network]:

@@ -1,0 +1,32 @@
+"""The functions to give to a `Sandbox`. Only the child that runs one imports it.
+
+So the server never pays for PyMuPDF and the libraries of the other formats.
+"""
+
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["convert", "read_pdf", "read_typeset", "recognise_page", "render_page", "unlock_pdf"]
+
+READING = "abreast.documents.pdf"
+RENDERING = "abreast.documents.rendering"
+
+
+def _call(module: str, function: str, /, *args: object, **kwargs: object) -> object:
+    return getattr(import_module(module), function)(*args, **kwargs)
+
+
+if TYPE_CHECKING:
+    from abreast.documents.formats.conversion import convert
+    from abreast.documents.formats.typeset_pdf import read_typeset
+    from abreast.documents.ocr import recognise_page
+    from abreast.documents.pdf import read_pdf, unlock_pdf
+    from abreast.documents.rendering import render_page
+else:
+    convert = partial(_call, "abreast.documents.formats.conversion", "convert")
+    read_pdf = partial(_call, READING, "read_pdf")
+    read_typeset = partial(_call, "abreast.documents.formats.typeset_pdf", "read_typeset")
+    recognise_page = partial(_call, "abreast.documents.ocr", "recognise_page")
+    render_page = partial(_call, RENDERING, "render_page")
+    unlock_pdf = partial(_call, READING, "unlock_pdf")
