@@ -34,6 +34,7 @@ _LETTERED = re.compile(
     r"\b(?:Property|Exhibit|Schedule|Annex|Appendix|Class|Series|Plan|Fund|Party|Building|Deal"
     r"|Lease|Option|Document|Part|Company|Contract|Unit) [A-Z]$"
 )
+_LONGEST_KNOWN = 40
 _stemmers = threading.local()
 
 
@@ -63,7 +64,18 @@ def singular(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     """The stems that carry meaning, in order."""
-    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+    found: list[str] = []
+    for piece in text.split():
+        found += _known_terms(piece) if len(piece) <= _LONGEST_KNOWN else _terms_of(piece)
+    return found
+
+
+def _terms_of(piece: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in words(piece) if word not in STOP_WORDS)
+
+
+# A long report has some 15,000 different pieces between its spaces, each about ten times.
+_known_terms = lru_cache(maxsize=50_000)(_terms_of)
 
 
 def located_terms(text: str) -> list[tuple[str, Span]]:

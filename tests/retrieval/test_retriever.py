@@ -51,5 +51,5 @@ def test_a_query_leaves_out_instructions_and_the_documents_own_name(glossary):
 def test_a_match_scores_above_zero_even_in_a_tiny_document():
     index = KeywordIndex([terms("Plan B pays 6.2%"), terms("賃貸契約")])
     for query, expected in [("B", 0), ("6.2%", 0), ("契約", 1)]:
-        scores = index.scores(dict.fromkeys(terms(query), 1.0))
+        scores = index.scores(terms(query))
         assert scores[expected] > 0 == scores[1 - expected]

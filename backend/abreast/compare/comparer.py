@@ -10,7 +10,7 @@ from abreast.compare.discovery import discover, unpaired_cells
 from abreast.compare.findings import Finder, Finding
 from abreast.compare.model_cells import ModelCellReader
 from abreast.compare.pairing import Cluster, cluster
-from abreast.compare.rows import columns_of, evenly, with_periods_noted_once
+from abreast.compare.rows import columns_of, evenly, has_clauses, with_periods_noted_once
 from abreast.compare.sections import Section, passage_section
 from abreast.compare.similarity import Similarity, same_row_score
 from abreast.compare.subtopics import subtopics
@@ -151,15 +151,16 @@ def _other_pairs(
 ) -> list[Cluster]:
     """Pairs among the relevant passages that gave no cell to a shared row.
 
-    Beside a row that already lines the documents up they are an extra, not worth embedding for.
+    Beside a row that already lines the documents up they are an extra: not worth embedding for,
+    and beside values not worth reranking for.
     """
     have_vectors = all(document.vectors is not None for document in documents)
     taken = {(s.document, s.positions[0]) for f in findings if len(f.cited) > 1 for s in f.cited}
     places = dict.fromkeys(
         (hit.document, hit.position)
         for finding in findings
-        if have_vectors or len(finding.cited) < 2
-        for hit in finding.hits
+        if len(finding.cited) < 2 or (have_vectors and has_clauses(finding.row))
+        for hit in finding.hits()
     )
     free = [passage_section(*place) for place in places if place not in taken]
     return cluster([[s for s in free if s.document is d] for d in documents], similarity)[0]

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from abreast.compare.cells.reader import CellReader
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.cells.verdict import Verdict
+from abreast.compare.comparison import Row
 from abreast.compare.evident import evident_clause
 from abreast.compare.restatement import restatements
 from abreast.compare.rows import make_row
 from abreast.compare.sections import Section, passage_section
 from abreast.glossary.aspect import Aspect
 from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import aspect_query
+from abreast.retrieval.query import aspect_query, phrases
 from abreast.retrieval.retriever import Hit, Retriever
+from abreast.retrieval.search import RELEVANT, Search
 from abreast.values.value import Kind
-
-RELEVANT = 0.0
-"""The retriever's score from which a passage is about the aspect, and does not just mention it."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +23,11 @@ class Finding:
     row: Row
     cited: tuple[Section, ...]
     """The passage behind each found cell."""
-    hits: tuple[Hit, ...] = ()
-    """The relevant passages of every document."""
+    searches: tuple[Search, ...] = ()
+
+    def hits(self) -> list[Hit]:
+        """The relevant passages of every document. This may have to run the reranker."""
+        return [hit for search in self.searches for hit in search.hits() if hit.score > RELEVANT]
 
 
 class Finder:
@@ -37,12 +39,12 @@ class Finder:
     def search(self, aspect: Aspect, documents: Sequence[DocumentIndex]) -> Finding:
         """Each document is searched on its own, so that a long one cannot crowd out a short one."""
         query = aspect_query(aspect)
-        hits = [self._retriever.retrieve(query, [d], self._limit) for d in documents]
-        return self._read(aspect, documents, hits)
+        searches = tuple(Search(self._retriever, query, d, self._limit) for d in documents)
+        return replace(self._read(aspect, documents, searches), searches=searches)
 
     def skim(self, aspect: Aspect, documents: Sequence[DocumentIndex]) -> Finding:
         """By labels and wording alone, for an aspect that the documents state prominently."""
-        return self._read(aspect, documents, [[] for _ in documents])
+        return self._read(aspect, documents, [None] * len(documents))
 
     def evident(self, aspect: Aspect, documents: Sequence[DocumentIndex]) -> Finding:
         """For a clause that nobody asked for. Where it is not evident, the reader may still
@@ -50,7 +52,7 @@ class Finder:
         clauses = [evident_clause(aspect, document) for document in documents]
         cells = []
         for document, clause in zip(documents, clauses, strict=True):
-            cell = clause.cell() if clause else self._cells.read(aspect, document, [])
+            cell = clause.cell() if clause else self._cells.read(aspect, document).cell
             is_guess = not clause and cell.status == "found"
             cells.append(replace(cell, status="unsure") if is_guess else cell)
         return Finding(make_row(aspect.title, cells), tuple(c.section for c in clauses if c))
@@ -62,28 +64,30 @@ class Finder:
         return sum(self._cells.is_prominent(aspect, document) for document in documents)
 
     def _read(
-        self, aspect: Aspect, documents: Sequence[DocumentIndex], hits: Sequence[Sequence[Hit]]
+        self, aspect: Aspect, documents: Sequence[DocumentIndex], searches: Sequence[Search | None]
     ) -> Finding:
-        cells, cited, relevant = [], [], []
-        for document, own in zip(documents, hits, strict=True):
-            cells.append(cell := self._cells.read(aspect, document, own))
-            cited += _passage_of(cell, document, own)
-            relevant += [hit for hit in own if hit.score > RELEVANT]
+        cells, cited = [], []
+        for document, search in zip(documents, searches, strict=True):
+            verdict = self._cells.read(aspect, document, search)
+            cells.append(verdict.cell)
+            cited += _passage_of(verdict, document, aspect.labels if search else ())
         row = make_row(aspect.title, cells)
         restated = restatements(
-            documents, cells, lambda d, year: self._cells.read(replace(aspect, year=year), d, [])
+            documents, cells, lambda d, year: self._cells.read(replace(aspect, year=year), d).cell
         )
-        return Finding(replace(row, notes=(*row.notes, *restated)), tuple(cited), tuple(relevant))
+        return Finding(replace(row, notes=(*row.notes, *restated)), tuple(cited))
 
 
-def _passage_of(cell: Cell, document: DocumentIndex, hits: Sequence[Hit]) -> list[Section]:
-    """For a value from a table, prose on its page that repeats it: that tells what it rests on."""
-    if cell.status != "found" or not cell.citation:
+def _passage_of(verdict: Verdict, document: DocumentIndex, labels: Sequence[str]) -> list[Section]:
+    """For a value from a table, prose on its page that repeats it under one of the labels: that
+    tells what it rests on."""
+    cell, home, passages = verdict.cell, verdict.passage, document.passages
+    if cell.status != "found" or not home:
         return []
-    passages, citation = document.passages, cell.citation
-    on_page = [n for n, passage in enumerate(passages) if passage.page == citation.page]
-    quoted = [n for n in on_page if citation.quote in " ".join(passages[n].text.split())]
-    if quoted and passages[quoted[0]].table:
-        prose = (hit for hit in hits if hit.position in on_page and not hit.passage.table)
-        quoted = [*(hit.position for hit in prose if cell.text in hit.passage.text), *quoted]
-    return [passage_section(document, position) for position in quoted[:1]]
+    if home.table:
+        named = (n for label in phrases(labels) for n in document.keywords.containing(label))
+        for n in named:
+            other = passages[n]
+            if other.page == home.page and not other.table and cell.text in other.text:
+                return [passage_section(document, n)]
+    return [passage_section(document, n) for n, other in enumerate(passages) if other is home][:1]

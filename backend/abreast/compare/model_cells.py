@@ -5,7 +5,6 @@ orders cannot put a value of its own into the table, and scale, unit and period 
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -13,6 +12,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from abreast.compare.cells.reader import CellReader
+from abreast.compare.cells.verdict import Verdict
 from abreast.compare.comparison import Cell
 from abreast.compare.differences import wording
 from abreast.documents.passage import Passage
@@ -26,7 +26,7 @@ from abreast.models.prompts import cell_prompt
 from abreast.models.structured import ask_json
 from abreast.models.tokens import fitting
 from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.retriever import Hit
+from abreast.retrieval.search import Search
 from abreast.values.prose import find_values
 
 _UNREAD = "The language model failed, so unsure cells had no second reading."
@@ -49,30 +49,33 @@ class ModelCellReader(CellReader):
         super().__init__(models, glossary)
         self._model = model
 
-    def read(self, aspect: Aspect, document: DocumentIndex, hits: Sequence[Hit]) -> Cell:
-        cell = super().read(aspect, document, hits)
-        # Only an aspect that was asked for has hits. The others are too many to wait for.
-        if cell.status != "unsure" or not hits or has_fallen_back(_UNREAD):
-            return cell
+    def read(
+        self, aspect: Aspect, document: DocumentIndex, search: Search | None = None
+    ) -> Verdict:
+        verdict = super().read(aspect, document, search)
+        # Only an aspect that was asked for is searched for. The others are too many to wait for.
+        if verdict.cell.status != "unsure" or not search or has_fallen_back(_UNREAD):
+            return verdict
         try:
-            return self._settled(aspect, document, cell)
+            return self._settled(aspect, document, verdict.cell) or verdict
         except UnavailableError as error:
             fall_back(_UNREAD, error)
-            return cell
+            return verdict
 
-    def _settled(self, aspect: Aspect, document: DocumentIndex, cell: Cell) -> Cell:
+    def _settled(self, aspect: Aspect, document: DocumentIndex, cell: Cell) -> Verdict | None:
         homes = [(reading, _home(reading, document)) for reading in cell.candidates]
         texts = list(dict.fromkeys(home.with_context for _, home in homes if home))
         prompt = partial(cell_prompt, aspect.text)
         is_partial = fitting(self._model.room, texts, prompt) != texts
         if not texts or is_partial or any(map(_ADDRESSES_A_MODEL.search, texts)):
-            return cell
+            return None
         said = ask_json(self._model, prompt(texts), _Reading)
-        chosen = [reading for reading, home in homes if home and _is_meant(reading, home, said)]
+        chosen = [(one, home) for one, home in homes if home and _is_meant(one, home, said)]
         if len(chosen) != 1:
-            return cell
-        others = tuple(reading for reading in cell.candidates if reading is not chosen[0])
-        return replace(chosen[0], status="found", origin="model", candidates=others)
+            return None
+        reading, home = chosen[0]
+        others = tuple(other for other in cell.candidates if other is not reading)
+        return Verdict(replace(reading, status="found", origin="model", candidates=others), home)
 
 
 def _home(cell: Cell, document: DocumentIndex) -> Passage | None:

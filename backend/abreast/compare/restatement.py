@@ -19,6 +19,7 @@ FEWEST_REPEATED = 2
 LEAST_REPEATED_SHARE = 0.02
 
 _THREE_DIGITS = re.compile(r"[1-9]\d\d")
+_NO_DIGITS = re.compile(r"\D+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _figures: WeakKeyDictionary[DocumentIndex, frozenset[tuple[str, str]]] = WeakKeyDictionary()
 
@@ -67,15 +68,16 @@ def _same_issuer(one: DocumentIndex, other: DocumentIndex) -> bool:
 
 def _labelled_figures(document: DocumentIndex) -> frozenset[tuple[str, str]]:
     if document not in _figures:
-        printed = (
-            (wording(row.label), re.sub(r"\D", "", passage.text[entry.start : entry.end]))
+        rows = (
+            (wording(row.label), passage.text, row.entries)
             for passage in document.passages
             for row in (passage.table.rows if passage.table else ())
-            for entry in row.entries
         )
         _figures[document] = frozenset(
             (label, digits)
-            for label, digits in printed
-            if _THREE_DIGITS.match(digits) and not _YEAR.fullmatch(digits)
+            for label, text, entries in rows
+            for entry in entries
+            if _THREE_DIGITS.match(digits := _NO_DIGITS.sub("", text[entry.start : entry.end]))
+            and not _YEAR.fullmatch(digits)
         )
     return _figures[document]

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from abreast.documents.passage import Passage
 from abreast.retrieval.keywords import KeywordIndex
+from abreast.retrieval.memo import Memo
 from abreast.text import terms
 
 
@@ -24,5 +25,6 @@ class DocumentIndex:
             for at, passage in enumerate(passages)
             if not at or passages[at - 1].page != passage.page
         ]
+        self.memo = Memo()
         self.vectors: NDArray[np.float32] | None = None
         """One unit vector for each passage. None until all are in: a part would skew results."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,10 @@ from abreast.glossary.glossary import Glossary
 from abreast.models.embedder import Embedder
 from abreast.models.fallbacks import fall_back
 from abreast.models.reranker import Reranker
-from abreast.retrieval.boosts import boost
 from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.memo import Memo
 from abreast.retrieval.query import Query, text_query
-from abreast.retrieval.shortlist import shortlist
+from abreast.retrieval.shortlist import Scores, keyword_parts, shortlist
 from abreast.text import terms
 
 SHORTLIST = 20
@@ -43,6 +44,7 @@ class Retriever:
         self._embedder = embedder
         self._reranker = reranker
         self._glossary = glossary
+        self._vectors = Memo()
 
     def search(self, query: str, documents: Sequence[DocumentIndex], limit: int) -> list[Hit]:
         """The best passages of all the documents together."""
@@ -53,37 +55,57 @@ class Retriever:
         return _other_pages_first(hits)[:limit]
 
     def retrieve(self, query: Query, documents: Sequence[DocumentIndex], limit: int) -> list[Hit]:
-        size = max(SHORTLIST, limit)
         vector = self._vector(query) if any(d.vectors is not None for d in documents) else None
         fused = [
-            Hit(
-                document,
-                position,
-                boost(query, document.passages[position])
-                - LATER_IN_SHORTLIST * min(rank, SHORTLIST),
-            )
+            hit
             for document in documents
-            for rank, position in enumerate(shortlist(query, vector, document, size))
+            for hit in _fused(query, keyword_parts(query, document), vector, document, limit)
         ]
         if len(documents) > 1:
             fused = _across_documents(fused, query, vector)[: max(2 * SHORTLIST, limit)]
+        return self.reranked(query, fused)[:limit]
+
+    def shortlisted(
+        self, query: Query, document: DocumentIndex, limit: int, parts: Sequence[Scores]
+    ) -> list[Hit]:
+        """The first half of `retrieve`, for one document. `parts` are its `keyword_parts`."""
+        vector = None if document.vectors is None else self._vector(query)
+        return _fused(query, parts, vector, document, limit)
+
+    def reranked(self, query: Query, fused: list[Hit]) -> list[Hit]:
         try:
             pairs = [(query.text, hit.passage.with_context) for hit in fused]
             logits = self._reranker.score(pairs).tolist() if pairs else []
         except UnavailableError as error:
             fall_back("The reranker failed, so passages were ranked less carefully.", error)
-            return fused[:limit]
+            return fused
         hits = [
             replace(hit, score=hit.score + logit) for hit, logit in zip(fused, logits, strict=True)
         ]
-        return sorted(hits, key=lambda hit: -hit.score)[:limit]
+        return sorted(hits, key=lambda hit: -hit.score)
 
     def _vector(self, query: Query) -> NDArray[np.float32] | None:
         try:
-            return self._embedder.embed_query(query.text)
+            # By digest, so that a question does not outlive its chat here.
+            key = sha256(query.text.encode(errors="replace")).digest()
+            return self._vectors.get(key, lambda: self._embedder.embed_query(query.text))
         except UnavailableError as error:
             fall_back("The embedder failed, so passages were found by keywords alone.", error)
             return None
+
+
+def _fused(
+    query: Query,
+    parts: Sequence[Scores],
+    vector: NDArray[np.float32] | None,
+    document: DocumentIndex,
+    limit: int,
+) -> list[Hit]:
+    boosts = shortlist(query, parts, vector, document, max(SHORTLIST, limit))
+    return [
+        Hit(document, position, boost - LATER_IN_SHORTLIST * min(rank, SHORTLIST))
+        for rank, (position, boost) in enumerate(boosts.items())
+    ]
 
 
 def _across_documents(

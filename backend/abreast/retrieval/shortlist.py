@@ -1,7 +1,7 @@
 """The few passages worth reranking: by keywords and by vectors, fused by rank."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,13 @@ PER_PAGE = 2
 
 
 def shortlist(
-    query: Query, vector: NDArray[np.float32] | None, document: DocumentIndex, size: int
-) -> list[int]:
-    """Positions, best first."""
-    parts = list(_keyword_parts(query, document))
+    query: Query,
+    parts: Sequence[Scores],
+    vector: NDArray[np.float32] | None,
+    document: DocumentIndex,
+    size: int,
+) -> dict[int, float]:
+    """Positions, best first, each with its boost. `parts` are the query's `keyword_parts`."""
     keywords = sum(parts, np.zeros(len(document.passages)))
     depth = max(DEPTH, size)
     rankings = [_best(keywords, depth), _best(_by_page(parts, keywords, document), depth)]
@@ -36,28 +39,22 @@ def shortlist(
     for ranking in rankings:
         for rank, position in enumerate(ranking, 1):
             fused[position] += 1 / (RRF_K + rank)
-    for position in fused:
-        fused[position] *= 1 + BOOST_WEIGHT * boost(query, document.passages[position])
-    return _spread(sorted(fused, key=lambda position: -fused[position]), document)[:size]
+    boosts = {position: boost(query, document.passages[position]) for position in fused}
+    ranked = sorted(fused, key=lambda at: -fused[at] * (1 + BOOST_WEIGHT * boosts[at]))
+    return {position: boosts[position] for position in _spread(ranked, document)[:size]}
 
 
-def keyword_scores(query: Query, document: DocumentIndex) -> Scores:
-    return sum(_keyword_parts(query, document), np.zeros(len(document.passages)))
-
-
-def _keyword_parts(query: Query, document: DocumentIndex) -> Iterator[Scores]:
+def keyword_parts(query: Query, document: DocumentIndex) -> list[Scores]:
     """A synonym counts in place of another, so that long lists of them do not swamp the query."""
-    for term in dict.fromkeys(query.terms):
-        yield document.keywords.scores({term: 1.0})
+    parts = [document.keywords.scores([term]) for term in dict.fromkeys(query.terms)]
     for ways in filter(None, (*query.wanted, query.sections)):
-        yield np.max([_phrase_scores(phrase, document) for phrase in ways], axis=0)
+        parts.append(np.max([_phrase_scores(phrase, document) for phrase in ways], axis=0))
+    return parts
 
 
 def _phrase_scores(phrase: Phrase, document: DocumentIndex) -> Scores:
-    scores = np.zeros(len(document.passages))
-    if whole := document.keywords.containing(phrase):
-        scores[whole] = document.keywords.scores(dict.fromkeys(phrase, 1.0), whole)[whole]
-    return scores
+    whole = document.keywords.containing(phrase)
+    return document.keywords.scores(phrase if whole else (), whole)
 
 
 def _by_page(parts: Iterable[Scores], keywords: Scores, document: DocumentIndex) -> Scores:

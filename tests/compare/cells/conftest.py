@@ -5,6 +5,7 @@ from abreast.documents.pdf import read_pdf
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import aspect_query
 from abreast.retrieval.retriever import Retriever
+from abreast.retrieval.search import Search
 from tests.pdfs import pdf
 
 
@@ -21,7 +22,7 @@ def cell_of(models, glossary, tmp_path_factory):
             path.write_bytes(pdf(*pages))
             documents[pages] = DocumentIndex("doc", path.name, "", read_pdf(path).passages)
         aspect, document = glossary.aspect(text), documents[pages]
-        hits = retriever.retrieve(aspect_query(aspect), [document], 10)
-        return reader.read(aspect, document, hits)
+        search = Search(retriever, aspect_query(aspect), document, 10)
+        return reader.read(aspect, document, search).cell
 
     return read

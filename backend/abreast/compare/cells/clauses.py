@@ -15,7 +15,8 @@ from abreast.text import terms
 # Points. A heading that names the aspect is enough, and so is a sentence that names it.
 TITLED = 2.5
 NAMED = 5.5
-RELEVANT = 1.0
+MOST_RELEVANT = 1.0
+LEAST_RELEVANT = -0.4
 
 SHORTEST_SENTENCE = 5
 TEXT_WORDS = 45
@@ -44,7 +45,7 @@ def clause_candidates(
         points = (
             NAMED * max(strengths[best] * in_passing, titled * 0.9)
             + TITLED * titled * (0.5 if continues else 1)
-            + RELEVANT * min(max(score / 5, -0.4), 1)
+            + min(max(score / 5, LEAST_RELEVANT), MOST_RELEVANT)
         )
         yield clause(body[best if strengths[best] > 0.8 else 0 :], points)
 

@@ -57,6 +57,12 @@ def _forms(label: str) -> tuple[_Form, ...]:
 
 def label_match(wanted: Wanted, label: str, context: str = "") -> float:
     """From 0 to 1. `context` is the section row and column header, which may hold part of it."""
+    if (label, context) not in wanted.label_matches:
+        wanted.label_matches[label, context] = _match(wanted, label, context)
+    return wanted.label_matches[label, context]
+
+
+def _match(wanted: Wanted, label: str, context: str) -> float:
     around = frozenset().union(*(form.named for form in _forms(context)))
     costs = [
         LATER_SYNONYM * min(rank, 10) + _cost(wanted, frozenset(phrase), form, around)

@@ -64,15 +64,19 @@ class ProseReader:
         self._wanted = wanted
         self._source = source
         self._names = names
+        self._standings: dict[int, float] = {}
+        self._offered: dict[int, list[Option]] = {}
 
     def options(self, positions: Iterable[int]) -> list[Option]:
         """What the passages at these positions offer, in reading order."""
-        options = [
-            option
-            for at in sorted(positions)
-            for option in self._alone_under_heading(at, list(self._in_passage(at)))
-        ]
-        return self._with_preference(options)
+        return self._with_preference([o for at in sorted(positions) for o in self.offered(at)])
+
+    def offered(self, position: int) -> list[Option]:
+        """What one passage offers, whatever the others do."""
+        if position not in self._offered:
+            options = list(self._in_passage(position))
+            self._offered[position] = self._alone_under_heading(position, options)
+        return self._offered[position]
 
     def judged(self, options: Sequence[Option], reader: Reader) -> list[Candidate]:
         """The options with the model's points added."""
@@ -114,9 +118,8 @@ class ProseReader:
         wanted, passages = self._wanted, self._source.passages
         heading = passages[position].heading
         typed = [option for option in options if option.candidate.value]
-        has_own_wording = any(cue.has_slot for cue in wanted.cues)
         if (
-            has_own_wording
+            wanted.has_own_wording
             or not wanted.aspect.kinds
             or len({o.candidate.answer for o in typed}) != 1
         ):
@@ -135,6 +138,11 @@ class ProseReader:
 
     def _standing(self, position: int) -> float:
         """Points for where the passage stands."""
+        if position not in self._standings:
+            self._standings[position] = self._by_place(position)
+        return self._standings[position]
+
+    def _by_place(self, position: int) -> float:
         wanted, heading = self._wanted, self._source.passages[position].heading
         titled = contains(terms(topic(heading)), wanted.labels)
         titled = titled or contains(terms(heading), wanted.sections)

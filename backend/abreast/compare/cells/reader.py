@@ -1,31 +1,34 @@
 """Reading a cell from a document's tables, sentences and clauses."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from math import inf
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.clauses import clause_candidates
 from abreast.compare.cells.formulas import with_formula
+from abreast.compare.cells.inquiry import KEYWORD_PASSAGES, Inquiry
 from abreast.compare.cells.names import NameFinder
 from abreast.compare.cells.paraphrases import Paraphrases, Statement
 from abreast.compare.cells.prose import Option, ProseReader
-from abreast.compare.cells.rows import row_candidates, row_statements
-from abreast.compare.cells.source import source_of
-from abreast.compare.cells.verdict import FOUND, contenders, decide, joined_by_quote
+from abreast.compare.cells.rows import row_statements
+from abreast.compare.cells.verdict import (
+    FOUND,
+    UNSURE,
+    Verdict,
+    contenders,
+    decide,
+    is_foregone,
+    joined_by_quote,
+)
 from abreast.compare.cells.wanted import Wanted
-from abreast.compare.comparison import Cell
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import aspect_query
-from abreast.retrieval.retriever import Hit
-from abreast.retrieval.shortlist import keyword_scores
+from abreast.retrieval.search import RELEVANT, Search
 from abreast.values.value import Kind
 
-KEYWORD_PASSAGES = 30
-"""Looking at wording is cheap, so it goes beyond the retriever's few."""
 EXACT_ROW = 7.0
 REMARK = 1.5
 SETTLED = 9.0
@@ -33,65 +36,91 @@ SETTLED = 9.0
 SENTENCES_READ = 5
 """The reader model is the costly part, so it sees only the sentences with the best wording."""
 PASSAGES_PARAPHRASED = 3
-RELEVANT = 0.0
 FEW_PASSAGES = 60
 """With more, something always resembles the aspect, so the retriever must find it relevant."""
 PAGES_NAMED = 5
 
 
 class CellReader:
+    """A model runs only where it could change the cell."""
+
     def __init__(self, models: Models, glossary: Glossary) -> None:
         self._reader = models.reader
         self._paraphrases = Paraphrases(models.embedder, models.entailment)
         self._glossary = glossary
         self._names = NameFinder(glossary)
 
-    def read(self, aspect: Aspect, document: DocumentIndex, hits: Sequence[Hit]) -> Cell:
-        wanted, source = Wanted(aspect, self._glossary), source_of(document)
-        relevance = {hit.position: hit.score for hit in hits}
-        floor = min([0, *relevance.values()])
-        relevance |= {at: floor for at in _worded(wanted, document) if at not in relevance}
-        candidates = row_candidates(wanted, source, self._names)
+    def read(
+        self, aspect: Aspect, document: DocumentIndex, search: Search | None = None
+    ) -> Verdict:
+        """Without a search, by labels and wording alone."""
+        key = self, aspect, search.key if search else None
+        return document.memo.get(key, lambda: self._read(self._inquiry(aspect, document, search)))
+
+    def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
+        """Whether the document plainly sets out to state it. Uses no model, so it is quick."""
+        inquiry = self._inquiry(aspect, document, None)
+        is_short = not inquiry.source.is_long
+        if _best(inquiry.rows()) >= (FOUND + 1 if is_short else SETTLED - 0.5):
+            return True
+        relevance = dict.fromkeys(inquiry.worded(KEYWORD_PASSAGES // 4), 0.0)
+        if aspect.kinds == (Kind.CLAUSE,):
+            clauses = clause_candidates(inquiry.wanted, inquiry.source, relevance)
+            return is_short and _best(clauses) > FOUND + 1
+        options = inquiry.prose.options(relevance)
+        return _best(option.candidate for option in options) >= FOUND + 1.7 * (not is_short)
+
+    def _inquiry(self, aspect: Aspect, document: DocumentIndex, search: Search | None) -> Inquiry:
+        return Inquiry(Wanted(aspect, self._glossary), document, self._names, search)
+
+    def _read(self, inquiry: Inquiry) -> Verdict:
+        aspect, document = inquiry.wanted.aspect, inquiry.document
         is_clause = aspect.kinds == (Kind.CLAUSE,)
-        if not is_clause and _best(candidates) < SETTLED:
-            prose = ProseReader(wanted, source, self._names)
-            said = self._from_prose(prose.options(relevance), prose, candidates)
-            candidates += said if source.is_long else _behind_exact_row(said, _best(candidates))
-            if _best(candidates) < FOUND and not any(cue.has_slot for cue in wanted.cues):
-                candidates += self._in_other_words(wanted, prose, hits)
+        candidates = inquiry.rows()
+        is_settled = not is_clause and _best(candidates) >= SETTLED
+        worded = [] if is_settled else inquiry.worded()
+        if not (is_clause or is_settled):
+            candidates += self._said(inquiry, worded, candidates)
+            if _best(candidates) < FOUND and not inquiry.wanted.has_own_wording:
+                candidates += self._in_other_words(inquiry)
         candidates = list(map(with_formula, candidates))
         if aspect.several:
             candidates = joined_by_quote(candidates)
         if is_clause or (not aspect.kinds and _best(candidates) < FOUND):
-            candidates += clause_candidates(wanted, source, relevance)
+            candidates += _clauses(inquiry, worded or inquiry.worded(), candidates)
             is_clause = True
-        pages = dict.fromkeys(document.passages[at].page for at in relevance or source.opening)
+        searched = [] if is_settled else [*inquiry.shortlisted(), *worded]
+        pages = dict.fromkeys(document.passages[n].page for n in searched or inquiry.source.opening)
         return decide(document.id, candidates, sorted(list(pages)[:PAGES_NAMED]), is_clause)
 
-    def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
-        """Whether the document plainly sets out to state it. Uses no model, so it is quick."""
-        wanted, source = Wanted(aspect, self._glossary), source_of(document)
-        is_short = not source.is_long
-        rows = row_candidates(wanted, source, self._names)
-        if _best(rows) >= (FOUND + 1 if is_short else SETTLED - 0.5):
-            return True
-        relevance = dict.fromkeys(_worded(wanted, document, KEYWORD_PASSAGES // 4), 0.0)
-        if aspect.kinds == (Kind.CLAUSE,):
-            clauses = clause_candidates(wanted, source, relevance)
-            return is_short and _best(list(clauses)) > FOUND + 1
-        options = ProseReader(wanted, source, self._names).options(relevance)
-        return _best([option.candidate for option in options]) >= FOUND + 1.7 * (not is_short)
-
-    def _in_other_words(
-        self, wanted: Wanted, prose: ProseReader, hits: Sequence[Hit]
+    def _said(
+        self, inquiry: Inquiry, worded: Sequence[int], rows: Sequence[Candidate]
     ) -> list[Candidate]:
-        statements: list[Statement] = []
-        for hit in hits[:PASSAGES_PARAPHRASED]:
-            source = source_of(hit.document)
-            if hit.score >= RELEVANT or len(source.passages) <= FEW_PASSAGES:
-                statements += row_statements(wanted, source, self._names, hit.position)
-                statements += prose.statements(hit.position)
-        return self._paraphrases.confirmed(wanted, statements)
+        """The reranker only adds passages of its shortlist to those with the right words. It need
+        not choose among passages that have nothing to offer."""
+        prose = inquiry.prose
+        options = prose.options(set(worded))
+        bar = contenders([*rows, *(option.candidate for option in options if option.span)])
+        others = (o for at in inquiry.shortlisted() if at not in worded for o in prose.offered(at))
+        if any(option.hope >= bar or option.candidate.points >= UNSURE for option in others):
+            options = prose.options({*worded, *inquiry.hits()})
+        said = self._from_prose(options, prose, rows)
+        return said if inquiry.source.is_long else _behind_exact_row(said, _best(rows))
+
+    def _in_other_words(self, inquiry: Inquiry) -> list[Candidate]:
+        wanted, source = inquiry.wanted, inquiry.source
+
+        @cache
+        def statements(at: int) -> list[Statement]:
+            return [*row_statements(wanted, source, self._names, at), *inquiry.prose.statements(at)]
+
+        if not any(map(statements, inquiry.shortlisted())):
+            return []
+        best = list(inquiry.hits().items())[:PASSAGES_PARAPHRASED]
+        near = [
+            at for at, score in best if score >= RELEVANT or len(source.passages) <= FEW_PASSAGES
+        ]
+        return self._paraphrases.confirmed(wanted, [one for at in near for one in statements(at)])
 
     def _from_prose(
         self, options: Sequence[Option], prose: ProseReader, rows: Sequence[Candidate]
@@ -109,13 +138,20 @@ class CellReader:
         return worded + prose.judged([o for o in live if o.sentence in read], self._reader)
 
 
-def _worded(wanted: Wanted, document: DocumentIndex, most: int = KEYWORD_PASSAGES) -> list[int]:
-    """The passages that have the aspect's words or may fit one of its cues, likeliest first."""
-    scores = keyword_scores(aspect_query(wanted.aspect), document)
-    best = [int(at) for at in np.argsort(-scores, kind="stable")[:most] if scores[at] > 0]
-    cued = {at for cue in wanted.cues for at in document.keywords.containing_one_of_each(cue.needs)}
-    more = sorted(cued.difference(best), key=lambda at: -scores[at])[:most]
-    return [*best, *more, *(source_of(document).opening if wanted.aspect.opening else ())]
+def _clauses(inquiry: Inquiry, worded: Sequence[int], rows: Sequence[Candidate]) -> list[Candidate]:
+    """The reranker is spared where no score of its could change which clause wins."""
+
+    def candidates(relevance: Mapping[int, float]) -> list[Candidate]:
+        return list(clause_candidates(inquiry.wanted, inquiry.source, relevance))
+
+    if inquiry.search:
+        at_least = candidates(dict.fromkeys(worded, -inf))
+        at_most = candidates(dict.fromkeys([*worded, *inquiry.shortlisted()], inf))
+        if is_foregone([*rows, *at_least], [*rows, *at_most]):
+            return at_least
+    hits = inquiry.hits()
+    floor = min([0, *hits.values()])
+    return candidates(hits | {at: floor for at in worded if at not in hits})
 
 
 def _behind_exact_row(said: list[Candidate], row_points: float) -> list[Candidate]:
@@ -124,5 +160,5 @@ def _behind_exact_row(said: list[Candidate], row_points: float) -> list[Candidat
     return [c.plus(-lead) for c in said] if row_points >= EXACT_ROW and lead > 0 else said
 
 
-def _best(candidates: Sequence[Candidate]) -> float:
+def _best(candidates: Iterable[Candidate]) -> float:
     return max((candidate.points for candidate in candidates), default=0)

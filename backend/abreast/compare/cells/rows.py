@@ -169,12 +169,18 @@ def _column(wanted: Wanted, source: Source, passage: Passage, row: TableRow, ent
 
 
 def _is_plain(wanted: Wanted, entry: Entry) -> bool:
-    header = terms(entry.header)
-    if _QUANTITY.fullmatch(entry.header) and Kind.AMOUNT in wanted.aspect.kinds[:1]:
+    if entry.header not in wanted.plain_headers:
+        wanted.plain_headers[entry.header] = _is_plain_header(wanted, entry.header)
+    return wanted.plain_headers[entry.header]
+
+
+def _is_plain_header(wanted: Wanted, text: str) -> bool:
+    header = terms(text)
+    if _QUANTITY.fullmatch(text) and Kind.AMOUNT in wanted.aspect.kinds[:1]:
         return False
     if contains(header, wanted.labels):
         return not contains(header, wanted.not_plain)
-    return not (_CHANGE.search(entry.header) or contains(header, wanted.avoid + wanted.not_plain))
+    return not (_CHANGE.search(text) or contains(header, wanted.avoid + wanted.not_plain))
 
 
 def _read(

@@ -63,11 +63,14 @@ class Source:
             for position, passage in enumerate(passages)
             for row in (passage.table.rows if passage.table else ())
         ]
-        self._rows_by_term: dict[str, set[int]] = defaultdict(set)
+        rows_by_text: dict[str, list[int]] = defaultdict(list)
         for number, (_, row) in enumerate(self._rows):
             for text in {row.label, row.section, *(entry.header for entry in row.entries)}:
-                for term in terms(text):
-                    self._rows_by_term[term].add(number)
+                rows_by_text[text].append(number)
+        self._rows_by_term: dict[str, set[int]] = defaultdict(set)
+        for text, numbers in rows_by_text.items():
+            for term in terms(text):
+                self._rows_by_term[term].update(numbers)
 
     @cached_property
     def year(self) -> int | None:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from math import log
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.comparison import Cell, Status
+from abreast.documents.passage import Passage
 from abreast.text import listed, words
 
 FOUND = 5.2
@@ -19,12 +21,21 @@ AGREEMENT = 0.5
 MOST_CANDIDATES = 3
 
 
+@dataclass(frozen=True)
+class Verdict:
+    cell: Cell
+    passage: Passage | None = None
+    """The one that the cell cites."""
+
+
 def decide(
     document_id: str, candidates: Iterable[Candidate], searched: Sequence[int], is_clause: bool
-) -> Cell:
+) -> Verdict:
     ranked = _ranked(candidates)
     if not ranked or ranked[0].points < UNSURE:
-        return Cell(document_id, "not_stated", "Not stated", searched_pages=tuple(searched))
+        return Verdict(
+            Cell(document_id, "not_stated", "Not stated", searched_pages=tuple(searched))
+        )
     best, *others = ranked
     # Two passages on one subject are not rival answers.
     contested = bool(others) and not is_clause and best.points - others[0].points < CLEAR_LEAD
@@ -33,13 +44,26 @@ def decide(
         cell = as_cell(document_id, best, "found")
     else:
         cell, plausible = as_cell(document_id, best, "unsure"), [best, *plausible]
-    return replace(cell, candidates=tuple(as_cell(document_id, c, "unsure") for c in plausible))
+    readings = tuple(as_cell(document_id, candidate, "unsure") for candidate in plausible)
+    return Verdict(replace(cell, candidates=readings), best.passage)
 
 
 def contenders(candidates: Iterable[Candidate]) -> float:
     """The points that another answer must be able to reach to change the verdict."""
     best = max((candidate.points for candidate in candidates), default=0)
     return max(best - CLEAR_LEAD, UNSURE)
+
+
+def is_foregone(at_least: Sequence[Candidate], at_most: Sequence[Candidate]) -> bool:
+    """Whether the same clause wins, or none, wherever the points fall between these bounds."""
+    hopeful = _ranked(at_most)
+    if not hopeful or hopeful[0].points < UNSURE:
+        return True
+    sure = max(at_least, key=lambda candidate: candidate.points, default=None)
+    if sure is None or sure.points < FOUND:
+        return False
+    rivals = (c for c in at_most if (c.passage, c.span) != (sure.passage, sure.span))
+    return all(rival.points < sure.points for rival in _ranked(rivals))
 
 
 def joined_by_quote(candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -119,7 +143,13 @@ def _rounds(loose: Candidate, exact: Candidate) -> bool:
     if not (a and b) or a.unit != b.unit or not isinstance(a.magnitude, Decimal):
         return False
     assert isinstance(b.magnitude, Decimal)
-    digits = a.magnitude.normalize().as_tuple()
+    return abs(a.magnitude - b.magnitude) <= _rounding(a.magnitude)
+
+
+@lru_cache(maxsize=1_000)
+def _rounding(figure: Decimal) -> Decimal:
+    """How far off a figure may be by its last digit. Below 0 for one digit, which says little."""
+    digits = figure.normalize().as_tuple()
     if len(digits.digits) < 2 or not isinstance(digits.exponent, int):
-        return False
-    return abs(a.magnitude - b.magnitude) <= Decimal(10) ** digits.exponent / 2
+        return Decimal(-1)
+    return Decimal(10) ** digits.exponent / 2

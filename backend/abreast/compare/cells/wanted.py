@@ -15,6 +15,8 @@ class Wanted:
         self.aspect = aspect
         self.labels = phrases(aspect.labels)
         self.cues = tuple(map(parse_cue, aspect.cues))
+        self.has_own_wording = any(cue.has_slot for cue in self.cues)
+        """The glossary knows the sentences that state it."""
         self.sections = phrases(aspect.sections)
         self.own_terms = frozenset(term for label in self.labels for term in label)
         self.neutral = frozenset(terms(" ".join(glossary.listed("neutral"))))
@@ -31,6 +33,9 @@ class Wanted:
         )
         of_figures = not aspect.kinds or not FIGURE_KINDS.isdisjoint(aspect.kinds)
         self.side_sections = self._unasked(glossary.listed("side_sections") if of_figures else ())
+        # Tables repeat their labels and headers, so each is weighed once.
+        self.label_matches: dict[tuple[str, str], float] = {}
+        self.plain_headers: dict[str, bool] = {}
 
     def is_another(self, label: str) -> bool:
         """Whether the glossary knows the label as that of another aspect."""
@@ -43,5 +48,5 @@ class Wanted:
 
 def contains(sequence: Sequence[str], options: Iterable[Phrase]) -> bool:
     """Whether any of the phrases stands in the terms, word for word."""
-    text = f" {' '.join(sequence)} "
-    return any(f" {' '.join(phrase)} " in text for phrase in options)
+    present, text = set(sequence), f" {' '.join(sequence)} "
+    return any(f" {' '.join(phrase)} " in text for phrase in filter(present.issuperset, options))

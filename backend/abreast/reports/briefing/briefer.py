@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from abreast.compare.comparison import Row
-from abreast.compare.findings import RELEVANT
 from abreast.compare.rows import evenly, found_cells
 from abreast.glossary.glossary import Glossary
 from abreast.models.fallbacks import collect_fallbacks
@@ -26,6 +25,7 @@ from abreast.reports.briefing.twins import Finding
 from abreast.reports.report import Chapter, Draft, Outline, Section, SectionPlan
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Hit, Retriever
+from abreast.retrieval.search import RELEVANT
 from abreast.text import listed
 from abreast.writing.markup import Paragraph, escape
 

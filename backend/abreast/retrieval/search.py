@@ -1,0 +1,49 @@
+"""One query in one document, taken only as far as someone needs it."""
+
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.query import Query
+from abreast.retrieval.retriever import Hit, Retriever
+from abreast.retrieval.shortlist import Scores, keyword_parts
+
+RELEVANT = 0.0
+"""The retriever's score from which a passage is about the aspect, and does not just mention it."""
+
+
+class Search:
+    """Each step is taken when it is first read, and costs about ten times the one before."""
+
+    def __init__(
+        self, retriever: Retriever, query: Query, document: DocumentIndex, limit: int
+    ) -> None:
+        self._retriever = retriever
+        self._query = query
+        self._document = document
+        self._limit = limit
+        self.key = (retriever, query, limit, document.vectors is not None)
+        """Equal for two searches of the document that must give the same hits."""
+        self._keywords: list[Scores] | None = None
+        self._shortlist: list[Hit] | None = None
+        self._hits: list[Hit] | None = None
+
+    def keywords(self) -> list[Scores]:
+        if self._keywords is None:
+            self._keywords = keyword_parts(self._query, self._document)
+        return self._keywords
+
+    def shortlist(self) -> list[Hit]:
+        """The passages that the reranker would choose from."""
+        if self._shortlist is None:
+            self._shortlist = self._retriever.shortlisted(
+                self._query, self._document, self._limit, self.keywords()
+            )
+        return self._shortlist
+
+    def hits(self) -> list[Hit]:
+        if self._hits is None:
+            scores = self._document.memo.get(self.key, self._reranked)
+            self._hits = [Hit(self._document, position, score) for position, score in scores]
+        return self._hits
+
+    def _reranked(self) -> list[tuple[int, float]]:
+        hits = self._retriever.reranked(self._query, self.shortlist())
+        return [(hit.position, hit.score) for hit in hits[: self._limit]]
