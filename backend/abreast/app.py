@@ -28,7 +28,9 @@ from abreast.library.bundled import bundled_folder
 from abreast.library.cache import IndexCache
 from abreast.library.indexer import READERS, Indexer
 from abreast.library.library import Library
+from abreast.library.postings import Postings
 from abreast.library.samples import Samples
+from abreast.library.wide_search import WideSearch
 from abreast.memory.memories import Memories, Remembered
 from abreast.models.language import language_model
 from abreast.models.loading import load_models
@@ -57,6 +59,7 @@ from abreast.storage.files import FileStore
 from abreast.storage.folder import DataFolder
 from abreast.storage.grids import GridStore
 from abreast.storage.memories import MemoryStore, Profile
+from abreast.storage.postings import PostingStore
 from abreast.storage.reports import REPORT, ReportStore
 from abreast.storage.reviews import ReviewStore
 from abreast.storage.sketches import SketchStore
@@ -183,9 +186,11 @@ class App:
         # Last in, first out: tell the jobs to stop, end their reads, and only then wait for them.
         parts.callback(readers.close)
         parts.callback(jobs.stopping.set)
-        indexer = Indexer(documents, files, vectors, embedder, readers, jobs)
+        postings = Postings(documents, PostingStore(database), settings.cached_passages)
+        indexer = Indexer(documents, files, vectors, postings, embedder, readers, jobs)
         cache = IndexCache(documents, vectors, settings.cached_passages)
-        self.library = Library(documents, files, indexer, cache, retriever, viewer, settings)
+        wide = WideSearch(documents, postings, vectors, embedder, glossary)
+        self.library = Library(documents, files, indexer, cache, retriever, wide, viewer, settings)
         self.versions = VersionFinder(self.library, documents, SketchStore(database))
         self.samples = Samples(bundled_folder("sample_docs"), self.library)
 

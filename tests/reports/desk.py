@@ -27,6 +27,9 @@ class Library(Shelf):
     def usable(self, owner):
         return [self.get(owner, id) for id in self]
 
+    def shortlist(self, owner, questions, most):
+        return [*self]
+
     def list(self, owner, limit):
         return Listing(tuple(self.usable(owner)[:limit]))
 

@@ -25,6 +25,8 @@ TEXT = "text"
 """An event whose data is the next piece of the answer's Markdown."""
 MOST_EARLIER = 10
 """Questions that are gone through again, to see what a follow-up carries on."""
+SHORTLISTED = 12
+"""Documents of a large library that are opened for a question: four times what it can compare."""
 
 _COLUMNS = TypeAdapter(list[Column])
 
@@ -52,18 +54,28 @@ class UnsavedChats:
         """A chat's events without `done`, and `TEXT` among them. A failure is raised."""
         self._chats.check_message(text)
         now = datetime.now(UTC)
-        chat = Chat("", "", self._ids(owner, references), None, now, now)
-        history = self._history(owner, chat, earlier[-MOST_EARLIER:])
+        earlier = earlier[-MOST_EARLIER:]
+        ids, narrowed = self._ids(owner, references, [text, " ".join(earlier)])
+        chat = Chat("", "", tuple(ids), None, now, now)
+        history = self._history(owner, chat, earlier)
         parts: list[str] = []
         answer = with_usage(self._chats.answer(owner, chat, text, history, parts))
-        return _with_text(answer, parts, notices)
+        return _with_text(answer, parts, [*notices, *narrowed])
 
-    def _ids(self, owner: str, references: Sequence[str]) -> tuple[str, ...]:
+    def _ids(
+        self, owner: str, references: Sequence[str], questions: Sequence[str]
+    ) -> tuple[list[str], list[Notice]]:
         named = [(document.id, document.name) for document in self._documents.usable(owner)]
         if not named:
             raise InvalidError("The library has no documents. Add one first.", "no_documents")
-        ids = [find_document(reference, named) for reference in references]
-        return tuple(dict.fromkeys(ids or (id for id, _ in named)))
+        if references:
+            return [*dict.fromkeys(find_document(reference, named) for reference in references)], []
+        ids = self._library.shortlist(owner, [*filter(None, questions)], SHORTLISTED)
+        text = (
+            f"This answer draws on the {len(ids)} likeliest of the library's {len(named):,} "
+            "documents. To use others, name them."
+        )
+        return ids, [Notice("library_narrowed", text)] * (len(ids) < len(named))
 
     def _history(self, owner: str, chat: Chat, earlier: Sequence[str]) -> History:
         documents = []

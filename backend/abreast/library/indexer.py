@@ -10,6 +10,7 @@ from abreast.errors import UnavailableError, UnreadableError
 from abreast.jobs import Jobs
 from abreast.library.embedding import PassageEmbedder
 from abreast.library.passages import stored
+from abreast.library.postings import Postings
 from abreast.library.reading import FileReader
 from abreast.models.embedder import Embedder
 from abreast.models.priority import Priority
@@ -36,6 +37,7 @@ class Indexer:
         documents: DocumentStore,
         files: FileStore,
         vectors: VectorStore,
+        postings: Postings,
         embedder: Embedder,
         sandbox: Sandbox,
         jobs: Jobs,
@@ -43,6 +45,7 @@ class Indexer:
         self._documents = documents
         self._files = files
         self._vectors = vectors
+        self._postings = postings
         self._embedder = embedder
         self._passages = PassageEmbedder(documents, vectors, embedder)
         self._reader = FileReader(files, sandbox)
@@ -55,25 +58,26 @@ class Indexer:
         self._reads = jobs.queue("read", self._read_job, concurrency=2 * READERS)
         self._scans = jobs.queue("ocr", self._ocr_job, concurrency=2)
         self._embeds = jobs.queue("embed", self._embed_job, concurrency=2)
+        self._backlog = jobs.queue("postings", self._postings_job, concurrency=1)
 
     def refresh(self) -> None:
         """Before jobs start: finish deletions, and disown what another reader or model made."""
         for owner, document_id in self._documents.leftovers():
             self.erase(owner, document_id)
-        vectors_lost = self._vectors.count() == 0
-        for document in self._documents.usable():
-            if document.status == "queued":
-                continue
+        with_vectors = self._embedder.id if self._vectors.count() else None
+        for document in self._documents.outdated(READER_VERSION, with_vectors):
             if document.reader_version != READER_VERSION:
                 self._documents.read_again(document)
-            elif document.embedder_id != self._embedder.id or vectors_lost:
+            else:
                 self._documents.embed_again(document, self._embedder.id)
         self._vectors.drop_other_models()
 
     def resume(self) -> None:
         """Once jobs run: queue whatever SQL says is unfinished."""
-        for document in self._documents.usable():
+        for document in self._documents.unfinished():
             self.schedule(document)
+        if self._postings.wanted():
+            self._backlog.add(1)
 
     def schedule(self, document: Document) -> None:
         """Queue the next job that the document needs, if any."""
@@ -117,6 +121,15 @@ class Indexer:
     def _embed_job(self, owner: str, document_id: str, revision: int) -> None:
         while self._attempt(self._embed_batch, "searchable", owner, document_id, revision):
             pass
+        self._postings_job(owner)
+
+    def _postings_job(self, owner: str | None = None) -> None:
+        """No step, and no hurry: a search enters whatever it finds lacking."""
+        for key in self._postings.wanted(owner):
+            if self._jobs.stopping.is_set():
+                return
+            self.priority.give_way()
+            self._postings.fill(*key)
 
     def _attempt(
         self,

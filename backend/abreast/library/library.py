@@ -19,6 +19,7 @@ from abreast.documents.sandbox import Sandbox
 from abreast.errors import ConflictError, NotFoundError, TooLargeError, UnreadableError
 from abreast.library.cache import IndexCache
 from abreast.library.indexer import Indexer
+from abreast.library.wide_search import WideSearch
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.storage.documents import Document, DocumentStore
@@ -50,6 +51,7 @@ class Library:
         indexer: Indexer,
         cache: IndexCache,
         retriever: Retriever,
+        wide: WideSearch,
         sandbox: Sandbox,
         settings: Settings,
     ) -> None:
@@ -58,6 +60,7 @@ class Library:
         self._indexer = indexer
         self._cache = cache
         self._retriever = retriever
+        self._wide = wide
         self._sandbox = sandbox
         self._settings = settings
 
@@ -157,18 +160,39 @@ class Library:
         """The best passages of those documents or, given None, of every usable one."""
         with self.priority():
             if document_ids is None:
-                indexes = self._open_all(owner)
+                indexes = self._for_search(owner, query)
             else:
                 indexes = [self.open(owner, id) for id in dict.fromkeys(document_ids)]
             return self._retriever.search(query, indexes, limit) if indexes else []
+
+    def shortlist(self, owner: str, questions: Sequence[str], most: int) -> builtins.list[str]:
+        """Ids, oldest first: all of a small library, else the best `most` for each question."""
+        if not self._wide.is_needed(documents := self.usable(owner)):
+            return [document.id for document in documents]
+        if not (documents := self._once_read(documents)):
+            return []
+        with self.priority():
+            ids = {id for text in questions for id in self._wide.documents(text, documents, most)}
+        return [document.id for document in documents if document.id in ids]
 
     def priority(self) -> AbstractContextManager[None]:
         """While a question holds this, background embedding pauses between batches."""
         return self._indexer.priority.urgent()
 
-    def _open_all(self, owner: str) -> builtins.list[DocumentIndex]:
+    def _once_read(self, documents: Sequence[Document]) -> builtins.list[Document]:
+        read = []
+        for document in documents:
+            with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
+                is_queued = document.status == "queued"
+                read.append(self.readable(document.owner, document.id) if is_queued else document)
+        return read
+
+    def _for_search(self, owner: str, query: str) -> builtins.list[DocumentIndex]:
+        documents = self._once_read(self.usable(owner))
+        if self._wide.is_needed(documents):
+            return self._wide.excerpts(query, documents)
         indexes = []
-        for document in self._documents.usable(owner):
+        for document in documents:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
                 indexes.append(self.open(owner, document.id))
         return indexes

@@ -14,6 +14,8 @@ from abreast.reports.journal import Journal
 from abreast.retrieval.index import DocumentIndex
 
 _WAIT_SECONDS = 0.3
+_LOOKED_AT = 3
+"""Documents of a large library that are opened for each one that may be chosen."""
 
 
 class Shelf:
@@ -74,11 +76,15 @@ class Shelf:
             vector = self._embedder.embed_query(question)
         except UnavailableError as error:
             fall_back("The embedder failed, so documents were chosen by keywords alone.", error)
-        return choose(question, vector, self._whole_library(), self._most)
+        return choose(question, vector, self._shortlist(question), self._most)
 
-    def _whole_library(self) -> Iterator[DocumentIndex]:
+    def _shortlist(self, question: str) -> Iterator[DocumentIndex]:
         for document in self._library.usable(self._owner):
+            if document.status == "queued":
+                with suppress(NotFoundError):
+                    self._wait_for(document.id)
+        for id in self._library.shortlist(self._owner, [question], _LOOKED_AT * self._most):
             current_cancellation().check()
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
-                self._wait_for(document.id)
-                yield self._library.open(self._owner, document.id)
+                self._wait_for(id)
+                yield self._library.open(self._owner, id)

@@ -8,7 +8,7 @@ from typing import Literal
 from uuid import uuid4
 
 from pydantic import JsonValue, TypeAdapter
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import ColumnElement, and_, delete, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -117,13 +117,23 @@ class DocumentStore:
                 session, DocumentRow, time, _document, owner=owner, cursor=cursor, limit=limit
             )
 
-    def usable(self, owner: str | None = None) -> builtins.list[Document]:
-        """All that have not failed, oldest first. Without an owner, everyone's."""
-        query = select(DocumentRow).where(DocumentRow.status != "failed")
-        if owner is not None:
-            query = query.filter_by(owner=owner)
-        with self._database.transaction() as session:
-            return [_document(r) for r in session.scalars(query.order_by(DocumentRow.created_at))]
+    def usable(self, owner: str) -> builtins.list[Document]:
+        """All that have not failed, oldest first."""
+        return self._where(DocumentRow.owner == owner, DocumentRow.status != "failed")
+
+    def unfinished(self) -> builtins.list[Document]:
+        """Everyone's that are still to be read or embedded."""
+        return self._where(DocumentRow.status.in_(("queued", "searchable")))
+
+    def outdated(self, reader_version: int, embedder_id: str | None) -> builtins.list[Document]:
+        """Everyone's that another reader or embedder made. With no embedder, all that are read."""
+        return self._where(
+            DocumentRow.status.in_(("searchable", "indexed")),
+            or_(
+                DocumentRow.reader_version.is_distinct_from(reader_version),
+                DocumentRow.embedder_id.is_distinct_from(embedder_id),
+            ),
+        )
 
     def passages(
         self, owner: str, id: str, start: int = 0, count: int | None = None
@@ -137,6 +147,20 @@ class DocumentStore:
         )
         with self._database.transaction() as session:
             return [StoredPassage(*columns) for columns in session.execute(query)]
+
+    def passages_at(self, owner: str, places: Sequence[Place]) -> dict[Place, StoredPassage]:
+        """Those that exist. SQLite takes up to 1,000 places."""
+        if not places:
+            return {}
+        row = PassageRow
+        columns = row.page, row.heading, row.text, row.word_boxes, row.details
+        # The owner is checked afterwards: given one, SQLite walks all of that owner's passages.
+        query = select(row.owner, row.document_id, row.position, *columns).where(
+            or_(*(and_(row.document_id == id, row.position == at) for id, at in places))
+        )
+        with self._database.transaction() as session:
+            rows = session.execute(query)
+            return {(id, at): StoredPassage(*rest) for of, id, at, *rest in rows if of == owner}
 
     def embedded_places(
         self, owner: str, embedder_id: str, digests: Sequence[bytes]
@@ -181,7 +205,7 @@ class DocumentStore:
             if saved:
                 session.execute(delete(PassageRow).filter_by(**key))
                 if rows:
-                    session.execute(insert(PassageRow), rows)
+                    session.connection().execute(insert(PassageRow), rows)  # Twice the ORM's speed.
             return saved
 
     def save_ocr_progress(self, document: Document, share: float) -> Document | None:
@@ -221,6 +245,11 @@ class DocumentStore:
     def forget(self, owner: str, id: str) -> None:
         with self._database.transaction() as session:
             session.execute(delete(LeftoverRow).filter_by(owner=owner, document_id=id))
+
+    def _where(self, *conditions: ColumnElement[bool]) -> builtins.list[Document]:
+        query = select(DocumentRow.__table__).where(*conditions).order_by(DocumentRow.created_at)
+        with self._database.transaction() as session:
+            return [_DOCUMENT.validate_python(row._asdict()) for row in session.execute(query)]
 
     def _change(self, document: Document, **values: object) -> Document | None:
         with self._database.transaction() as session:

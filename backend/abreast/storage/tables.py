@@ -96,6 +96,18 @@ class SketchRow(Row):
     figures: Mapped[bytes]
 
 
+class PostingRow(Row):
+    __tablename__ = "postings"
+    __table_args__ = (Index(None, "owner", "bucket", "document_id", "revision"),)
+
+    document_id: Mapped[str] = mapped_column(
+        ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True
+    )
+    bucket: Mapped[int] = mapped_column(primary_key=True)
+    revision: Mapped[int]
+    entries: Mapped[bytes]
+
+
 class LeftoverRow(Row):
     """A document that is half added or half deleted, whose files and vectors must not remain."""
 

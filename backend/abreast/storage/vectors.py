@@ -7,8 +7,10 @@ from pathlib import Path
 import chromadb
 import numpy as np
 from chromadb.config import Settings
+from chromadb.errors import InternalError
 from numpy.typing import NDArray
 
+from abreast.errors import UnavailableError
 from abreast.storage.documents import Place
 
 _PART = 5_000
@@ -51,8 +53,23 @@ class VectorStore:
             found.update(zip(map(by_id.__getitem__, part["ids"]), vectors, strict=True))
         return found
 
+    def nearest(self, owner: str, vector: NDArray[np.float32], most: int) -> list[Place]:
+        """Approximate, the nearest first."""
+        try:
+            found = self._collection.query(
+                vector, n_results=most, where={"owner": owner}, include=[]
+            )
+        except InternalError as error:
+            raise UnavailableError(f"Chroma failed: {error}", "vectors_unavailable") from error
+        parts = (id.removeprefix(f"{owner}/").rpartition("/") for id in found["ids"][0])
+        return [(document_id, int(position)) for document_id, _, position in parts]
+
     def delete(self, owner: str, document_id: str) -> None:
-        self._collection.delete(where={"$and": [{"owner": owner}, {"document_id": document_id}]})
+        # A filter on the owner would make Chroma list all of that owner's vectors.
+        found = self._collection.get(where={"document_id": document_id}, include=[])["ids"]
+        ids = [id for id in found if id.startswith(f"{owner}/{document_id}/")]
+        for start in range(0, len(ids), _PART):
+            self._collection.delete(ids[start : start + _PART])
 
     def count(self) -> int:
         return self._collection.count()

@@ -1,0 +1,120 @@
+"""Narrows a library that is too large to open to the passages and documents worth a look."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import numpy as np
+
+from abreast.errors import UnavailableError
+from abreast.glossary.glossary import Glossary
+from abreast.library.passages import restored
+from abreast.library.postings import Postings
+from abreast.models.embedder import Embedder
+from abreast.models.fallbacks import fall_back
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.query import Query, text_query
+from abreast.retrieval.shortlist import RRF_K
+from abreast.storage.documents import Document, DocumentStore, Place
+from abreast.storage.vectors import VectorStore
+from abreast.text import terms
+
+DEPTH = 100
+"""Passages by keywords, and as many by vectors: the retriever keeps 40 of them for its reranker."""
+
+
+class WideSearch:
+    """Each method takes the read documents of one owner."""
+
+    def __init__(
+        self,
+        documents: DocumentStore,
+        postings: Postings,
+        vectors: VectorStore,
+        embedder: Embedder,
+        glossary: Glossary,
+    ) -> None:
+        self._documents = documents
+        self._postings = postings
+        self._vectors = vectors
+        self._embedder = embedder
+        self._glossary = glossary
+
+    def is_needed(self, documents: Sequence[Document]) -> bool:
+        return self._postings.is_large(len(documents), sum(d.passages for d in documents))
+
+    def excerpts(self, text: str, documents: Sequence[Document]) -> list[DocumentIndex]:
+        """Documents cut down to their likely passages, so positions in them are their own."""
+        owner, places = documents[0].owner, self._places(text, documents, _naming(text, documents))
+        rows, vectors = self._documents.passages_at(owner, places), self._vectors.at(owner, places)
+        by_document = defaultdict(list)
+        for place in sorted(rows):
+            by_document[place[0]].append(place)
+        excerpts = []
+        for document in documents:
+            if own := by_document.get(document.id):
+                passages = [restored(rows[place]) for place in own]
+                excerpts.append(DocumentIndex(document.id, document.name, document.title, passages))
+                if all(place in vectors for place in own):
+                    excerpts[-1].vectors = np.array([vectors[place] for place in own])
+        return excerpts
+
+    def documents(self, text: str, documents: Sequence[Document], most: int) -> set[str]:
+        """Ids. Up to half go by name, the rest by their best passage, or else are the newest."""
+        naming = _naming(text, documents)
+        by_text = dict.fromkeys(id for id, _ in self._places(text, documents, naming))
+        by_name = sorted(naming, key=lambda id: (-naming[id], id not in by_text))[: most // 2]
+        newest = (document.id for document in reversed(documents))
+        return set([*dict.fromkeys([*by_name, *by_text, *newest])][:most])
+
+    def _places(
+        self, text: str, documents: Sequence[Document], naming: dict[str, float]
+    ) -> list[Place]:
+        """The best first."""
+        query = text_query(text, self._glossary)
+        fused: dict[Place, float] = defaultdict(float)
+        for found in self._by_keywords(query, documents, naming), self._by_vector(query, documents):
+            for rank, place in enumerate(found, 1):
+                fused[place] += 1 / (RRF_K + rank)
+        return sorted(fused, key=lambda place: -fused[place])
+
+    def _by_keywords(
+        self, query: Query, documents: Sequence[Document], naming: dict[str, float]
+    ) -> list[Place]:
+        sizes = [document.passages for document in documents]
+        scores = self._postings.scores(documents[0].owner, query, documents)
+        having = np.flatnonzero(scores)
+        starts = np.cumsum([0, *sizes])
+        homes = np.searchsorted(starts, having, side="right") - 1
+        # A passage seldom repeats whose report it is in.
+        for_name = np.array([naming.get(document.id, 0.0) for document in documents])
+        best = np.argsort(-(scores[having] + for_name[homes]), kind="stable")[:DEPTH]
+        return [(documents[homes[at]].id, int(having[at] - starts[homes[at]])) for at in best]
+
+    def _by_vector(self, query: Query, documents: Sequence[Document]) -> list[Place]:
+        try:
+            vector = self._embedder.embed_query(query.text)
+            nearest = self._vectors.nearest(documents[0].owner, vector, DEPTH)
+        except UnavailableError as error:
+            fall_back("The search by meaning failed, so the library was searched by words.", error)
+            return []
+        ids = {document.id for document in documents}
+        return [place for place in nearest if place[0] in ids]
+
+
+def _naming(text: str, documents: Sequence[Document]) -> dict[str, float]:
+    """By id, how far the text names a document: by rare words, and by much of its name."""
+    asked = set(terms(text))
+    names = [
+        (document.id, words)
+        for document in documents
+        for name in (PurePath(document.name).stem, document.title)
+        if (words := set(terms(name))) & asked
+    ]
+    spread = Counter(term for _, words in names for term in words & asked)
+    naming: dict[str, float] = {}
+    for id, words in names:
+        rarity = sum(math.log(1 + len(documents) / spread[term]) for term in words & asked)
+        naming[id] = max(naming.get(id, 0.0), rarity * len(words & asked) / len(words))
+    return naming
