@@ -3,7 +3,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from abreast.library.cache import IndexCache
+from abreast.documents.passage import Passage
+from abreast.library.cache import WORTH_OPENING_AHEAD, IndexCache
 from abreast.storage.database import Database
 from abreast.storage.documents import DocumentStore, StoredPassage
 from abreast.storage.vectors import VectorStore
@@ -56,3 +57,19 @@ def test_vectors_appear_only_once_all_are_in(documents, vectors):
     assert cache.get(documents.save_progress(document, 1)).vectors is None
     vectors.save("ann", document.id, 1, rows[1:])
     np.testing.assert_allclose(cache.get(documents.save_progress(document, 2)).vectors, rows)
+
+
+def test_a_long_document_that_was_just_read_is_not_loaded_again(documents, vectors):
+    cache = IndexCache(documents, vectors, capacity=1_000)
+    document = searchable(documents, WORTH_OPENING_AHEAD)
+    passages = [Passage(1, "", f"Clause {n}", b"") for n in range(document.passages)]
+    cache.open_ahead(document, passages)
+    assert cache.get(document).passages is passages
+
+
+def test_one_that_was_deleted_meanwhile_is_not_held(documents, vectors):
+    cache = IndexCache(documents, vectors, capacity=1_000)
+    document = searchable(documents, WORTH_OPENING_AHEAD)
+    documents.delete("ann", document.id)
+    cache.open_ahead(document, [Passage(1, "", "Secret", b"")] * document.passages)
+    assert not cache.get(document).passages

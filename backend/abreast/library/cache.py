@@ -1,14 +1,19 @@
 """The documents that are held in memory, ready to be searched."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 
 from cachetools import LRUCache
 
+from abreast.documents.passage import Passage
 from abreast.library.passages import restored
 from abreast.retrieval.index import DocumentIndex
 from abreast.storage.documents import Document, DocumentStore
 from abreast.storage.vectors import VectorStore
+
+WORTH_OPENING_AHEAD = 200
+"""Passages. Fewer load in some tens of milliseconds, and would only push others out."""
 
 
 @dataclass
@@ -33,10 +38,7 @@ class IndexCache:
     def get(self, document: Document) -> DocumentIndex:
         """Questions that arrive together load a document once, and hold up no other document."""
         key = document.owner, document.id
-        with self._lock:
-            slot = self._slots.get(key)
-            if slot is None or slot.revision != document.revision:
-                slot = self._slots[key] = _Slot(document.revision, document.passages)
+        slot = self._slot(document)
         with slot.loading:
             if slot.index is None:
                 passages = [restored(row) for row in self._documents.passages(*key)]
@@ -45,6 +47,25 @@ class IndexCache:
                 slot.index.vectors = self._vectors.load(*key, document.passages)
             return slot.index
 
+    def open_ahead(self, document: Document, passages: Sequence[Passage]) -> None:
+        """For one that was just read: a question is likely, and need not load it from SQL."""
+        if len(passages) < WORTH_OPENING_AHEAD:
+            return
+        slot = self._slot(document)
+        with slot.loading:
+            if slot.index is None:
+                slot.index = DocumentIndex(document.id, document.name, document.title, passages)
+        if not self._documents.find(document.owner, document.id):  # It was deleted meanwhile.
+            self.drop(document.owner, document.id)
+
     def drop(self, owner: str, document_id: str) -> None:
         with self._lock:
             self._slots.pop((owner, document_id), None)
+
+    def _slot(self, document: Document) -> _Slot:
+        key = document.owner, document.id
+        with self._lock:
+            slot = self._slots.get(key)
+            if slot is None or slot.revision != document.revision:
+                slot = self._slots[key] = _Slot(document.revision, document.passages)
+            return slot

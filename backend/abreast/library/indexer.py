@@ -8,6 +8,7 @@ from abreast.documents.passage import READER_VERSION, Contents
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import UnavailableError, UnreadableError
 from abreast.jobs import Jobs
+from abreast.library.cache import IndexCache
 from abreast.library.embedding import PassageEmbedder
 from abreast.library.passages import stored
 from abreast.library.postings import Postings
@@ -38,6 +39,7 @@ class Indexer:
         files: FileStore,
         vectors: VectorStore,
         postings: Postings,
+        cache: IndexCache,
         embedder: Embedder,
         sandbox: Sandbox,
         jobs: Jobs,
@@ -46,6 +48,7 @@ class Indexer:
         self._files = files
         self._vectors = vectors
         self._postings = postings
+        self._cache = cache
         self._embedder = embedder
         self._passages = PassageEmbedder(documents, vectors, embedder)
         self._reader = FileReader(files, sandbox)
@@ -188,7 +191,7 @@ class Indexer:
     def _save(self, document: Document, contents: Contents) -> None:
         if document.reader_version is not None:
             self._vectors.delete(document.owner, document.id)
-        self._documents.save_reading(
+        saved = self._documents.save_reading(
             document,
             [stored(passage) for passage in contents.passages],
             title=contents.title,
@@ -198,6 +201,8 @@ class Indexer:
             embedder_id=self._embedder.id,
         )
         log.info("Document %s is searchable: %d pages", document.id, contents.pages)
+        if saved:
+            self._cache.open_ahead(saved, contents.passages)
 
     def _embed_batch(self, document: Document) -> None:
         owner, start = document.owner, document.embedded
