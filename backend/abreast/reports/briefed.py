@@ -41,6 +41,9 @@ class Briefed:
         if place.part == "chapter":
             used = [Draft(written.paragraphs) for written in journal.written.values()]
             draft = briefer.section(question, place.plan, documents, used, attempt)
+            if draft.words < self._settings.report_section_words[0] and journal.record.outline:
+                others = [p.plan for p in Place.all_of(journal.record.outline) if p != place]
+                draft = briefer.section(question, place.plan, documents, used, attempt, others)
         elif chapters := assemble(journal.report, journal.record, journal.written).chapters:
             frame = briefer.summary if place.part == "summary" else briefer.conclusion
             draft = frame(question, documents, chapters)

@@ -155,3 +155,18 @@ def test_evidence_for_a_plan_in_other_words_has_passages_and_rows(briefer, lease
     assert [hit.document for hit in evidence.passages] in (leases, leases[::-1])
     assert all("security deposit" in hit.passage.text for hit in evidence.passages)
     assert [cell.value for cell in evidence.rows[0].cells] == [12_500, 13_250]
+
+
+def test_a_wider_search_finds_what_no_other_section_is_about(briefer):
+    guide = [
+        document(
+            "Bees",
+            """<p>Honey harvest begins once the combs are capped with wax. The frames are then spun
+            in a steel drum until they are empty. Winter feeding needs about twelve pounds of sugar
+            for every hive.</p>""",
+        )
+    ]
+    plan, other = (SectionPlan(t, queries=(t,)) for t in ("Honey harvest", "Winter feeding"))
+    assert "steel drum" not in briefer.section(CHANGES, plan, guide).markdown
+    wider = briefer.section(CHANGES, plan, guide, others=[other]).markdown
+    assert "steel drum" in wider and "sugar" not in wider

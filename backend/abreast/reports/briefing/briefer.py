@@ -22,6 +22,7 @@ from abreast.reports.briefing.rows import Rows
 from abreast.reports.briefing.statements import Statement
 from abreast.reports.briefing.telling import Teller
 from abreast.reports.briefing.twins import Finding
+from abreast.reports.briefing.widening import further
 from abreast.reports.report import Chapter, Draft, Outline, Section, SectionPlan
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Hit, Retriever
@@ -87,13 +88,19 @@ class Briefer:
         documents: Sequence[DocumentIndex],
         used: Iterable[Section | Draft] = (),
         attempt: int = 0,
+        others: Sequence[SectionPlan] | None = None,
     ) -> Draft:
-        """It quotes nothing that `used` does, and falls short of its target rather than pad."""
+        """It quotes nothing that `used` does, and falls short of its target rather than pad.
+
+        Given the outline's `others`, it also searches more widely, for what they do not cover.
+        """
         brief = Brief(question, documents)
         said = Said(citation.quote for section in used for citation in section.citations)
         with collect_fallbacks() as warnings:
             figures = self._rows.paragraphs(brief, plan.aspects)
             scores = ranked(brief, plan, said, self._reranker)
+            if others is not None:
+                scores = further(brief, plan, others, self._retriever) | scores
         if attempt:
             scores = {s: score + _shuffle(s, attempt) for s, score in scores.items()}
         room = max(plan.target_words - Draft(tuple(figures)).words, plan.target_words // 3)

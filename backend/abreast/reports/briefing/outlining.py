@@ -126,14 +126,24 @@ class Outliner:
         asked, shape = self._focus.perspectives, self._shape
         breadth = len(asked) + len(self._focus.subjects)
         if not breadth:
-            count = sum(shape.chapters) // 2
-            if sum(len(stocks) for _, stocks in stocked[:count]) < count * shape.sections[0]:
-                count = shape.chapters[1]
+            count = self._enough([stocks for _, stocks in stocked])
         elif breadth < shape.simple_chapters:
             count = shape.simple_chapters
         else:
             count = min(max(len(asked), shape.chapters[0]), shape.most_chapters)
         return sorted(stocked, key=lambda c: (c[0] not in asked, -self._hits(c[1])))[:count]
+
+    def _enough(self, chapters: Sequence[Sequence[_Stock]]) -> int:
+        """The fewest chapters that reach the report's length."""
+        shape = self._shape
+        sizes = [
+            sum(min(stock.words, shape.section_words[0]) for stock in stocks[: shape.sections[0]])
+            for stocks in chapters
+        ]
+        counts = range(*shape.chapters)
+        needed = shape.words - FRAME_WORDS - shape.section_words[0]  # Within a section is near.
+        enough = (count for count in counts if sum(sizes[:count]) >= needed)
+        return next(enough, shape.chapters[1])
 
     def _with_subjects(
         self, stocked: list[tuple[Perspective, list[_Stock]]]
