@@ -200,6 +200,15 @@ def test_an_update_that_a_crash_cut_short_is_resumed(bench):
     assert len(bench.ready(graph.id).nodes) == 3
 
 
+def test_a_cover_in_capitals_names_no_cluster(bench):
+    cover = "ANNUAL REPORT PURSUANT TO THE ACT. " * 9
+    for name in ("Elm.pdf", "Oak.pdf"):
+        indexed(bench, name, [*LEASE, cover])
+    indexed(bench, "Cake.pdf", ["Whisk the eggs with sugar, then bake for an hour."])
+    (cluster,) = bench.ready(bench.graphs.map(bench.owner).id).clusters
+    assert "tenant" in cluster.themes and not any(map(str.isupper, cluster.themes))
+
+
 def test_the_map_follows_a_document_from_upload_to_deletion(bench):
     indexed(bench, "Elm.pdf", LEASE)
     indexed(bench, "Cake.pdf", ["Whisk the eggs with sugar, then bake for an hour."])

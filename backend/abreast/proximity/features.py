@@ -15,7 +15,7 @@ from abreast.models.network import Floats
 from abreast.proximity.anchors import Anchors
 from abreast.proximity.items import item_of, tidy
 from abreast.proximity.space import BY_WORDS, packed, unit
-from abreast.proximity.themes import terms_of
+from abreast.proximity.themes import terms_of, without_shouting
 from abreast.storage.documents import Document, DocumentStore
 from abreast.storage.graph_nodes import Features, NodeStore, Source
 from abreast.storage.vectors import VectorStore
@@ -68,9 +68,10 @@ class Describer:
         passages = [row.text for row in self._documents.passages(document.owner, document.id)]
         name = PurePath(document.name).stem.replace("_", " ")
         spread = passages[:: len(passages) // PASSAGES_FOR_TERMS + 1]
+        title = "" if document.title.isupper() else document.title
         features = Features(
             document.id,
-            terms_of(f"{name}\n{document.title}", "\n".join(spread)),
+            terms_of(f"{name}\n{title}", without_shouting("\n".join(spread))),
             incomplete=True,
             revision=document.revision,
             stage="failed" if document.error else document.status,

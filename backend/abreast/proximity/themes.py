@@ -19,6 +19,7 @@ THEMES = 5
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[^\s_]")
 _POSSESSIVE = re.compile(r"['’]s$")
+_SHOUTED = re.compile(r"\b[A-Z]{4,}(?:[ ,]+[A-Z]+\b)+")
 _EMPTY = "said say says told mrs new year years just like make made use used using including"
 
 
@@ -32,6 +33,11 @@ def terms_of(headline: str, text: str) -> list[Term]:
     ranked = sorted(counts, key=lambda key: (-counts[key], " " in key))[:TERMS]
     most = max(counts.values(), default=1)
     return [(key, _usual(written[key]), round((counts[key] / most) ** 0.5, 2)) for key in ranked]
+
+
+def without_shouting(text: str) -> str:
+    """Words in a row of capitals are a document's cover and legal notices, not its subject."""
+    return text if text.isupper() else _SHOUTED.sub("\n", text)
 
 
 class Themes:
