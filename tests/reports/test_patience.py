@@ -13,7 +13,8 @@ def test_patient_work_gives_way_and_holds_up_no_indexing(models, monkeypatch):
         real = getattr(Priority, name)
 
         def method(self):
-            calls.extend([name] * (threading.current_thread() is mine))
+            thread = threading.current_thread()
+            calls.extend([name] * (thread is mine or thread.name.startswith("patient-model")))
             return real(self)
 
         monkeypatch.setattr(Priority, name, method)
