@@ -117,9 +117,8 @@ class CellReader:
         if not any(map(statements, inquiry.shortlisted())):
             return []
         best = list(inquiry.hits().items())[:PASSAGES_PARAPHRASED]
-        near = [
-            at for at, score in best if score >= RELEVANT or len(source.passages) <= FEW_PASSAGES
-        ]
+        is_small = len(source.passages) <= FEW_PASSAGES
+        near = [at for at, score in best if score >= RELEVANT or is_small]
         return self._paraphrases.confirmed(wanted, [one for at in near for one in statements(at)])
 
     def _from_prose(
