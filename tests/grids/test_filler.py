@@ -24,7 +24,7 @@ def test_a_grid_outlives_a_kill_and_reads_no_cell_twice(tmp_path):
             query = "SELECT document_id, aspect, version FROM grid_cells"
             return set(database.execute(query))
 
-    rents = range(1000, 1600, 100)
+    rents = range(1000, 2200, 100)
     with Server(tmp_path) as server:
         files = [pdf(f"<p>The tenant shall pay a monthly rent of ${n:,}.</p>") for n in rents]
         ids = [server.send(f"{n}.pdf", file).json()["id"] for n, file in enumerate(files)]

@@ -1,10 +1,13 @@
 """The jobs that read a grid's cells.
 
-Each job reads one document and queues the next, so grids take turns and a small one is never
-stuck behind a large one. SQL says which cells are missing, so a crash loses one cell at most.
+Each job reads for a moment and queues the next, so grids take turns and a small one is never stuck
+behind a large one. SQL says which cells are missing, so a crash loses only those not yet saved.
 """
 
 import logging
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from abreast.compare.comparer import Comparer
@@ -20,6 +23,12 @@ from abreast.storage.grids import GridStore, StoredCell, StoredGrid
 
 _WAIT_SECONDS = 0.5
 """Before looking again, when only documents that are still queued remain."""
+_TURN_SECONDS = 2.0
+"""No document is begun after this. Handing over costs as much as several cells."""
+_SAVE_SECONDS = 0.5
+"""Cells are saved together at least this often. Saving one costs about as much as reading it."""
+_AT_ONCE = 2
+"""Documents. While one waits for a model or the disk, the other has the interpreter."""
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +51,7 @@ class Filler:
             self.start(grid)
 
     def start(self, grid: StoredGrid) -> None:
-        """A job that is reading the grid already ends after its current cell."""
+        """A job that is reading the grid already ends when it next saves."""
         if turn := self._store.next_turn(grid, is_reading=True, take_over=True):
             self._turns.add(1, grid.owner, grid.id, turn)
 
@@ -78,22 +87,42 @@ class Filler:
             and source.cells < len(grid.plan.aspects)
         }
         if ready := [id for id, status in unread.items() if status != "queued"]:
-            # The document or the grid may be deleted at any moment. The next turn sees that.
-            with suppress(NotFoundError, ConflictError):
-                self._read_document(grid, ready[0])
+            self._read_documents(grid, ready)
         elif unread:
             self.stopping.wait(_WAIT_SECONDS)
         return bool(unread)
 
+    def _read_documents(self, grid: StoredGrid, ids: Sequence[str]) -> None:
+        end = time.monotonic() + _TURN_SECONDS
+
+        def read(document_id: str) -> None:
+            if time.monotonic() < end and self._current(grid.owner, grid.id, grid.turn):
+                # The document or the grid may be deleted at any moment. The next turn sees that.
+                with suppress(NotFoundError, ConflictError):
+                    self._read_document(grid, document_id)
+
+        with ThreadPoolExecutor(_AT_ONCE, "grid") as pool:
+            list(pool.map(read, ids))
+
     def _read_document(self, grid: StoredGrid, document_id: str) -> None:
         document = self._library.open(grid.owner, document_id)
         done = {cell.aspect for cell in self._store.cells(grid, document_id=document_id)}
-        for aspect in grid.plan.aspects:
-            if aspect not in done and self._current(grid.owner, grid.id, grid.turn):
-                self._priority.give_way()
-                cell = self._read_cell(document, aspect)
-                if not self.stopping.is_set():  # A model that is closing fails for no real reason.
-                    self._store.add_cells(grid, [cell])
+        missing = [aspect for aspect in grid.plan.aspects if aspect not in done]
+        for cells in self._batches(document, missing):
+            self._store.add_cells(grid, cells)
+            if not self._current(grid.owner, grid.id, grid.turn):
+                return
+
+    def _batches(self, document: DocumentIndex, aspects: list[str]) -> Iterator[list[StoredCell]]:
+        cells, due = [], time.monotonic() + _SAVE_SECONDS
+        for aspect in aspects:
+            self._priority.give_way()
+            cells.append(self._read_cell(document, aspect))
+            if self.stopping.is_set():  # A model that is closing fails for no real reason.
+                return
+            if aspect == aspects[-1] or time.monotonic() >= due:
+                yield cells
+                cells, due = [], time.monotonic() + _SAVE_SECONDS
 
     def _read_cell(self, document: DocumentIndex, aspect: str) -> StoredCell:
         try:
