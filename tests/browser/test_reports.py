@@ -1,15 +1,29 @@
 import docx
 from playwright.sync_api import expect
 
-from tests.browser.memos import MEMOS
+from tests.pdfs import pdf
 from tests.server import PATIENCE
 
-QUESTION = "Which property is the better <i>investment</i>?"
+QUESTION = "What should a <i>keeper</i> know?"
+# Just enough sentences for a chapter, and so for contents.
+GUIDES = {
+    "Hives.pdf": pdf(
+        """<h2>Swarming</h2><p>A crowded colony raises new queens in late spring and then divides.
+        Scouts search hollow trees for several days before the cluster moves. A keeper can prevent
+        the loss by splitting strong hives early. Adding an empty box gives the workers room to
+        store nectar.</p>"""
+    ),
+    "Queens.pdf": pdf(
+        """<h2>Swarming</h2><p>Clipped wings will keep an old queen close to her own entrance.
+        A young queen seldom leaves her hive in the first summer. Most swarms settle on a low
+        branch within sight of the apiary.</p>"""
+    ),
+}
 
 
 def test_a_report_is_asked_for_in_a_chat_resumed_read_saved_and_deleted(app, site):
     page = app.page
-    app.drop(MEMOS)
+    app.drop(GUIDES)
     expect(app.attached.get_by_role("button")).to_have_count(2)
     app.question.fill(QUESTION)
     page.get_by_role("link", name="Write a report").click()
