@@ -14,6 +14,8 @@ _MAY_STATE_SCALE = re.compile(r"thousand|million|billion|000|[$€£][mk]\b|USD|
 _FOR_ALL_TABLES = re.compile(
     r"\b(?:unless otherwise|tabular|in (?:all )?tables|all amounts)\b", re.I
 )
+_HINTS = ("unless otherwise", "tabular", "tables", "all amounts")
+"""Each match of the pattern above holds one, and they are far quicker to look for."""
 
 
 class Captions:
@@ -40,12 +42,13 @@ class Captions:
         if len(text) > LONGEST_CAPTION and any(above is self._page_note for above in self._above):
             # It stood over text, not over a table, so it holds for the chapter.
             self._document_note = self._page_note or self._document_note
-        if _MAY_STATE_SCALE.search(text):
+        lowered = text.lower()
+        if any(hint in lowered for hint in _HINTS) and _MAY_STATE_SCALE.search(text):
             for sentence in sentences(text):
                 if _FOR_ALL_TABLES.search(sentence) and find_scale(sentence):
                     self._document_note = sentence[-LONGEST_CAPTION:]
-            if len(text) < 120 and text.startswith("(") and find_scale(text):
-                self._page_note = text
+        if len(text) < 120 and text.startswith("(") and _states_scale(text):
+            self._page_note = text
 
     def table(self, table: PrintedTable) -> tuple[str, str]:
         """Its caption and scale note. One that continues another is given that one's headers."""
@@ -54,7 +57,7 @@ class Captions:
         caption = f"{' '.join(near[-2:])[-LONGEST_CAPTION:]} {header}".strip()
         sections = [row.section for row in table.rows[:1]]
         noted = [header, *sections, *self._nearest_first(near)]
-        note = next((t for t in noted if _MAY_STATE_SCALE.search(t) and find_scale(t)), "")
+        note = next(filter(_states_scale, noted), "")
         if self._previous and self._since_table < 200 and _continues(table, self._previous[0]):
             earlier, earlier_caption, earlier_note = self._previous
             note = note or earlier_note
@@ -69,6 +72,10 @@ class Captions:
         """Up to and including the first long paragraph: what is above it is on other things."""
         long = [n for n, text in enumerate(self._above) if len(text) > LONGEST_CAPTION]
         return near[max(long, default=0) :][::-1]
+
+
+def _states_scale(text: str) -> bool:
+    return bool(_MAY_STATE_SCALE.search(text) and find_scale(text))
 
 
 def _widest(table: PrintedTable) -> list[str]:

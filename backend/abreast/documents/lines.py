@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from abreast.documents.page import Word
@@ -55,7 +56,8 @@ class Line(Piece):
             and not is_figure(words[1].text)
         )
         """It starts with a bullet or a clause number."""
-        runs = [] if _PART_HEADING.fullmatch(self.text) else _runs(words, self.marked)
+        may_part = _has_wide_gap(words) and not _PART_HEADING.fullmatch(self.text)
+        runs = _runs(words, self.marked) if may_part else []
         self.pieces = [Piece(run) for run in runs] if len(runs) > 1 else [self]
 
     @property
@@ -70,15 +72,16 @@ def is_figure(text: str) -> bool:
 def lines_of(words: Iterable[Word]) -> list[Line]:
     rows: list[list[Word]] = []
     middle = height = 0.0
-    for word in sorted(words, key=lambda word: word.y0 + word.y1):
-        own_middle, own_height = (word.y0 + word.y1) / 2, word.y1 - word.y0
+    downwards = sorted(words, key=lambda word: word.y0 + word.y1)
+    for (y0, y1), level in groupby(downwards, attrgetter("y0", "y1")):
+        own_middle, own_height = (y0 + y1) / 2, y1 - y0
         if not rows or own_middle - middle > 0.45 * min(height, own_height) + 0.5:
             rows.append([])
             middle, height = own_middle, own_height
         elif own_height > height:  # the row began with a raised mark
             middle, height = own_middle, own_height
-        rows[-1].append(word)
-    return [Line(_once(sorted(row, key=lambda word: word.x0))) for row in rows]
+        rows[-1] += level
+    return [Line(_once(sorted(row, key=attrgetter("x0")))) for row in rows]
 
 
 def _once(row: list[Word]) -> list[Word]:
@@ -86,10 +89,12 @@ def _once(row: list[Word]) -> list[Word]:
     return row[:1] + [b for a, b in pairwise(row) if a.text != b.text or b.x0 - a.x0 > 1]
 
 
+def _has_wide_gap(words: Sequence[Word]) -> bool:
+    return any(b.x0 - a.x1 > WIDE_GAP * a.size for a, b in pairwise(words))
+
+
 def _runs(words: Sequence[Word], marked: bool) -> list[list[Word]]:
     gaps = [(b.x0 - a.x1) / max(a.size, b.size, 1) for a, b in pairwise(words)]
-    if not gaps or max(gaps) < FIGURE_GAP:
-        return [list(words)]
     spaces = [gap for gap, word in zip(gaps, words[1:], strict=True) if word.text.islower()]
     wide = max(WIDE_GAP, 1.6 * median(spaces)) if len(spaces) > 2 else WIDE_GAP
     runs = [[words[0]]]

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from abreast.documents.page import Page, Word
 
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 _SOFT_HYPHEN = "\u00ad"
+_HYPHENS = "-‐" + _SOFT_HYPHEN
 # First halves whose hyphen is nearly always real.
 KEEP_HYPHEN = frozenset(
     "non self third long short twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
@@ -17,25 +19,33 @@ class Mender:
     """Decides by the document's own vocabulary, so it works in any language."""
 
     def __init__(self, pages: Iterable[Page]) -> None:
-        printed = Counter(word.text for page in pages for word in page.words)
+        printed = Counter([word.text for page in pages for word in page.words])
         self._counts: Counter[str] = Counter()
         for text, count in printed.items():
             self._counts[text.strip(_PUNCTUATION).lower()] += count
 
     def mended(self, words: Sequence[Word]) -> list[Word]:
         """Words in reading order, with the second half of a broken one glued to the first."""
-        result = list(words[:1])
-        for word in words[1:]:
-            before = result[-1]
-            if word.x0 < before.x0 and before.text[-1] in "-‐" + _SOFT_HYPHEN:
+        result = list(words)
+        for position in self._suspects(words):
+            before, word = result[position - 1], result[position]
+            if word.x0 < before.x0 and before.text[-1] in _HYPHENS:
                 if len(before.text) > 1 and word.text[0].isalnum():
                     if not self._hyphen_is_real(before.text, word.text):
-                        result[-1] = before._replace(text=before.text[:-1])
-                    word = word._replace(glued=True)
-            elif 0 < word.x0 - before.x0 and self._is_split(before, word):  # noqa: SIM300
-                word = word._replace(glued=True)
-            result.append(word)
+                        result[position - 1] = before._replace(text=before.text[:-1])
+                    result[position] = word._replace(glued=True)
+            elif word.x0 > before.x0 and self._is_split(before, word):
+                result[position] = word._replace(glued=True)
         return result
+
+    def _suspects(self, words: Sequence[Word]) -> list[int]:
+        """The few that follow a hyphen, or make a known word with the one before."""
+        pairs = enumerate(pairwise([word.text.lower() for word in words]), 1)
+        return [
+            position
+            for position, (head, tail) in pairs
+            if head[-1] in _HYPHENS or (head + tail).rstrip(_PUNCTUATION) in self._counts
+        ]
 
     def _hyphen_is_real(self, first: str, second: str) -> bool:
         head, tail = first[:-1].strip(_PUNCTUATION).lower(), second.strip(_PUNCTUATION).lower()

@@ -1,12 +1,11 @@
 """Packing headings, paragraphs and table rows into passages of a size that the models can read."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from abreast.documents.captions import Captions
-from abreast.documents.draft import MOST_TOKENS, Draft, joined, tokens
+from abreast.documents.draft import MOST_TOKENS, Draft, Phrase, joined, tokens
 from abreast.documents.mending import Mender
 from abreast.documents.outline import Outline
 from abreast.documents.page import Page, Word
@@ -19,7 +18,7 @@ LONGEST_LEAD_IN = 600
 # Far more than a real row or header holds, and far under what 16-bit offsets can address.
 MOST_ROW_TOKENS = 1500
 
-_UNFINISHED = re.compile(r"""[^.:;!?"”)\]]$""")
+_LAST_MARKS = '.:;!?"”)]'
 
 
 class Packer:
@@ -45,27 +44,25 @@ class Packer:
         self._captions.turn_page()
 
     def heading(self, heading: Paragraph) -> None:
-        words = self._mender.mended(heading.words)
+        phrase = self._mended(heading.words)
         if self._has_body or self._draft.tokens > MOST_TOKENS / 2:
             self._close()
-        self._outline.heading(joined(words), heading.size)
-        self._captions.heading(joined(words))
+        self._outline.heading(phrase.text, heading.size)
+        self._captions.heading(phrase.text)
         self._heading, self._unfinished = self._outline.current, ""
-        self._draft.add(words)
+        self._draft.add(phrase)
 
     def paragraph(self, paragraph: Paragraph) -> None:
-        words = self._mender.mended(paragraph.words)
-        text = joined(words)
-        opens_clause = self._outline.paragraph(text)
-        self._captions.paragraph(text)
-        if self._has_body and (opens_clause or self._draft.tokens + tokens(text) > MOST_TOKENS):
+        whole = self._mended(paragraph.words)
+        opens_clause = self._outline.paragraph(whole.text)
+        self._captions.paragraph(whole.text)
+        if self._has_body and (opens_clause or self._draft.tokens + whole.tokens > MOST_TOKENS):
             self._close()
         if opens_clause:
             self._unfinished = ""
-        separator = " " if self._unfinished and text[0].islower() else "\n"
-        for piece in _pieces(words, text):
-            piece_text = joined(piece)
-            if self._has_body and self._draft.tokens + tokens(piece_text) > MOST_TOKENS:
+        separator = " " if self._unfinished and whole.text[0].islower() else "\n"
+        for piece in _pieces(whole):
+            if self._has_body and self._draft.tokens + piece.tokens > MOST_TOKENS:
                 self._close()
             if not self._draft.text:
                 self._lead_in = self._unfinished
@@ -74,14 +71,14 @@ class Packer:
             self._draft.add(piece, separator)
             separator = " "
             self._unfinished = ""
-            if len(piece) > 3 and _UNFINISHED.search(piece_text):
-                self._unfinished = piece_text[sentence_spans(piece_text)[-1][0] :][
-                    -LONGEST_LEAD_IN:
-                ]
+            if len(piece.words) > 3 and piece.text[-1] not in _LAST_MARKS:
+                last_start, _ = sentence_spans(piece.text)[-1]
+                self._unfinished = piece.text[last_start:][-LONGEST_LEAD_IN:]
 
     def table(self, table: PrintedTable) -> None:
         lines = [line.words for line in table.header] + [_words(row) for row in table.rows]
-        if not table.rows or any(tokens(joined(line)) > MOST_ROW_TOKENS for line in lines):
+        sizes = [tokens(joined(line)) for line in lines]
+        if not table.rows or max(sizes) > MOST_ROW_TOKENS:
             for line in lines:
                 self.paragraph(Paragraph(list(line), False, 0))
             return
@@ -92,10 +89,10 @@ class Packer:
         caption, scale_note = self._captions.table(table)
         room = MOST_TOKENS - min(tokens(caption), MOST_TOKENS // 3)
         for header in table.header:
-            self._draft.add(self._mender.mended(header.words))
+            self._draft.add(self._mended(header.words))
         rows: list[TableRow] = []
-        for row in table.rows:
-            if self._has_body and self._draft.tokens + tokens(joined(_words(row))) > room:
+        for row, size in zip(table.rows, sizes[len(table.header) :], strict=True):
+            if self._has_body and self._draft.tokens + size > room:
                 self._close(Table(tuple(rows), caption, scale_note))
                 rows = []
             if (added := self._add_row(row)).entries:
@@ -107,16 +104,21 @@ class Packer:
         self._close()
         return tuple(self._passages)
 
+    def _mended(self, words: Sequence[Word]) -> Phrase:
+        return Phrase(self._mender.mended(words))
+
     def _add_row(self, row: PrintedRow) -> TableRow:
-        label = self._mender.mended(row.label.words) if row.label else []
+        label = self._mended(row.label.words) if row.label else None
         spans = [self._draft.add(label)] if label else []
         for entry in row.entries:
-            spans.append(self._draft.add(self._mender.mended(entry.words), " " if spans else "\n"))
+            spans.append(self._draft.add(self._mended(entry.words), " " if spans else "\n"))
         entries = tuple(
             Entry(*span, header)
             for span, header in zip(spans[bool(label) :], row.headers, strict=True)
         )
-        return TableRow(spans[0][0], spans[-1][1], joined(label), entries, row.section)
+        return TableRow(
+            spans[0][0], spans[-1][1], label.text if label else "", entries, row.section
+        )
 
     def _close(self, table: Table | None = None) -> None:
         draft = self._draft
@@ -130,7 +132,7 @@ class Packer:
                     table,
                     self._lead_in,
                     self._page.ocr,
-                    tuple(draft.locators),
+                    draft.locators(),
                 )
             )
         self._draft, self._has_body, self._lead_in = Draft(self._page), False, ""
@@ -140,20 +142,26 @@ def _words(row: PrintedRow) -> list[Word]:
     return [word for piece in (row.label, *row.entries) if piece for word in piece.words]
 
 
-def _pieces(words: list[Word], text: str) -> Iterator[list[Word]]:
+def _pieces(paragraph: Phrase) -> Iterator[Phrase]:
     """The paragraph whole if it fits a passage, else by sentence, else by a run of words."""
-    if tokens(text) <= MOST_TOKENS:
-        yield words
+    if paragraph.tokens <= MOST_TOKENS:
+        yield paragraph
         return
-    ends = list(accumulate(len(word.text) + (not word.glued) for word in words))
-    cuts = {bisect_left(ends, start + 1.5) for start, _ in sentence_spans(text)}
+    words = paragraph.words
+    ends = list(accumulate([len(word.text) + (not word.glued) for word in words]))
+    cuts = {bisect_left(ends, start + 1.5) for start, _ in sentence_spans(paragraph.text)}
     for start, stop in pairwise(sorted({0, *cuts, len(words)})):
-        total = tokens(joined(words[start:stop]))
-        if total > MOST_TOKENS:
-            share, size = total / -(-total // (MOST_TOKENS * 0.9)), 0
-            for position in range(start, stop - 1):
-                size += tokens(words[position].text)
-                if size >= share:
-                    yield words[start : position + 1]
-                    start, size = position + 1, 0
-        yield words[start:stop]
+        sentence = Phrase(words[start:stop])
+        yield from [sentence] if sentence.tokens <= MOST_TOKENS else _runs(sentence)
+
+
+def _runs(sentence: Phrase) -> Iterator[Phrase]:
+    """Equal shares that each fit a passage."""
+    share = sentence.tokens / -(-sentence.tokens // (MOST_TOKENS * 0.9))
+    start = size = 0
+    for stop, word in enumerate(sentence.words[:-1], 1):
+        size += tokens(word.text)
+        if size >= share:
+            yield Phrase(sentence.words[start:stop])
+            start, size = stop, 0
+    yield Phrase(sentence.words[start:])

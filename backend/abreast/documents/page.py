@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
@@ -45,6 +46,7 @@ class Page:
     rules: tuple[Rule, ...] = ()
 
 
+@lru_cache(maxsize=20_000)
 def cleaned(letters: str) -> str:
     if letters.isalnum() and letters.isascii():
         return letters

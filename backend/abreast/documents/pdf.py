@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ import pymupdf
 from abreast.documents.forms import with_fields
 from abreast.documents.page import Page, Rule, Word, cleaned
 from abreast.documents.passage import Contents
+from abreast.documents.ruled import SAME_RULE
 from abreast.documents.structure import read_pages
 from abreast.errors import UnreadableError
 
@@ -27,7 +30,8 @@ THICKEST_RULE = 2.5
 MOST_RULES = 4000
 """More are a drawing."""
 
-_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+# The boxes of drawings come almost free with the text. "Lazy" ones never split a line.
+_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_LAZY_VECTORS
 _UPRIGHT = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
 
 pymupdf.TOOLS.mupdf_display_errors(False)
@@ -89,9 +93,10 @@ def _read_all(
     pages, broken, scans = [], [], []
     for number in range(1, len(document) + 1):
         try:
-            page = _read_page(document[number - 1])
+            source = document[number - 1]
+            page = _read_page(source)
             if number not in recognised:
-                scans += [number] * _is_scan(document[number - 1], page)
+                scans += [number] * _is_scan(source, page)
             elif len(recognised[number].words) > len(page.words) or not page.words:
                 page = recognised[number]
             pages.append(page)
@@ -135,29 +140,25 @@ def _page_list(numbers: list[int]) -> str:
 
 def _read_page(page: pymupdf.Page) -> Page:
     text = page.get_textpage(flags=_FLAGS)
-    found = text.extractWORDS()
-    lines = _lines_of(found, text.extractDICT()["blocks"])
-    found = [word for word in found if (word[5], word[6]) in lines]
-    directions = Counter(_direction(lines[word[5], word[6]]) for word in found)
-    main = directions.most_common(1)[0][0] if found else (1, 0)
+    blocks = text.extractDICT()["blocks"]
+    runs = _runs(text.extractWORDS(), blocks)
+    directions: Counter[tuple[int, int]] = Counter()
+    for line, found in runs:
+        directions[_direction(line)] += len(found)
+    main = directions.most_common(1)[0][0] if runs else (1, 0)
     turn = pymupdf.Matrix(_UPRIGHT.get(main, 0))
     frame = page.rect * page.derotation_matrix * turn
     turn *= pymupdf.Matrix(1, 0, 0, 1, -frame.x0, -frame.y0)
 
     words: list[Word] = []
     aside: list[Word] = []
-    for x0, y0, x1, y1, letters, block, position, _ in found:
-        line = lines[block, position]
-        span = _span_at(line["spans"], (x0 + x1) / 2)
-        if not (letters := cleaned(_without_note_mark(letters, x1, line["spans"]))):
-            continue
-        box = (x0, y0, x1, y1) if main == (1, 0) else pymupdf.Rect(x0, y0, x1, y1) * turn
-        bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD)
-        word = Word(letters, box[0], box[1], box[2], box[3], span["size"], bold)
-        (words if len(directions) == 1 or _direction(line) == main else aside).append(word)
+    for line, found in runs:
+        (words if _direction(line) == main else aside).extend(_words(found, line["spans"]))
     # A few words across the page are a watermark or a stamp, and would break the lines they cross.
     if len(aside) > max(20, len(words) / 10):
         words += aside
+    if main != (1, 0):
+        words = [_turned(word, turn) for word in words]
     if page.first_widget:
         words = with_fields(words, page, turn)
 
@@ -165,8 +166,43 @@ def _read_page(page: pymupdf.Page) -> Page:
         ~turn * page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
     )
     a, b, c, d, e, f = display
-    number, rules = (page.number or 0) + 1, _rules(page) if main == (1, 0) else ()
+    number = (page.number or 0) + 1
+    rules = _rules(page) if main == (1, 0) and any(map(_may_be_upright_rule, blocks)) else ()
     return Page(number, frame.width, frame.height, words, (a, b, c, d, e, f), rules=rules)
+
+
+def _words(found: list[Any], spans: list[dict[str, Any]]) -> list[Word]:
+    """The words of one line, each in the style of its span."""
+    if len(spans) == 1:
+        size, bold = _style(spans[0])
+        return [
+            Word(text, x0, y0, x1, y1, size, bold)
+            for x0, y0, x1, y1, letters, _, _, _ in found
+            if (text := cleaned(letters))
+        ]
+    return [
+        Word(text, x0, y0, x1, y1, *_style(_span_at(spans, (x0 + x1) / 2)))
+        for x0, y0, x1, y1, letters, _, _, _ in found
+        if (text := cleaned(_without_note_mark(letters, x1, spans)))
+    ]
+
+
+def _style(span: dict[str, Any]) -> tuple[float, bool]:
+    return span["size"], bool(span["flags"] & pymupdf.TEXT_FONT_BOLD)
+
+
+def _turned(word: Word, turn: pymupdf.Matrix) -> Word:
+    x0, y0, x1, y1 = pymupdf.Rect(word.x0, word.y0, word.x1, word.y1) * turn
+    return word._replace(x0=x0, y0=y0, x1=x1, y1=y1)
+
+
+def _may_be_upright_rule(block: dict[str, Any]) -> bool:
+    """Without one there is no ruled table, and reading the drawings runs the whole page again."""
+    if block["type"] != pymupdf.mupdf.FZ_STEXT_BLOCK_VECTOR:
+        return False
+    x0, y0, x1, y1 = block["bbox"]
+    is_shading = block["isrect"] and not block["stroked"] and x1 - x0 > THICKEST_RULE
+    return bool(y1 - y0 > SAME_RULE and not is_shading)
 
 
 def _rules(page: pymupdf.Page) -> tuple[Rule, ...]:
@@ -186,20 +222,27 @@ def _rules(page: pymupdf.Page) -> tuple[Rule, ...]:
     return tuple(rules) if len(rules) <= MOST_RULES else ()
 
 
-def _lines_of(words: list[Any], blocks: list[Any]) -> dict[tuple[int, int], dict[str, Any]]:
-    """The line for each block and line number that a word gives."""
+def _runs(words: list[Any], blocks: list[Any]) -> list[tuple[dict[str, Any], list[Any]]]:
+    """Each line with its words, which give the numbers of their block of text and their line."""
     lines = {
-        (block["number"], position): line
-        for block in blocks
-        for position, line in enumerate(block.get("lines", ()))
+        (number, position): line
+        for number, block in enumerate(block for block in blocks if "lines" in block)
+        for position, line in enumerate(block["lines"])
     }
-    # A line with no area counts among the words but not here, which shifts the rest of its block.
-    shifted = {word[5] for word in words if (word[5], word[6]) not in lines}
-    listed = list(lines.values())
-    for word in words if listed else ():
-        if word[5] in shifted:
-            lines[word[5], word[6]] = min(listed, key=partial(_distance, word))
-    return lines
+    runs = []
+    for key, group in groupby(words if lines else (), itemgetter(5, 6)):
+        run = list(group)
+        line = lines.get(key)
+        # A line with no area counts among the words but not here, which shifts those after it.
+        if not line or not _holds(line, run[-1]):
+            line = min(lines.values(), key=partial(_distance, run[-1]))
+        runs.append((line, run))
+    return runs
+
+
+def _holds(line: dict[str, Any], word: Any) -> bool:
+    x0, y0, x1, y1 = line["bbox"]
+    return bool(x0 <= (word[0] + word[2]) / 2 <= x1 and y0 <= (word[1] + word[3]) / 2 <= y1)
 
 
 def _distance(word: Any, line: dict[str, Any]) -> float:
@@ -221,7 +264,7 @@ def _span_at(spans: list[dict[str, Any]], x: float) -> dict[str, Any]:
 
 def _without_note_mark(letters: str, x1: float, spans: list[dict[str, Any]]) -> str:
     """A raised footnote digit would otherwise turn 1,020¹ into 10,201."""
-    if len(spans) > 1 and letters[-1].isdigit():
+    if letters[-1].isdigit():
         span = _span_at(spans, x1 - 1)
         mark = span["text"].strip()
         raised = span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT

@@ -32,8 +32,7 @@ OPENING_PASSAGES = 8
 def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
     """The document's title and its passages."""
     pages = [_with_short_words(page) for page in pages if page.words]
-    sizes = Counter(round(word.size, 1) for page in pages for word in page.words[::3])
-    body_size = sizes.most_common(1)[0][0] if sizes else 10
+    body_size = _body_size(pages)
     mender = Mender(pages)
     packer = Packer(mender)
     headings: list[Paragraph] = []
@@ -52,6 +51,13 @@ def read_pages(pages: Sequence[Page]) -> tuple[str, tuple[Passage, ...]]:
     passages = packer.finish()
     largest = joined(mender.mended(title.words)) if title else ""
     return _captioned_name(passages) or largest, passages
+
+
+def _body_size(pages: Sequence[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for size, count in Counter([word.size for page in pages for word in page.words[::3]]).items():
+        sizes[round(size, 1)] += count
+    return sizes.most_common(1)[0][0] if sizes else 10
 
 
 def _captioned_name(passages: Sequence[Passage]) -> str:
@@ -83,7 +89,7 @@ def _blocks(
 
 def _with_short_words(page: Page) -> Page:
     """Cut up endless runs of characters, so that no word is larger than a passage."""
-    if all(len(word.text) <= LONGEST_WORD for word in page.words):
+    if max([len(word.text) for word in page.words]) <= LONGEST_WORD:
         return page
     words = []
     for word in page.words:

@@ -113,7 +113,7 @@ def _aligned(a: Piece, b: Piece) -> bool:
 
 
 def _has_digit(text: str) -> bool:
-    return any(character.isdigit() for character in text)
+    return any(map(str.isdigit, text))
 
 
 def _is_value(piece: Piece) -> bool:
@@ -292,9 +292,10 @@ def _header_of(entry: Piece, header: list[Line]) -> str:
     parts = []
     for line in header:
         piece = max(line.pieces, key=entry.overlap)
+        is_last = line is header[-1]
+        is_over = piece.overlap(entry) > (-25 if is_last else 0)
         # A period stands centred over several columns, and need not touch the outer ones.
-        spans = bool(_PERIOD.search(piece.text)) and line is not header[-1]
-        if piece.overlap(entry) > (-25 if line is header[-1] else 0) or spans:
+        if is_over or (not is_last and _PERIOD.search(piece.text)):
             parts.append(piece.text)
     return " ".join(parts)
 
