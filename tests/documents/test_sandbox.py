@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from abreast.documents.pdf import read_pdf
-from abreast.documents.sandbox import Sandbox
+from abreast.documents.sandbox import LARGE_RESULT, Sandbox
 from abreast.errors import UnavailableError, UnreadableError
 from tests.server import PATIENCE, until
 
@@ -23,6 +23,13 @@ def sandbox():
 
 def test_work_runs_in_one_warm_child(sandbox):
     assert sandbox.run(os.getpid) == sandbox.run(os.getpid) != os.getpid()
+
+
+def test_a_child_is_replaced_after_a_large_result(sandbox):
+    before = sandbox.run(os.getpid)
+    assert sandbox.run(bytes, LARGE_RESULT) == bytes(LARGE_RESULT)
+    assert sandbox.run(os.getpid) != before
+    assert not psutil.pid_exists(before)
 
 
 def test_a_crash_fails_that_task_alone(sandbox):

@@ -3,9 +3,11 @@
 Run as a program, this module is the child.
 """
 
+import gc
 import logging
 import math
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -25,6 +27,10 @@ T = TypeVar("T")
 
 _GRACE_SECONDS = 5
 """How long after the time limit a child ends itself, if no parent is left to do it."""
+LARGE_RESULT = 8 * 2**20
+"""In bytes: about 600 pages. Only by ending does a child return all the memory that those took."""
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+"""A file's words all live until it is read, so looking for garbage among them only takes time."""
 _REMEDY = "Open it, save a new copy and upload that."
 
 log = logging.getLogger(__name__)
@@ -80,7 +86,7 @@ class _Child:
                 self._ready = self._connection.recv()  # Start-up does not count towards the limit.
             self._connection.send((task, timeout))
             finished = self._connection.poll(timeout)
-            result, fault = self._connection.recv() if finished else (None, None)
+            reply = self._connection.recv_bytes() if finished else b""
         except (EOFError, OSError) as error:
             self.kill()
             raise UnreadableError(f"The file crashed the reader. {_REMEDY}", "crashed") from error
@@ -91,6 +97,10 @@ class _Child:
                 "Split it, or raise ABREAST_PARSE_TIMEOUT.",
                 "timed_out",
             )
+        if len(reply) > LARGE_RESULT:
+            self.kill()
+            self._start()
+        result, fault = pickle.loads(reply)
         if isinstance(fault, AbreastError):
             raise fault
         if fault:
@@ -124,6 +134,8 @@ def _serve(connection: Connection, preload: Sequence[str]) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     for module in preload:
         import_module(module)
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     connection.send(True)
     while True:
         task, timeout = connection.recv()
@@ -131,6 +143,7 @@ def _serve(connection: Connection, preload: Sequence[str]) -> None:
         signal.alarm(math.ceil(timeout) + _GRACE_SECONDS)
         connection.send(_outcome(task))
         signal.alarm(0)
+        gc.collect()
 
 
 def _outcome(task: Callable[[], object]) -> tuple[object, AbreastError | str | None]:
