@@ -205,7 +205,7 @@ class DocumentStore:
             if saved:
                 session.execute(delete(PassageRow).filter_by(**key))
                 if rows:
-                    session.connection().execute(insert(PassageRow), rows)  # Twice the ORM's speed.
+                    session.execute(insert(PassageRow), rows)
             return saved
 
     def save_ocr_progress(self, document: Document, share: float) -> Document | None:
