@@ -26,6 +26,15 @@ def test_deleting_touches_one_document_of_one_owner(tmp_path):
         assert [store.load(*key, 12) is not None for key in keys] == [False, True, True]
 
 
+def test_the_nearest_are_the_owners_even_where_anothers_are_nearer(tmp_path):
+    with closing(VectorStore(tmp_path, "model")) as store:
+        store.save("ann", "1", 0, VECTORS[0] + 0.1 * VECTORS)
+        store.save("bob", "2", 0, 0.5 * VECTORS[:2] + VECTORS[2:4])
+        assert store.nearest("ann", VECTORS[0], 1) == [("1", 0)]
+        assert store.nearest("bob", VECTORS[0], 2) == [("2", 0), ("2", 1)]
+        assert store.nearest("cy", VECTORS[0], 2) == []
+
+
 def test_another_model_sees_none_of_the_vectors(tmp_path):
     with closing(VectorStore(tmp_path, "old")) as store:
         store.save("ann", "1", 0, VECTORS)

@@ -160,7 +160,7 @@ class Library:
         """The best passages of those documents or, given None, of every usable one."""
         with self.priority():
             if document_ids is None:
-                indexes = self._for_search(owner, query)
+                indexes = self._for_search(owner, query, limit)
             else:
                 indexes = [self.open(owner, id) for id in dict.fromkeys(document_ids)]
             return self._retriever.search(query, indexes, limit) if indexes else []
@@ -187,10 +187,10 @@ class Library:
                 read.append(self.readable(document.owner, document.id) if is_queued else document)
         return read
 
-    def _for_search(self, owner: str, query: str) -> builtins.list[DocumentIndex]:
+    def _for_search(self, owner: str, query: str, limit: int) -> builtins.list[DocumentIndex]:
         documents = self._once_read(self.usable(owner))
         if self._wide.is_needed(documents):
-            return self._wide.excerpts(query, documents)
+            return self._wide.excerpts(query, documents, limit)
         indexes = []
         for document in documents:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.library.passages import restored
-from abreast.retrieval.query import Query
+from abreast.retrieval.query import Phrase, Query
 from abreast.storage.documents import Document, DocumentStore
 from abreast.storage.postings import PostingStore
 from abreast.text import terms
@@ -58,8 +58,8 @@ class Postings:
         """One for each passage, document after document. Synonyms count in place of each other."""
         for id in self._store.lacking(owner):
             self.fill(owner, id)
-        choices = [[(term,)] for term in dict.fromkeys(query.terms)]
-        choices += [list(ways) for ways in (*query.wanted, query.sections) if ways]
+        choices: list[Sequence[Phrase]] = [[(term,)] for term in dict.fromkeys(query.terms)]
+        choices += filter(None, (*query.wanted, query.sections))
         asked = {term for ways in choices for phrase in ways for term in phrase}
         found = self._find(owner, asked, documents)
         total = np.zeros(sum(document.passages for document in documents), np.float32)

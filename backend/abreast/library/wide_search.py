@@ -21,7 +21,9 @@ from abreast.storage.vectors import VectorStore
 from abreast.text import terms
 
 DEPTH = 100
-"""Passages by keywords, and as many by vectors: the retriever keeps 40 of them for its reranker."""
+"""Passages by keywords, and as many by vectors."""
+FETCHED = 40
+"""As many as are reranked. Given more, the retriever drops good ones: it knows no names."""
 
 
 class WideSearch:
@@ -44,9 +46,10 @@ class WideSearch:
     def is_needed(self, documents: Sequence[Document]) -> bool:
         return self._postings.is_large(len(documents), sum(d.passages for d in documents))
 
-    def excerpts(self, text: str, documents: Sequence[Document]) -> list[DocumentIndex]:
+    def excerpts(self, text: str, documents: Sequence[Document], limit: int) -> list[DocumentIndex]:
         """Documents cut down to their likely passages, so positions in them are their own."""
-        owner, places = documents[0].owner, self._places(text, documents, _naming(text, documents))
+        owner = documents[0].owner
+        places = self._places(text, documents, _naming(text, documents))[: max(FETCHED, limit)]
         rows, vectors = self._documents.passages_at(owner, places), self._vectors.at(owner, places)
         by_document = defaultdict(list)
         for place in sorted(rows):

@@ -159,8 +159,13 @@ class DocumentStore:
             or_(*(and_(row.document_id == id, row.position == at) for id, at in places))
         )
         with self._database.transaction() as session:
-            rows = session.execute(query)
-            return {(id, at): StoredPassage(*rest) for of, id, at, *rest in rows if of == owner}
+            rows = [found for found in session.execute(query) if found.owner == owner]
+        return {
+            (r.document_id, r.position): StoredPassage(
+                r.page, r.heading, r.text, r.word_boxes, r.details
+            )
+            for r in rows
+        }
 
     def embedded_places(
         self, owner: str, embedder_id: str, digests: Sequence[bytes]

@@ -15,6 +15,8 @@ from abreast.storage.documents import Place
 
 _PART = 5_000
 """Ids to a request: Chroma's limit for a batch is 5,461."""
+_SPARE = 4
+"""Neighbours asked for, for each one wanted."""
 
 
 class VectorStore:
@@ -46,7 +48,8 @@ class VectorStore:
     def at(self, owner: str, places: Sequence[Place]) -> dict[Place, NDArray[np.float32]]:
         """The vectors of those places that have one."""
         by_id = {_id(owner, *place): place for place in places}
-        ids, found = list(by_id), {}
+        ids = list(by_id)
+        found: dict[Place, NDArray[np.float32]] = {}
         for start in range(0, len(ids), _PART):
             part = self._collection.get(ids[start : start + _PART], include=["embeddings"])
             vectors = np.asarray(part["embeddings"], np.float32)
@@ -54,15 +57,15 @@ class VectorStore:
         return found
 
     def nearest(self, owner: str, vector: NDArray[np.float32], most: int) -> list[Place]:
-        """Approximate, the nearest first."""
-        try:
-            found = self._collection.query(
-                vector, n_results=most, where={"owner": owner}, include=[]
-            )
-        except InternalError as error:
-            raise UnavailableError(f"Chroma failed: {error}", "vectors_unavailable") from error
-        parts = (id.removeprefix(f"{owner}/").rpartition("/") for id in found["ids"][0])
-        return [(document_id, int(position)) for document_id, _, position in parts]
+        """The owner's alone, the nearest first. Approximate.
+
+        Chroma's own filter lists all of an owner's vectors, which for 100,000 takes a second. So
+        it is used only where others' vectors crowd out the owner's, who then has fewer.
+        """
+        places = self._nearest(owner, vector, _SPARE * most, None)
+        if len(places) < most:
+            places = self._nearest(owner, vector, most, {"owner": owner})
+        return places[:most]
 
     def delete(self, owner: str, document_id: str) -> None:
         # A filter on the owner would make Chroma list all of that owner's vectors.
@@ -81,6 +84,16 @@ class VectorStore:
 
     def close(self) -> None:
         self._client.close()  # type: ignore[attr-defined]
+
+    def _nearest(
+        self, owner: str, vector: NDArray[np.float32], most: int, where: chromadb.Where | None
+    ) -> list[Place]:
+        try:
+            found = self._collection.query(vector, n_results=most, where=where, include=[])
+        except InternalError as error:
+            raise UnavailableError(f"Chroma failed: {error}", "vectors_unavailable") from error
+        parts = (id.rsplit("/", 2) for id in found["ids"][0])
+        return [(document_id, int(position)) for of, document_id, position in parts if of == owner]
 
 
 def _id(owner: str, document_id: str, position: int) -> str:

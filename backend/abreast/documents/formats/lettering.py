@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import pymupdf
 
@@ -49,7 +49,7 @@ def lowered(words: list[Word], by: float) -> list[Word]:
     return [word._replace(y0=word.y0 + by, y1=word.y1 + by) for word in words]
 
 
-@cache
+@lru_cache(maxsize=20_000)
 def _advance(letter: str, bold: bool) -> float:
     return float(font(bold).glyph_advance(ord(letter)))
 
