@@ -61,7 +61,7 @@ def test_better_is_not_decided_without_a_criterion(chat, flats):
 
 def test_failed_models_are_reported_and_the_answer_still_comes(chat, flats, models):
     broken = replace(models, embedder=Broken(), reranker=Broken())
-    answer = chat(*flats[:2], models=broken).ask("Compare the rent")
+    answer = chat(*flats[:2], models=broken).ask("Compare the rent and the key money")
     texts = " ".join(warning["text"] for warning in answer.events["warning"])
     assert set(answer.warnings) == {"model_failed"}
     assert "reranker failed" in texts

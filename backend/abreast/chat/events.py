@@ -1,7 +1,7 @@
 """The events of an answer's stream."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from pydantic import JsonValue, TypeAdapter
@@ -32,6 +32,6 @@ def saved_markdown(paragraph: dict[str, JsonValue]) -> str:
     return str(paragraph["markdown"]) + UNVERIFIED * (paragraph.get("verified") is False)
 
 
-@cache
+@lru_cache(maxsize=100)
 def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)

@@ -1,6 +1,7 @@
 """One possible reading of a cell, and the points that speak for it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from abreast.documents.passage import Passage
 from abreast.text import Span, words
@@ -23,6 +24,10 @@ class Candidate:
 
     def plus(self, points: float) -> "Candidate":
         return replace(self, points=self.points + points)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self.text)
 
     @property
     def answer(self) -> object:

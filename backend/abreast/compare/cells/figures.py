@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from abreast.documents.passage import Entry, Passage, TableRow
 from abreast.values.figures import Scale, find_scale, read_figure
@@ -25,6 +26,10 @@ def basis_in(label: str) -> str | None:
     """ "Monthly rent" is per month."""
     found = _TIME.search(label)
     return (found[1] or _PER_TIME[found[0].lower()]).lower() if found else None
+
+
+# Every entry of a table has the same note, and every entry of a row the same label.
+_scale_in = lru_cache(maxsize=2_000)(find_scale)
 
 
 def entry_value(
@@ -66,8 +71,8 @@ def _scaled(
     currency: str | None,
 ) -> Value:
     assert isinstance(figure.magnitude, Decimal) and passage.table
-    own = find_scale(row.label) or find_scale(row.section)
-    scale = own or find_scale(passage.table.scale_note) or Scale(Decimal(1))
+    own = _scale_in(row.label) or _scale_in(row.section)
+    scale = own or _scale_in(passage.table.scale_note) or Scale(Decimal(1))
     # A section row such as "Earnings per share:" rules only the short rows under it.
     if len(row.label.split()) <= 4 and not re.search(r"\bexcept\b", row.section, re.I):
         naming += f" {row.section}"

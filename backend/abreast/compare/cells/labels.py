@@ -63,11 +63,14 @@ def label_match(wanted: Wanted, label: str, context: str = "") -> float:
 
 
 def _match(wanted: Wanted, label: str, context: str) -> float:
+    own, neutral = wanted.own_terms, wanted.neutral
+    forms = [f for f in _forms(label) if f.named <= neutral or not f.named.isdisjoint(own)]
+    if not forms:
+        return 0
     around = frozenset().union(*(form.named for form in _forms(context)))
     costs = [
         LATER_SYNONYM * min(rank, 10) + _cost(wanted, frozenset(phrase), form, around)
-        for form in _forms(label)
-        if form.named <= wanted.neutral or not form.named.isdisjoint(wanted.own_terms)
+        for form in forms
         for rank, phrase in enumerate(wanted.labels)
     ]
     return max(1 - min(costs, default=1), 0)

@@ -22,8 +22,10 @@ from abreast.compare.cells.verdict import (
     joined_by_quote,
 )
 from abreast.compare.cells.wanted import Wanted
+from abreast.errors import UnavailableError
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
+from abreast.models.fallbacks import fall_back
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.search import RELEVANT, Search
@@ -101,9 +103,12 @@ class CellReader:
         prose = inquiry.prose
         options = prose.options(set(worded))
         bar = contenders([*rows, *(option.candidate for option in options if option.span)])
-        others = (o for at in inquiry.shortlisted() if at not in worded for o in prose.offered(at))
-        if any(option.hope >= bar or option.candidate.points >= UNSURE for option in others):
+        others = [o for at in inquiry.shortlisted() if at not in worded for o in prose.offered(at)]
+        is_named = bool(inquiry.wanted.aspect.kinds) and _is_named_twice(options)
+        rivals = (option for option in others if option.span or not is_named)
+        if any(option.hope >= bar or option.candidate.points >= UNSURE for option in rivals):
             options = prose.options({*worded, *inquiry.hits()})
+        options = [option for option in options if option.span or not is_named]
         said = self._from_prose(options, prose, rows)
         return said if inquiry.source.is_long else _behind_exact_row(said, _best(rows))
 
@@ -119,7 +124,11 @@ class CellReader:
         best = list(inquiry.hits().items())[:PASSAGES_PARAPHRASED]
         is_small = len(source.passages) <= FEW_PASSAGES
         near = [at for at, score in best if score >= RELEVANT or is_small]
-        return self._paraphrases.confirmed(wanted, [one for at in near for one in statements(at)])
+        try:
+            return self._paraphrases.confirmed(wanted, [s for at in near for s in statements(at)])
+        except UnavailableError as error:
+            fall_back("A model failed, so values stated in other words may be missing.", error)
+            return []
 
     def _from_prose(
         self, options: Sequence[Option], prose: ProseReader, rows: Sequence[Candidate]
@@ -151,6 +160,13 @@ def _clauses(inquiry: Inquiry, worded: Sequence[int], rows: Sequence[Candidate])
     hits = inquiry.hits()
     floor = min([0, *hits.values()])
     return candidates(hits | {at: floor for at in worded if at not in hits})
+
+
+def _is_named_twice(options: Iterable[Option]) -> bool:
+    """Wording alone gives one answer, on two pages. The model's guesses at words of no type, which
+    are for a name that code does not recognise, are then not worth making."""
+    sure = [o.candidate for o in options if o.span and o.candidate.points >= FOUND]
+    return len({c.answer for c in sure}) == 1 and len({c.passage.page for c in sure}) > 1
 
 
 def _behind_exact_row(said: list[Candidate], row_points: float) -> list[Candidate]:

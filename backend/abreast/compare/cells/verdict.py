@@ -10,7 +10,7 @@ from math import log
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.comparison import Cell, Status
 from abreast.documents.passage import Passage
-from abreast.text import listed, words
+from abreast.text import listed
 
 FOUND = 5.2
 UNSURE = 4.0
@@ -133,7 +133,7 @@ def _agrees(other: Candidate, best: Candidate) -> bool:
     if other.value or best.value:
         return _rounds(other, best)
     # "South Austin, Texas" is in "Austin, Texas", but West Virginia is not in Virginia.
-    shorter, longer = sorted((words(other.text), words(best.text)), key=len)
+    shorter, longer = sorted((other.words, best.words), key=len)
     return len(shorter) > 1 and longer[-len(shorter) :] == shorter
 
 
