@@ -10,10 +10,10 @@ from typing import Any
 
 import pymupdf
 
+from abreast.documents.drawings import rules_of
 from abreast.documents.forms import with_fields
-from abreast.documents.page import Page, Rule, Word, cleaned
+from abreast.documents.page import Page, Word, cleaned
 from abreast.documents.passage import Contents
-from abreast.documents.ruled import SAME_RULE
 from abreast.documents.structure import read_pages
 from abreast.errors import UnreadableError
 
@@ -25,10 +25,6 @@ LEAST_PIXELS = 10_000
 """A smaller picture is an icon or a rule."""
 LEAST_OUTLINE_BYTES = 20_000
 """Some printer drivers draw letters as curves, which makes far more drawing than a border does."""
-
-THICKEST_RULE = 2.5
-MOST_RULES = 4000
-"""More are a drawing."""
 
 # The boxes of drawings come almost free with the text. "Lazy" ones never split a line.
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_LAZY_VECTORS
@@ -166,8 +162,7 @@ def _read_page(page: pymupdf.Page) -> Page:
         ~turn * page.rotation_matrix * pymupdf.Matrix(1 / page.rect.width, 1 / page.rect.height)
     )
     a, b, c, d, e, f = display
-    number = (page.number or 0) + 1
-    rules = _rules(page) if main == (1, 0) and any(map(_may_be_upright_rule, blocks)) else ()
+    number, rules = (page.number or 0) + 1, rules_of(page, blocks) if main == (1, 0) else ()
     return Page(number, frame.width, frame.height, words, (a, b, c, d, e, f), rules=rules)
 
 
@@ -194,32 +189,6 @@ def _style(span: dict[str, Any]) -> tuple[float, bool]:
 def _turned(word: Word, turn: pymupdf.Matrix) -> Word:
     x0, y0, x1, y1 = pymupdf.Rect(word.x0, word.y0, word.x1, word.y1) * turn
     return word._replace(x0=x0, y0=y0, x1=x1, y1=y1)
-
-
-def _may_be_upright_rule(block: dict[str, Any]) -> bool:
-    """Without one there is no ruled table, and reading the drawings runs the whole page again."""
-    if block["type"] != pymupdf.mupdf.FZ_STEXT_BLOCK_VECTOR:
-        return False
-    x0, y0, x1, y1 = block["bbox"]
-    is_shading = block["isrect"] and not block["stroked"] and x1 - x0 > THICKEST_RULE
-    return bool(y1 - y0 > SAME_RULE and not is_shading)
-
-
-def _rules(page: pymupdf.Page) -> tuple[Rule, ...]:
-    """Borders are drawn as lines, as thin bars or as the outlines of boxes."""
-    rules = []
-    for path in page.get_cdrawings():
-        for shape, *places in path["items"]:
-            if shape not in ("l", "re"):
-                continue
-            xa, ya, xb, yb = (*places[0], *places[1]) if shape == "l" else places[0]
-            (x0, x1), (y0, y1) = sorted((xa, xb)), sorted((ya, yb))
-            if min(x1 - x0, y1 - y0) <= THICKEST_RULE:
-                rules.append(Rule(x0, y0, x1, y1))
-            elif shape == "re" and "s" in path["type"]:
-                rules += [Rule(x, y0, x, y1) for x in (x0, x1)]
-                rules += [Rule(x0, y, x1, y) for y in (y0, y1)]
-    return tuple(rules) if len(rules) <= MOST_RULES else ()
 
 
 def _runs(words: list[Any], blocks: list[Any]) -> list[tuple[dict[str, Any], list[Any]]]:
