@@ -32,6 +32,7 @@ from abreast.library.postings import Postings
 from abreast.library.samples import Samples
 from abreast.library.wide_search import WideSearch
 from abreast.memory.memories import Memories, Remembered
+from abreast.metrics import QUEUED_JOBS
 from abreast.models.language import language_model
 from abreast.models.loading import load_models
 from abreast.overlap.decision import Decision, Paragraph
@@ -145,6 +146,10 @@ class App:
             document_ids = self._attachable(owner, document_ids, attached)
         return self.chat_store.update(owner, chat_id, title=title, document_ids=document_ids)
 
+    def measure_queues(self) -> None:
+        for queue, depth in self._jobs.depths().items():
+            QUEUED_JOBS.labels(queue).set(depth)
+
     def _attachable(
         self, owner: str, document_ids: Sequence[str], attached: Sequence[str] = ()
     ) -> list[str]:
@@ -182,7 +187,7 @@ class App:
 
         documents, files = DocumentStore(database), FileStore(folder.files)
         vectors = parts.enter_context(closing(VectorStore(folder.vectors, embedder.id)))
-        jobs = parts.enter_context(closing(Jobs(folder.jobs)))
+        self._jobs = jobs = parts.enter_context(closing(Jobs(folder.jobs)))
         # Last in, first out: tell the jobs to stop, end their reads, and only then wait for them.
         parts.callback(readers.close)
         parts.callback(jobs.stopping.set)

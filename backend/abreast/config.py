@@ -16,6 +16,7 @@ from pydantic_settings import (
 )
 
 from abreast.errors import InvalidError
+from abreast.logs import LogFormat
 
 FILE_VARIABLE = "ABREAST_CONFIG"
 DEFAULT_FILE = "abreast.toml"
@@ -56,6 +57,10 @@ class Settings(BaseSettings):
     """The folder for documents, chats and vectors."""
     glossary_file: Path | None = None
     """A TOML file that adds to the built-in glossary."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least severe records that a server logs. Each request is one at `info`."""
+    log_format: LogFormat = "auto"
+    """`json` is an object a line. `auto` is `text` on a terminal, and otherwise `json`."""
 
     max_upload_mb: Positive = 200
     """The largest file that is accepted."""

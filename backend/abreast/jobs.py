@@ -1,5 +1,7 @@
 """Durable jobs on DBOS. This is the set-up; each workflow lives with its feature."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
@@ -10,6 +12,7 @@ from dbos import error as dbos_error
 from sqlalchemy import URL
 
 from abreast.errors import UnavailableError
+from abreast.logs import described
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -25,6 +28,8 @@ _POLL_SECONDS = 0.5
 _STOP_SECONDS = 10
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
+log = logging.getLogger(__name__)
+
 
 class JobQueue(Generic[P]):
     """One kind of job. Its arguments are stored, so pass ids and nothing secret."""
@@ -34,13 +39,13 @@ class JobQueue(Generic[P]):
             job(*args, **kwargs)
             DBOS.wake_queue(name)
 
-        self._name = name
+        self.name = name
         self._concurrency = concurrency
         self._workflow = DBOS.workflow(name=name, max_recovery_attempts=_RECOVERIES)(workflow)
 
     def register(self, client: DBOSClient) -> None:
         client.register_queue(
-            self._name,
+            self.name,
             worker_concurrency=self._concurrency,
             polling_interval_sec=_POLL_SECONDS,
             application_name=_APPLICATION,
@@ -48,10 +53,10 @@ class JobQueue(Generic[P]):
 
     def add(self, rank: int, *args: P.args, **kwargs: P.kwargs) -> None:
         """Lower ranks, from 1, go first. The same arguments twice make one job."""
-        key = "/".join(map(str, (self._name, *args, *kwargs.values())))
+        key = "/".join(map(str, (self.name, *args, *kwargs.values())))
         with SetWorkflowID(key), SetEnqueueOptions(priority=rank):
-            DBOS.enqueue_workflow(self._name, self._workflow, *args, **kwargs)
-        DBOS.wake_queue(self._name)
+            DBOS.enqueue_workflow(self.name, self._workflow, *args, **kwargs)
+        DBOS.wake_queue(self.name)
 
 
 class Jobs:
@@ -90,6 +95,12 @@ class Jobs:
         finished = DBOS.list_workflows(status=_FINISHED, load_input=False, load_output=False)
         DBOS.delete_workflows([job.workflow_id for job in finished])
 
+    def depths(self) -> dict[str, int]:
+        """For each queue, the jobs that wait or run."""
+        jobs = DBOS.list_queued_workflows(load_input=False, load_output=False)
+        counts = Counter(job.queue_name for job in jobs)
+        return {queue.name: counts[queue.name] for queue in self._queues}
+
     def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run part of a job and record its result. It may run twice, so it must be idempotent."""
 
@@ -98,7 +109,8 @@ class Jobs:
                 return work(*args, **kwargs)
             except Exception as error:
                 # DBOS pickles a step's errors, and one that cannot be pickled strands its job.
-                raise RuntimeError(f"{type(error).__name__}: {error}") from error
+                log.exception("A step of a job failed")
+                raise RuntimeError(described(error)) from None
 
         try:
             return DBOS.run_step(

@@ -1,32 +1,45 @@
+"""Streams when the server is told to stop."""
+
+import threading
+
 import anyio
+import pytest
+from sse_starlette.sse import AppStatus
 
 from abreast.api.slow import event_stream
-from abreast.chat.events import Event
+from abreast.chat.events import event
 
 
-def test_the_answer_is_closed_when_its_reader_disconnects():
-    closed = []
+def names_sent_while_stopping(events, mostly_waits):
+    sent = []
 
-    def endless():
-        try:
-            while True:
-                yield Event("paragraph", {"markdown": "More."})
-        finally:
-            closed.append(True)
+    async def send(message):
+        sent.append(message.get("body", b"").decode())
 
-    async def read_one_event():
-        got_one = anyio.Event()
+    async def respond():
+        scope = {"type": "http", "method": "GET"}
+        await event_stream(events, mostly_waits=mostly_waits)(scope, anyio.sleep_forever, send)
 
-        async def send(message):
-            if b"More." in message.get("body", b""):
-                got_one.set()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(AppStatus, "should_exit", True)
+        anyio.run(respond)
+    return [body.split()[1] for body in sent if body]
 
-        async def receive():
-            await got_one.wait()
-            return {"type": "http.disconnect"}
 
-        await response({"type": "http", "method": "POST"}, receive, send)
+def test_an_answer_gets_to_finish():
+    def answer():
+        yield event("route")
+        threading.Event().wait(0.1)
+        yield event("done")
 
-    response = event_stream(endless())
-    anyio.run(read_one_event)
-    assert closed == [True]
+    assert names_sent_while_stopping(answer(), mostly_waits=False) == ["route", "done"]
+
+
+def test_a_watcher_is_told_why_its_stream_ends():
+    def watch():
+        while True:
+            threading.Event().wait(0.01)
+            yield event("progress")
+
+    names = names_sent_while_stopping(watch(), mostly_waits=True)
+    assert (names[-1], names.count("error")) == ("error", 1)

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp
 
 from abreast.errors import UnavailableError
 
-_STOP_SECONDS = 5
+STOP_SECONDS = 10
 """How long open requests get to finish when the server is told to stop."""
 
 
@@ -40,7 +40,7 @@ def local_url(listener: socket.socket) -> str:
 
 
 def serve_forever(
-    api: ASGIApp, listener: socket.socket, stop_seconds: int | None = _STOP_SECONDS
+    api: ASGIApp, listener: socket.socket, stop_seconds: int | None = STOP_SECONDS
 ) -> None:
     config = uvicorn.Config(
         api,

@@ -20,6 +20,7 @@ from abreast.api.listening import serve_forever
 from abreast.api.starting import starting
 from abreast.config import load_settings
 from abreast.errors import AbreastError
+from abreast.logs import log_from
 from abreast.storage.folder import Address, announce
 
 
@@ -51,7 +52,7 @@ def _main(data_dir: Path) -> None:
     # Whatever a library prints must reach neither that line nor the parent's own output.
     parent = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    log_from(logging.WARNING)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:

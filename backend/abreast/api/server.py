@@ -16,6 +16,7 @@ from abreast.api import (
     grids,
     memories,
     mmu_rag,
+    monitoring,
     redlines,
     repetition,
     reports,
@@ -25,6 +26,7 @@ from abreast.api.completions import routes as completions
 from abreast.api.errors import handle_errors
 from abreast.api.guard import Guard
 from abreast.api.reference import ERRORS, INTRODUCTION
+from abreast.api.request_log import RequestLog
 from abreast.app import App
 from abreast.library.bundled import bundled_folder
 
@@ -54,6 +56,7 @@ def create_api(app: App) -> ASGIApp:
         repetition,
         reviews,
         memories,
+        monitoring,
     ):
         api.include_router(routes.router)
     api.include_router(completions.router)
@@ -69,9 +72,4 @@ def create_api(app: App) -> ASGIApp:
     async def api_page() -> FileResponse:
         return FileResponse(web_app / "api.html")
 
-    @api.get("/health", tags=["server"])
-    async def health() -> dict[str, str]:
-        """Answers once the server is ready."""
-        return {"status": "ok"}
-
-    return Guard(api, app.settings)
+    return RequestLog(Guard(api, app.settings))

@@ -9,10 +9,12 @@ from collections.abc import Callable, Generator
 from functools import partial
 from typing import ParamSpec, Self, TypeVar
 
+import anyio
 from anyio import CapacityLimiter, to_thread
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from abreast.chat.events import Event
+from abreast.api.listening import STOP_SECONDS
+from abreast.chat.events import Event, event
 from abreast.models.cancellation import Cancellation, Cancelled
 
 P = ParamSpec("P")
@@ -25,6 +27,8 @@ _WAITERS = CapacityLimiter(256)
 """For those who only wait for a job, which can take minutes, so that questions go on."""
 _SEND_SECONDS = 60
 """A reader that takes nothing for this long counts as gone."""
+_FINISH_SECONDS = STOP_SECONDS - 2
+_STOPPING = event("error", detail="The server is stopping. Try again shortly.", code="stopping")
 
 
 async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -42,8 +46,25 @@ def _named(event: Event) -> ServerSentEvent:
 def event_stream(
     events: Generator[Event, None, None], encode: Encode = _named, mostly_waits: bool = False
 ) -> EventSourceResponse:
-    stream = _Stream(events, encode, _WAITERS if mostly_waits else _THREADS)
-    return EventSourceResponse(stream, send_timeout=_SEND_SECONDS, cleanup_timeout=None)
+    """When the server is told to stop, an answer gets time to finish. A job's watcher needs none."""
+    stream, stopping = (
+        _Stream(events, encode, _WAITERS if mostly_waits else _THREADS),
+        anyio.Event(),
+    )
+
+    async def end_when_stopping() -> None:
+        await stopping.wait()
+        await anyio.sleep(0 if mostly_waits else _FINISH_SECONDS)
+        stream.interrupt()
+
+    return EventSourceResponse(
+        stream,
+        data_sender_callable=end_when_stopping,
+        send_timeout=_SEND_SECONDS,
+        cleanup_timeout=None,
+        shutdown_event=stopping,
+        shutdown_grace_period=_FINISH_SECONDS + 1,
+    )
 
 
 class _Stream:
@@ -57,15 +78,33 @@ class _Stream:
         self._threads = threads
         self._cancellation = Cancellation()
         self._running = threading.Lock()
+        self._waiting: anyio.CancelScope | None = None
+        self._is_interrupted = False
+        # The other protocols have no such event, and their clients notice the missing end.
+        self._last_words = [_named(_STOPPING)] if encode is _named else []
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> ServerSentEvent:
-        event = await to_thread.run_sync(self._next, abandon_on_cancel=True, limiter=self._threads)
-        if event is None:
-            raise StopAsyncIteration
-        return self._encode(event)
+        if not self._is_interrupted:
+            with anyio.CancelScope() as self._waiting:
+                event = await to_thread.run_sync(
+                    self._next, abandon_on_cancel=True, limiter=self._threads
+                )
+                if event is None:
+                    raise StopAsyncIteration
+                if event.name in ("done", "error"):
+                    self._last_words.clear()
+                return self._encode(event)
+        if self._last_words:
+            return self._last_words.pop()
+        raise StopAsyncIteration
+
+    def interrupt(self) -> None:
+        self._is_interrupted = True
+        if self._waiting:
+            self._waiting.cancel()
 
     async def aclose(self) -> None:
         """The response calls this however it ends. Closing saves what was written so far."""

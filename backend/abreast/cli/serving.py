@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from abreast.cli.options import DataDir
-from abreast.cli.terminal import log_from, tell
+from abreast.cli.terminal import tell
 from abreast.config import load_settings
+from abreast.logs import log_from
 
 
 def serve(
@@ -18,7 +19,7 @@ def serve(
 ) -> None:
     """Serve the web app and the HTTP API."""
     settings = load_settings(host=host, port=port, data_dir=data_dir)
-    log_from(logging.INFO)
+    log_from(logging.getLevelNamesMapping()[settings.log_level.upper()], settings.log_format)
     from abreast.api.guard import is_loopback
     from abreast.api.listening import listen, local_url, serve_forever
     from abreast.api.starting import starting
@@ -41,7 +42,7 @@ def serve(
         try:
             serve_forever(api, listener)
         except KeyboardInterrupt:
-            tell("Stopping.")
+            logging.getLogger(__name__).info("Stopping.")
 
 
 def mcp(data_dir: DataDir = None) -> None:

@@ -1,6 +1,5 @@
 """Results go to stdout. Everything else goes to stderr, so that results can be piped."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,9 +30,3 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     with Progress(console=console, transient=True, redirect_stdout=False, disable=is_hidden) as bar:
         task = bar.add_task(label, total=None)
         yield lambda share: bar.update(task, total=1, completed=share)
-
-
-def log_from(level: int) -> None:
-    """Abreast's own records from `level` up go to stderr, with other libraries' warnings."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("abreast").setLevel(level)

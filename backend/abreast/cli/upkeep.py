@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from abreast.cli.terminal import log_from
 from abreast.config import load_settings
+from abreast.logs import log_from
 
 
 def prepare() -> None:

@@ -17,6 +17,7 @@ from abreast.compare.subtopics import subtopics
 from abreast.config import Settings
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
+from abreast.metrics import STAGE_SECONDS
 from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.language import LanguageModel
 from abreast.models.loading import Models
@@ -43,6 +44,7 @@ class Comparer:
         self._threshold = settings.comparison_similarity_threshold
         self._most_pairs = settings.comparison_max_pairs
 
+    @STAGE_SECONDS.labels("compare").time()
     def compare(
         self,
         documents: Sequence[DocumentIndex],
@@ -76,6 +78,7 @@ class Comparer:
         """The cells alone, for any number of documents, with no pairing."""
         return [found.row for text in aspects for found in self._open(text, documents)]
 
+    @STAGE_SECONDS.labels("grid_cell").time()
     def cell(self, document: DocumentIndex, aspect: str) -> Cell:
         """One cell, even for a broad aspect."""
         return self._finder.search(self._aspect(aspect), [document]).row.cells[0]

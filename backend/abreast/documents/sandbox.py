@@ -12,7 +12,6 @@ import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -21,6 +20,7 @@ from queue import LifoQueue
 from typing import ParamSpec, TypeVar, cast
 
 from abreast.errors import AbreastError, UnavailableError, UnreadableError
+from abreast.logs import trace_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -151,8 +151,8 @@ def _outcome(task: Callable[[], object]) -> tuple[object, AbreastError | str | N
         return task(), None
     except AbreastError as error:
         return None, error
-    except Exception:  # The parent logs it. PyMuPDF's own errors do not survive pickling.
-        return None, traceback.format_exc()
+    except Exception as error:  # The parent logs it. PyMuPDF's own do not survive pickling.
+        return None, trace_of(error)
 
 
 def _exit_with_parent() -> None:

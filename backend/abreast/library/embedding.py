@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from abreast.library.passages import digest_of, restored
+from abreast.metrics import STAGE_SECONDS
 from abreast.models.embedder import Embedder
 from abreast.models.network import Floats
 from abreast.storage.documents import DocumentStore, StoredPassage
@@ -17,6 +18,7 @@ class PassageEmbedder:
         self._vectors = vectors
         self._embedder = embedder
 
+    @STAGE_SECONDS.labels("embed").time()
     def embed(self, owner: str, rows: Sequence[StoredPassage]) -> Floats:
         texts = [restored(row).with_context for row in rows]
         digests = [digest_of(text) for text in texts]

@@ -11,6 +11,7 @@ from abreast.documents.page import Page
 from abreast.documents.passage import Contents
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import UnreadableError
+from abreast.metrics import STAGE_SECONDS
 from abreast.storage.documents import Document
 from abreast.storage.files import FileStore
 
@@ -26,6 +27,7 @@ class FileReader:
         self._sandbox = sandbox
         self._recognising = Lock()
 
+    @STAGE_SECONDS.labels("read").time()
     def read(self, document: Document, recognised: Sequence[Page] = ()) -> Contents:
         key = document.owner, document.id
         original = self._files.original(*key)
@@ -51,6 +53,7 @@ class FileReader:
                 page = Page(number, 1, 1, [], (1, 0, 0, 1, 0, 0), ocr=True)
             yield page
 
+    @STAGE_SECONDS.labels("ocr").time()
     def _recognised(self, document: Document, number: int, is_last: bool) -> Page:
         key = document.owner, document.id
         if saved := self._files.recognised(*key, number):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from abreast.errors import Notice, UnavailableError
+from abreast.metrics import FALLBACKS
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +16,7 @@ _collectors: ContextVar[tuple[list[Notice], ...]] = ContextVar("fallbacks", defa
 def fall_back(what_happened: str, error: UnavailableError) -> Notice:
     """`what_happened` is a sentence for the user; the cause goes to the log."""
     log.warning("%s %s", what_happened, error)
+    FALLBACKS.inc()
     notice = Notice("model_failed", what_happened)
     for notices in _collectors.get():
         if notice not in notices:

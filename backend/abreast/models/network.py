@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from abreast.errors import UnavailableError
+from abreast.metrics import STAGE_SECONDS
 from abreast.models.prepared import Manifest, Role
 
 Floats = NDArray[np.float32]
@@ -40,7 +41,8 @@ class Network:
     def run(self, encodings: Sequence[Encoding], *, background: bool = False) -> list[Floats]:
         """The outputs, in the order of the inputs."""
         try:
-            outputs = self._engine.run(encodings, background)
+            with STAGE_SECONDS.labels(self._role).time():
+                outputs = self._engine.run(encodings, background)
         except Exception as error:  # ONNX Runtime's errors share no narrower parent.
             raise self._failure(str(error)) from error
         if not all(np.isfinite(output).all() for output in outputs):

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
+from abreast.metrics import TOKENS
 from abreast.models.language import Message
 
 T = TypeVar("T")
@@ -50,6 +51,8 @@ _totals: ContextVar[tuple[Usage, ...]] = ContextVar("usage", default=())
 
 
 def record(input_tokens: int, output_tokens: int, *, estimated: bool = False) -> None:
+    TOKENS.labels("in").inc(max(input_tokens, 0))
+    TOKENS.labels("out").inc(max(output_tokens, 0))
     for usage in _totals.get():
         usage.input_tokens += input_tokens
         usage.output_tokens += output_tokens

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 
 from abreast.config import Settings
 from abreast.errors import UnavailableError
+from abreast.metrics import FILTER_DECISIONS, STAGE_SECONDS
 from abreast.models.embedder import Embedder
 from abreast.models.fallbacks import fall_back
 from abreast.models.language import LanguageModel
@@ -95,7 +96,10 @@ class RepetitionFilter:
         log.info("%s at similarity %.3f: %s", decision.action, decision.similarity, decision.reason)
         sources = [] if decision.action == "ACCEPT" else drawn_on(paragraph, similar)
         earlier = tuple(source.text for source in sources)
-        return Checked(paragraph, decision, earlier, time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        FILTER_DECISIONS.labels(decision.action).inc()
+        STAGE_SECONDS.labels("filter").observe(seconds)
+        return Checked(paragraph, decision, earlier, seconds)
 
     def _decide(self, entry: _Entry) -> tuple[Decision, list[Paragraph]]:
         """The decision, and the paragraphs that it was made against."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from abreast.config import Settings
 from abreast.errors import Notice
 from abreast.glossary.glossary import Glossary
+from abreast.metrics import STAGE_SECONDS
 from abreast.questions import cues
 from abreast.questions.aspects import find_aspects, find_direction
 from abreast.questions.by_order import are_versions
@@ -33,6 +34,7 @@ class Analyzer:
         self._enabled = settings.comparison_enabled
         self._limit = settings.comparison_max_documents
 
+    @STAGE_SECONDS.labels("analyze").time()
     def analyze(
         self, text: str, documents: Sequence[DocumentIndex], previous: Route | None = None
     ) -> Question:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from abreast.config import Settings
 from abreast.errors import Notice
 from abreast.library.library import Library
+from abreast.metrics import STAGE_SECONDS
 from abreast.models.cancellation import current_cancellation
 from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.language import LanguageModel
@@ -66,6 +67,7 @@ class Author:
         self._model = model
         self._settings = settings
 
+    @STAGE_SECONDS.labels("report").time()
     def write(self, report: StoredReport) -> None:
         """Does whatever is not saved yet. Raises Cancelled when the report is no longer its."""
         settings, journal = self._settings, Journal(self._store, self._reviews, report)

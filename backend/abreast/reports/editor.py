@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from abreast import metrics
 from abreast.config import Settings
 from abreast.errors import Notice
 from abreast.overlap import decision
@@ -99,8 +100,10 @@ class Editor:
         written = replace(judged.written, is_thin=is_thin)
         if place.part == "chapter":
             written = replace(written, digest=digest(written.shown, self._settings))
-        notices = [*judged.draft.warnings, *self._notices(place, judged.scores, is_thin, best_of)]
-        self._journal.finish(place, written, judged.checked, notices)
+        shortfalls = self._notices(place, judged.scores, is_thin, best_of)
+        self._journal.finish(place, written, judged.checked, [*judged.draft.warnings, *shortfalls])
+        if place.part == "chapter":
+            _measure(judged.scores, "thin" if is_thin else "below" if shortfalls else "met")
 
     def _notices(self, place: Place, scores: Scores, is_thin: bool, best_of: int) -> list[Notice]:
         if not scores.words:  # It is left out, which is told with the report's shortness.
@@ -122,3 +125,11 @@ def _may_be_short(place: Place, is_thin: bool) -> bool:
 
 def _for_filter(place: Place, draft: Draft) -> list[decision.Paragraph]:
     return [decision.Paragraph(p.markdown, place.plan.title, place.depth) for p in draft.paragraphs]
+
+
+def _measure(scores: Scores, outcome: str) -> None:
+    metrics.REPORT_SECTIONS.labels(outcome).inc()
+    metrics.SECTION_WORDS.observe(scores.words)
+    metrics.SECTION_CITATIONS.observe(scores.citations)
+    metrics.SECTION_OVERLAP.observe(scores.overlap)
+    metrics.SECTION_COHERENCE.observe(scores.coherence)

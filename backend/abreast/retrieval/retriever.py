@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from abreast.documents.passage import Passage
 from abreast.errors import UnavailableError
 from abreast.glossary.glossary import Glossary
+from abreast.metrics import STAGE_SECONDS
 from abreast.models.embedder import Embedder
 from abreast.models.fallbacks import fall_back
 from abreast.models.reranker import Reranker
@@ -54,6 +55,7 @@ class Retriever:
         )
         return _other_pages_first(hits)[:limit]
 
+    @STAGE_SECONDS.labels("retrieve").time()
     def retrieve(self, query: Query, documents: Sequence[DocumentIndex], limit: int) -> list[Hit]:
         vector = self._vector(query) if any(d.vectors is not None for d in documents) else None
         fused = [

@@ -167,7 +167,8 @@ class Endpoint:
 
     def _quote(self, text: str) -> str:
         text = text.replace(self.key, "[key]") if self.key else text
-        return " ".join(text.split())[:COMPLAINT_CHARACTERS].rstrip(".")
+        # A server may echo the prompt, and the log leaves out what stands in these quotes.
+        return "“" + " ".join(text.split())[:COMPLAINT_CHARACTERS].rstrip(".") + "”"
 
 
 def _address(base_url: str, path: str) -> httpx.URL:
