@@ -129,7 +129,7 @@ def test_long_reasoning_with_no_opening_tag_fails_once_and_is_then_held_back():
         ({"reply": "A is", "finish_reason": "content_filter"}, "content_filter"),
         ({"reply": " \n"}, "empty"),
         ({"reply": "<think>Hm."}, "empty"),
-        ({"status": 400, "reply": f"No credit for {KEY}"}, "HTTP 400: No credit"),
+        ({"status": 400, "reply": f"No credit for {KEY}"}, "HTTP 400: “No credit"),
         ({"status": 401, "reply": f"Bad key {KEY}"}, "ABREAST_LLM_API_KEY"),
         ({"status": 404}, "ABREAST_LLM_MODEL"),
         ({"status": 400, "reply": "Context length exceeded"}, "ABREAST_LLM_CONTEXT_TOKENS"),
@@ -220,7 +220,7 @@ def test_a_busy_server_is_tried_again_after_longer_and_longer_waits(provider, wa
 @every_format
 def test_three_retries_are_all(provider):
     with ScriptedModel(f"Overloaded for {KEY}", status=500) as server:
-        assert "HTTP 500: Overloaded" in failure(connect(server.url, llm_provider=provider))
+        assert "HTTP 500: “Overloaded" in failure(connect(server.url, llm_provider=provider))
     assert len(server.requests) == 4
 
 

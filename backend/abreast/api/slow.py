@@ -46,7 +46,7 @@ def _named(event: Event) -> ServerSentEvent:
 def event_stream(
     events: Generator[Event, None, None], encode: Encode = _named, mostly_waits: bool = False
 ) -> EventSourceResponse:
-    """When the server is told to stop, an answer gets time to finish. A job's watcher needs none."""
+    """When the server stops, an answer gets time to finish. One who watches a job needs none."""
     stream, stopping = (
         _Stream(events, encode, _WAITERS if mostly_waits else _THREADS),
         anyio.Event(),
