@@ -312,3 +312,29 @@ class GraphNodeRow(Row):
     item: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
     semantic: Mapped[bytes | None]
     method: Mapped[bytes | None]
+
+
+class AccountRow(Row):
+    __tablename__ = "accounts"
+
+    owner: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class KeyRow(Row):
+    __tablename__ = "api_keys"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    owner: Mapped[str] = mapped_column(ForeignKey("accounts.owner", ondelete="CASCADE"))
+    digest: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str]
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+class BrowserSessionRow(Row):
+    __tablename__ = "browser_sessions"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    key_id: Mapped[str] = mapped_column(ForeignKey("api_keys.id", ondelete="CASCADE"))
+    expires_at: Mapped[datetime] = mapped_column(Moment)
