@@ -75,7 +75,7 @@ class Similarity:
             if section.document.vectors is not None and not section.span:
                 self._known[section] = section.document.vectors[section.positions[0]]
         if new := [section for section in sections if section not in self._known]:
-            texts = [s.text if s.span else s.passage.with_context for s in new]
+            texts = [s.text if s.span else s.passage.to_embed for s in new]
             self._known.update(zip(new, self._models.embedder.embed(texts), strict=True))
         return np.array([self._known[section] for section in sections])
 

@@ -20,7 +20,7 @@ class PassageEmbedder:
 
     @STAGE_SECONDS.labels("embed").time()
     def embed(self, owner: str, rows: Sequence[StoredPassage]) -> Floats:
-        texts = [restored(row).with_context for row in rows]
+        texts = [restored(row).to_embed for row in rows]
         digests = [digest_of(text) for text in texts]
         places = self._documents.embedded_places(owner, self._embedder.id, digests)
         stored = self._vectors.at(owner, list(places.values()))

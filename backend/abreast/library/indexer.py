@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from threading import Condition, Lock
+from threading import Condition
 
 from abreast.documents.passage import READER_VERSION, Contents
 from abreast.documents.sandbox import Sandbox
@@ -13,6 +13,7 @@ from abreast.library.embedding import PassageEmbedder
 from abreast.library.passages import stored
 from abreast.library.postings import Postings
 from abreast.library.reading import FileReader
+from abreast.models.cores import usable_cores
 from abreast.models.embedder import Embedder
 from abreast.models.priority import Priority
 from abreast.storage.documents import Document, DocumentStatus, DocumentStore
@@ -25,6 +26,10 @@ BATCH = 48
 """Passages embedded at a time: about a second on two cores, which is all that a crash loses."""
 LONGEST_PAUSE = 3.0
 """Seconds. Most questions end within it, and a busy server still indexes a batch this often."""
+LONGEST_READING_PAUSE = 6.0
+"""With few cores, embedding also waits while a file is read. This is 400 pages' worth."""
+FIRST_QUESTION_SECONDS = 0.3
+"""A question that waited for a long document arrives within this, and finds the cores free."""
 _RECHECK_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
@@ -54,8 +59,8 @@ class Indexer:
         self._reader = FileReader(files, sandbox)
         self._jobs = jobs
         self.priority = Priority(LONGEST_PAUSE)
+        self._reading = Priority(LONGEST_READING_PAUSE if usable_cores() <= 2 * READERS else 0)
         self._read_ended = Condition()
-        self._embedding = Lock()
         # Twice what can run at once, so that the next job is always at hand. The two embedding
         # jobs take turns by the batch, which lets short documents pass a long one.
         self._reads = jobs.queue("read", self._read_job, concurrency=2 * READERS)
@@ -165,12 +170,13 @@ class Indexer:
 
     def _read(self, document: Document) -> None:
         try:
-            contents = self._reader.read(document)
-            if not contents.scans:
-                self._save(document, contents)
-            elif document.ocr_progress is None:
+            with self._reading.urgent():
+                contents = self._reader.read(document)
+                if not contents.scans:
+                    self._save(document, contents)
+            if contents.scans and document.ocr_progress is None:
                 self._documents.save_ocr_progress(document, 0)  # It moves to the other queue.
-            else:
+            elif contents.scans:
                 self._read_scans(document, contents.scans)
         except UnreadableError as error:
             if not self._jobs.stopping.is_set():
@@ -206,12 +212,14 @@ class Indexer:
 
     def _embed_batch(self, document: Document) -> None:
         owner, start = document.owner, document.embedded
-        with self._embedding:
-            self.priority.give_way()
-            rows = self._documents.passages(owner, document.id, start, BATCH)
-            if not rows:
-                return
-            vectors = self._passages.embed(owner, rows)
+        if document.passages > BATCH:
+            self._reading.give_way()
+            self._jobs.stopping.wait(0 if start else FIRST_QUESTION_SECONDS)
+        self.priority.give_way()
+        rows = self._documents.passages(owner, document.id, start, BATCH)
+        if not rows:
+            return
+        vectors = self._passages.embed(owner, rows)
         self._vectors.save(owner, document.id, start, vectors)
         saved = self._documents.save_progress(document, start + len(rows))
         if not saved and not self._documents.find(owner, document.id):

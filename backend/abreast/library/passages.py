@@ -13,7 +13,7 @@ _COLUMNS = {"page", "heading", "text", "word_boxes"}
 
 def stored(passage: Passage) -> StoredPassage:
     details = _PASSAGE.dump_python(passage, mode="json", exclude=_COLUMNS)
-    digest = digest_of(passage.with_context)
+    digest = digest_of(passage.to_embed)
     return StoredPassage(
         passage.page, passage.heading, passage.text, passage.word_boxes, details, digest
     )
