@@ -4,6 +4,7 @@ import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
@@ -32,6 +33,26 @@ def _rising(bounds: tuple[int, int]) -> tuple[int, int]:
     return bounds
 
 
+def _postgresql(url: SecretStr) -> SecretStr:
+    if not _names_host(url.get_secret_value(), "postgresql", "postgres", "postgresql+psycopg"):
+        raise ValueError("write it as postgresql://user:password@host/name")
+    return url
+
+
+def _http(url: str) -> str:
+    if not _names_host(url, "http", "https"):
+        raise ValueError("write it as http://host:port")
+    return url
+
+
+def _names_host(url: str, *schemes: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:  # Its message may quote a password.
+        return False
+
+
 Range = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
 
 
@@ -54,7 +75,15 @@ class Settings(BaseSettings):
     allowed_hosts: list[str] = []
     """Host names to answer to, besides loopback."""
     data_dir: Path = Field(default_factory=lambda: user_data_path("abreast"))
-    """The folder for documents, chats and vectors."""
+    """The folder for documents, chats and vectors. With `database_url`, for files alone."""
+    database_url: Annotated[SecretStr, AfterValidator(_postgresql)] | None = None
+    """For several machines: `postgresql://user:password@host/name`. Unset, SQLite is used."""
+    chroma_url: Annotated[str, AfterValidator(_http)] | None = None
+    """For several machines: a Chroma server, such as `http://chroma:8000`."""
+    run_jobs: bool = True
+    """When false, `serve` leaves jobs to `abreast worker`. That needs `database_url`."""
+    heartbeat_seconds: Seconds = 5
+    """How often a process looks for stalled work. After six missed beats, its jobs are taken."""
     glossary_file: Path | None = None
     """A TOML file that adds to the built-in glossary."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -219,6 +248,19 @@ class Settings(BaseSettings):
 
     memory_compaction_threshold: Share = 0.80
     """Similarity from which compaction asks the judge whether two memories say the same."""
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other servers and workers may use the same library."""
+        return self.database_url is not None
+
+    @model_validator(mode="after")
+    def _whole_set_up(self) -> Self:
+        if self.is_shared != bool(self.chroma_url):
+            raise ValueError("set both database_url and chroma_url, or neither")
+        if not self.run_jobs and not self.is_shared:
+            raise ValueError("with run_jobs off, set database_url and chroma_url for the workers")
+        return self
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -1,52 +1,58 @@
 """The SQL database: connecting, migrating and transactions."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
+from weakref import WeakValueDictionary
 
-from sqlalchemy import URL, create_engine, event, inspect, text
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import exc, inspect, text
 from sqlalchemy.orm import Session
 
+from abreast.config import Settings
 from abreast.errors import UnavailableError
+from abreast.storage.backends import PostgreSQL, SQLite
+from abreast.storage.folder import check_folder, database_file
 
 _MIGRATIONS = Path(__file__).parent / "migrations" / "versions"
-_PRAGMAS = (
-    "busy_timeout = 30000",
-    "journal_mode = WAL",
-    "synchronous = FULL",  # What was acknowledged survives a power cut.
-    "foreign_keys = ON",
-    "secure_delete = ON",  # Deleted text is overwritten, not just unlinked.
-)
 
 
 class Database:
-    """Opens the file, and brings its schema up to date."""
+    """Opens an SQLite file or a PostgreSQL URL, and brings its schema up to date."""
 
-    def __init__(self, path: Path) -> None:
-        url = URL.create("sqlite", database=str(path))
-        # Parameters hold document text, which must stay out of the logs.
-        self.engine = create_engine(url, max_overflow=-1, hide_parameters=True)
-        event.listen(self.engine, "connect", _configure)
+    def __init__(self, location: Path | str) -> None:
+        self._backend = SQLite(location) if isinstance(location, Path) else PostgreSQL(location)
+        self.engine = self._backend.engine
+        self._locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+        self._finding_lock = Lock()
         try:
             if not self._is_current():
-                self._migrate(path)
-        except DatabaseError as error:
-            raise _unavailable(error) from error
+                self._migrate()
+        except exc.DatabaseError as error:
+            self.close()
+            raise self._unavailable(error) from error
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
-        try:
-            with Session(self.engine, expire_on_commit=False) as session, session.begin():
-                yield session
-        except OperationalError as error:
-            raise _unavailable(error) from error
+        with (
+            self._reporting_faults(),
+            Session(self.engine, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            yield session
+
+    @contextmanager
+    def exclusive(self, name: str) -> Iterator[None]:
+        """Blocks of one name run one at a time, in all servers and workers. They cannot nest."""
+        with self._finding_lock:
+            lock = self._locks.setdefault(name, Lock())
+        with lock, self._reporting_faults(), self._backend.among_processes(name):
+            yield
 
     def scrub(self) -> None:
-        """Empty the write-ahead log, where deleted rows would linger."""
-        with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Leave no copy of deleted rows, as far as the database allows."""
+        with self._reporting_faults():
+            self._backend.scrub()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -61,7 +67,7 @@ class Database:
                 connection.scalar(text("SELECT version_num FROM alembic_version")) == newest
             )
 
-    def _migrate(self, path: Path) -> None:
+    def _migrate(self) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.util import CommandError
@@ -69,26 +75,35 @@ class Database:
         config = Config()
         config.set_main_option("script_location", "abreast.storage:migrations")
         with self.engine.begin() as connection:
-            # The driver starts no transaction for DDL, so a crash would leave half a schema.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._backend.begin_migration(connection)
             config.attributes["connection"] = connection
             try:
                 command.upgrade(config, "head")
             except CommandError as error:
                 raise UnavailableError(
-                    f"{path} was written by a newer Abreast. "
+                    f"{self._backend.name} was written by a newer Abreast. "
                     "Upgrade, or choose another data folder.",
                     "database_too_new",
                 ) from error
 
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            raise self._unavailable(error) from error
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+    def _unavailable(self, error: exc.SQLAlchemyError) -> UnavailableError:
+        cause = error.orig if isinstance(error, exc.DBAPIError) else "all connections are busy"
+        first_line = str(cause).partition("\n")[0].rstrip(".")
+        return UnavailableError(
+            f"The database cannot be used: {first_line}. {self._backend.remedy}",
+            "database_unavailable",
+        )
 
 
-def _unavailable(error: DatabaseError) -> UnavailableError:
-    return UnavailableError(
-        f"The database cannot be used: {error.orig}. Check the data folder and its free space.",
-        "database_unavailable",
-    )
+def open_database(settings: Settings) -> Database:
+    """Without the data folder's lock, so that it works beside a running server."""
+    folder = check_folder(settings.data_dir, shared=settings.is_shared)
+    url = settings.database_url
+    return Database(url.get_secret_value() if url else database_file(folder))

@@ -1,4 +1,7 @@
-"""The data folder, which one process uses at a time, and how others find that process."""
+"""The data folder, which one process uses at a time, and how others find that process.
+
+With a database server it holds only files, and all servers and workers share it.
+"""
 
 import json
 from dataclasses import asdict, dataclass
@@ -9,6 +12,8 @@ from filelock import FileLock, Timeout
 from abreast.errors import UnavailableError
 
 _DATABASE = "abreast.sqlite3"
+_SHARED = "shared"
+"""An empty file, which marks a folder whose library is in a database server."""
 _LOCK = "lock"
 _ADDRESS = "address.json"
 _LOCK_SECONDS = 0.2
@@ -25,18 +30,19 @@ class Address:
 
 
 class DataFolder:
-    """Holds the folder's lock. The system releases it if the process is killed."""
+    """Holds the folder's lock, unless `shared`. The system releases it if the process is killed."""
 
-    def __init__(self, path: Path) -> None:
-        path = path.expanduser().resolve()
-        self.database = path / _DATABASE
+    def __init__(self, path: Path, shared: bool = False) -> None:
+        path = check_folder(path, shared)
+        self.database = database_file(path)
         self.jobs = path / "jobs.sqlite3"
         self.files = path / "files"
         self.vectors = path / "vectors"
         self._address = path / _ADDRESS
         self._lock = FileLock(path / _LOCK, thread_local=False)
+        if shared:
+            return
         try:
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock.acquire(timeout=_LOCK_SECONDS)
             self._address.unlink(missing_ok=True)  # A process that was killed leaves its own.
         except Timeout as error:
@@ -46,11 +52,7 @@ class DataFolder:
                 "data_folder_in_use",
             ) from error
         except OSError as error:
-            raise UnavailableError(
-                f"The data folder {path} cannot be used: {error.strerror}. "
-                "Choose another with --data-dir.",
-                "bad_data_folder",
-            ) from error
+            raise _unusable(path, error) from error
 
     def close(self) -> None:
         if self._lock.is_locked:
@@ -58,8 +60,36 @@ class DataFolder:
         self._lock.release()
 
 
+def check_folder(path: Path, shared: bool) -> Path:
+    """Make the folder if need be, and refuse one of the other kind. Gives its full path."""
+    path = path.expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if shared and database_file(path).exists():
+            raise UnavailableError(
+                f"The data folder {path} holds the library of a single machine. Choose an empty "
+                "one with --data-dir, or unset ABREAST_DATABASE_URL and ABREAST_CHROMA_URL.",
+                "wrong_data_folder",
+            )
+        if not shared and (path / _SHARED).exists():
+            raise UnavailableError(
+                f"The data folder {path} is shared by several machines. Set ABREAST_DATABASE_URL "
+                "and ABREAST_CHROMA_URL as they do, or choose another folder with --data-dir.",
+                "wrong_data_folder",
+            )
+        if shared:
+            (path / _SHARED).touch()
+    except OSError as error:
+        raise _unusable(path, error) from error
+    return path
+
+
+def database_file(folder: Path) -> Path:
+    return folder.expanduser() / _DATABASE
+
+
 def has_library(folder: Path) -> bool:
-    return (folder.expanduser() / _DATABASE).exists()
+    return database_file(folder).exists() or (folder.expanduser() / _SHARED).exists()
 
 
 def is_held(folder: Path) -> bool:
@@ -87,3 +117,10 @@ def announced(folder: Path) -> Address | None:
     except (OSError, ValueError):
         return None
     return Address(fields["url"], fields["socket"])
+
+
+def _unusable(path: Path, error: OSError) -> UnavailableError:
+    return UnavailableError(
+        f"The data folder {path} cannot be used: {error.strerror}. Choose another with --data-dir.",
+        "bad_data_folder",
+    )
