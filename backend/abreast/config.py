@@ -93,6 +93,32 @@ class Settings(BaseSettings):
 
     max_upload_mb: Positive = 200
     """The largest file that is accepted."""
+    max_request_mb: Positive = 4
+    """The largest request that is not an upload."""
+    max_pages: Positive = 10_000
+    """The most pages in a PDF or a TIFF file."""
+    max_typeset_pages: Positive = 2_000
+    """The most pages that are read of an Office, HTML or text file."""
+    max_megapixels: Positive = 250
+    """The largest picture, uploaded or in a PDF, that is drawn or read by OCR."""
+    max_unpacked_mb: Positive = 500
+    """The most that a DOCX or XLSX file may unpack to. A fifth of it may be XML."""
+    max_text_mb: Positive = 20
+    """The largest text, Markdown or CSV file. HTML is mostly markup, and may be ten times that."""
+    max_reader_memory_mb: Annotated[int, Field(ge=256)] = 4_096
+    """The memory that a process which reads or draws files may take, on Linux. OCR needs 1,024."""
+    max_items: Positive = 1_000
+    """The most document ids, aspects or paragraphs in one list of a request."""
+    max_memories: Positive = 1_000
+    """The most facts that are remembered for one profile."""
+    max_queued_documents: Positive = 10_000
+    """The most documents that one account may have waiting to be read or indexed."""
+    max_queued_jobs: Positive = 200
+    """The most unfinished grids of one account, and likewise reports, and graph updates."""
+    max_requests_per_second: Positive = 1_000
+    """For one account on one server. Ten seconds' worth may come at once."""
+    max_open_requests: Positive = 1_000
+    """The most requests and streams that one account may have open on one server."""
     max_message_length: Positive = 20_000
     """The most characters in a question, a search or a paragraph to check."""
     max_aspects: Positive = 50

@@ -34,6 +34,14 @@ class TooLargeError(AbreastError):
     """A limit was passed."""
 
 
+class BusyError(AbreastError):
+    """The account has too much going on. The same request may work `retry_after` seconds later."""
+
+    def __init__(self, message: str, code: str, retry_after: int = 1) -> None:
+        super().__init__(message, code)
+        self.retry_after = retry_after
+
+
 class UnreadableError(AbreastError):
     """A file is empty, locked, damaged or of an unknown kind."""
 

@@ -46,6 +46,9 @@ def handle_errors(api: FastAPI) -> None:
 
 
 async def _expected(request: Request, error: errors.AbreastError) -> JSONResponse:
+    if isinstance(error, errors.BusyError):
+        headers = {"Retry-After": str(error.retry_after)}
+        return error_response(429, error.message, error.code, headers)
     status = next((n for kind, n in _STATUSES.items() if isinstance(error, kind)), 500)
     return error_response(status, error.message, error.code)
 
