@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from abreast.models.reasoning import ReasoningFilter
 
@@ -21,3 +23,14 @@ def test_reasoning_is_dropped_wherever_the_stream_is_split(stream, answer):
         reasoning = ReasoningFilter()
         pieces = [reasoning.feed(stream[at : at + size]) for at in range(0, len(stream), size)]
         assert "".join(pieces) + reasoning.flush() == answer
+
+
+TEXTS = st.lists(st.sampled_from(["a", " ", "\n\n", "<", "</", "<thin", ">"])).map("".join)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(TEXTS, TEXTS, TEXTS, st.integers(1, 9))
+def test_only_the_reasoning_is_dropped_whatever_stands_around_it(before, thought, after, size):
+    stream, reasoning = f"{before}<think>{thought}</think>{after}", ReasoningFilter()
+    pieces = [reasoning.feed(stream[at : at + size]) for at in range(0, len(stream), size)]
+    assert "".join(pieces) + reasoning.flush() == (before + after).lstrip()

@@ -2,6 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from abreast.config import Settings
+from abreast.glossary.glossary import load_glossary
+from abreast.questions.analyzer import Analyzer
 from abreast.questions.names import display_names
 from tests.questions.chats import chat, document
 
@@ -36,3 +39,38 @@ def test_no_name_is_blank_and_no_two_are_alike(files):
     names = display_names([document(name) for name in files])
     assert all(name.strip() for name in names)
     assert len({name.casefold() for name in names}) == len(files)
+
+
+ANALYZER = Analyzer(load_glossary(), Settings())
+LETTERS = st.sampled_from("BCDEFGHJK")
+SERIES = st.one_of(
+    st.tuples(st.just(word), st.lists(labels.map(str), min_size=3, max_size=3, unique=True))
+    for word, labels in (
+        ("Property", LETTERS),
+        ("Tower", st.integers(1, 120)),
+        ("Acme", st.integers(1990, 2030)),
+    )
+)
+SEPARATORS = st.sampled_from(" _-")
+CASES = st.sampled_from([str.lower, str.upper, str.title])
+
+
+def ask_about(name, files):
+    question = ANALYZER.analyze(f"What is the price of {name}?", [*map(document, files)])
+    return [id.partition("|")[0] for id in question.route.document_ids], question.notices
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(SERIES, SEPARATORS, CASES, SEPARATORS, CASES)
+def test_case_and_separators_do_not_matter(series, saved_gap, saved_case, typed_gap, typed_case):
+    word, labels = series
+    files = [saved_case(f"{word}{saved_gap}{label}") + ".pdf" for label in labels]
+    assert ask_about(typed_case(f"{word}{typed_gap}{labels[1]}"), files) == ([files[1]], ())
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(SERIES, SEPARATORS)
+def test_a_letter_number_or_year_is_never_taken_for_a_near_one(series, gap):
+    word, (*labels, absent) = series
+    files = [f"{word}{gap}{label}.pdf" for label in labels]
+    assert ask_about(f"{word} {absent}", files)[0] == files

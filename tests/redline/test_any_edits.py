@@ -27,6 +27,17 @@ def in_paragraphs(sentences, rng):
 
 
 @SEEDED
+@given(SEEDS, LAYOUTS, LAYOUTS)
+def test_a_text_does_not_differ_from_itself_or_its_reflow(seed, first, second):
+    rng = Random(seed)
+    stock = [sentence(rng) for _ in range(10)]
+    sentences = rng.choices(stock, k=14)  # Clauses that repeat are the hard ones to pair.
+    before = draft("a", in_paragraphs(sentences, rng), **first)
+    for after in (before, draft("b", in_paragraphs(sentences, rng), **second)):
+        assert not find_changes(before, after).changes
+
+
+@SEEDED
 @given(SEEDS, LAYOUTS, LAYOUTS, st.sets(st.sampled_from(["changed", "added", "removed", "moved"])))
 def test_exactly_the_planted_edits_are_found(seed, first, second, kinds):
     rng = Random(seed)

@@ -219,3 +219,20 @@ def test_any_text_gives_ordered_separate_mentions_and_no_error(text):
     assert all(show(mention.value) for mention in mentions)
     assert (figure := read_figure(text)) is None or figure.magnitude.is_finite()
     assert (scale := find_scale(text)) is None or scale.factor >= 1
+
+
+WRITTEN = st.one_of(
+    st.decimals(1, 10**9, places=2).map(lambda number: (f"${number:,}", number)),
+    st.decimals(1, 999, places=3).map(lambda number: (f"€{number} billion", number * 10**9)),
+    st.decimals(-99, 99, places=1).map(lambda number: (f"{number}%", number)),
+    st.integers(2, 999).map(lambda number: (f"{number} days", number)),
+    st.dates(date(1900, 1, 1), date(2100, 1, 1)).map(lambda day: (f"{day:%d %B %Y}", day)),
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(WRITTEN, max_size=4), st.sampled_from(["; then ", ". It was ", " (see below), "]))
+def test_values_in_a_sentence_are_found_where_they_stand(written, between):
+    text = between.join(["İ says so", *(words for words, _ in written), "no more."])
+    found = [(text[m.start : m.end], m.value.magnitude) for m in find_values(text)]
+    assert found == written
