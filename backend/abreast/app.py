@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import Self
 
+from abreast.accounts.accounts import Accounts
 from abreast.chat.amendments import ANSWER, amend_answer
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
@@ -14,6 +15,7 @@ from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Cell, Comparison
 from abreast.config import Settings
 from abreast.documents.in_child import READING, RENDERING
+from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import InvalidError, TooLargeError
 from abreast.export.exported import Exported
@@ -29,6 +31,7 @@ from abreast.library.cache import IndexCache
 from abreast.library.indexer import READERS, Indexer
 from abreast.library.library import Library
 from abreast.library.postings import Postings
+from abreast.library.reading import FileReader
 from abreast.library.samples import Samples
 from abreast.library.wide_search import WideSearch
 from abreast.memory.memories import Memories, Remembered
@@ -52,7 +55,9 @@ from abreast.reports.reports import Reports
 from abreast.reports.runner import Runner
 from abreast.retrieval.retriever import Hit, Retriever
 from abreast.review.queue import ReviewQueue
+from abreast.storage.accounts import AccountStore
 from abreast.storage.aspect_lists import AspectListStore
+from abreast.storage.backlog import Backlog
 from abreast.storage.chats import Chat, ChatStore
 from abreast.storage.database import Database
 from abreast.storage.documents import DocumentStore
@@ -170,9 +175,10 @@ class App:
         folder = parts.enter_context(closing(DataFolder(settings.data_dir)))
         database = parts.enter_context(closing(Database(folder.database)))
         # The children warm up while the models load. Pages have their own, to be shown at once.
-        readers = Sandbox(READERS, settings.parse_timeout, [READING])
+        memory_mb = settings.max_reader_memory_mb
+        readers = Sandbox(READERS, settings.parse_timeout, [READING], memory_mb)
         parts.callback(readers.close)
-        self._viewer = viewer = Sandbox(1, settings.parse_timeout, [RENDERING])
+        self._viewer = viewer = Sandbox(1, settings.parse_timeout, [RENDERING], memory_mb)
         parts.callback(viewer.close)
 
         glossary = load_glossary(settings.glossary_file)
@@ -193,7 +199,8 @@ class App:
         parts.callback(jobs.stopping.set)
         postings = Postings(documents, PostingStore(database), settings.cached_passages)
         cache = IndexCache(documents, vectors, settings.cached_passages)
-        indexer = Indexer(documents, files, vectors, postings, cache, embedder, readers, jobs)
+        reader = FileReader(files, readers, FileLimits.of(settings))
+        indexer = Indexer(documents, files, vectors, postings, cache, embedder, reader, jobs)
         wide = WideSearch(documents, postings, vectors, embedder, glossary)
         self.library = Library(documents, files, indexer, cache, retriever, wide, viewer, settings)
         self.versions = VersionFinder(self.library, documents, SketchStore(database))
@@ -208,6 +215,8 @@ class App:
             self._model,
             settings,
         )
+        self.accounts = Accounts(AccountStore(database))
+        self.backlog = Backlog(database, settings)
         self.chat_store = ChatStore(database)
         reports = ReportStore(database)
         amenders = {

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -53,6 +54,13 @@ def _names_host(url: str, *schemes: str) -> bool:
         return False
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
 Range = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
 
 
@@ -90,6 +98,17 @@ class Settings(BaseSettings):
     """The least severe records that a server logs. Each request is one at `info`."""
     log_format: LogFormat = "auto"
     """`json` is an object a line. `auto` is `text` on a terminal, and otherwise `json`."""
+
+    require_login: bool = False
+    """Ask for a key on loopback too. On any other address, one is always asked for."""
+    session_hours: Annotated[float, Field(gt=0, le=8_760)] = 168
+    """How long a browser stays signed in."""
+    metrics_token: SecretStr | None = None
+    """The bearer token for `/metrics`. Without it, a server that asks for keys refuses them."""
+    api_key: SecretStr | None = None
+    """For the command line, `abreast.Client` and MCP: the key of the account to act as."""
+    server_url: Annotated[str, AfterValidator(_http)] | None = None
+    """For the same three: a server to use in place of the data folder."""
 
     max_upload_mb: Positive = 200
     """The largest file that is accepted."""
@@ -274,6 +293,10 @@ class Settings(BaseSettings):
 
     memory_compaction_threshold: Share = 0.80
     """Similarity from which compaction asks the judge whether two memories say the same."""
+
+    @property
+    def always_requires_login(self) -> bool:
+        return self.require_login or not is_loopback(self.host)
 
     @property
     def is_shared(self) -> bool:

@@ -22,6 +22,10 @@ class InvalidError(AbreastError):
     """The request or a setting makes no sense."""
 
 
+class UnauthorizedError(AbreastError):
+    """A key is missing or wrong, or a session has ended."""
+
+
 class NotFoundError(AbreastError):
     """The owner has no such document, page or chat."""
 

@@ -14,6 +14,7 @@ from abreast import errors
 _STATUSES = {
     errors.InvalidError: 422,
     errors.UnreadableError: 422,
+    errors.UnauthorizedError: 401,
     errors.NotFoundError: 404,
     errors.ConflictError: 409,
     errors.TooLargeError: 413,

@@ -8,10 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from abreast.api.errors import error_response
-from abreast.config import Settings
+from abreast.config import Settings, is_loopback
 
-MAX_BODY_MB = 4
-"""For all but uploads: room for 200 paragraphs of the longest default length."""
 _FORM_BYTES = 64 * 1024
 """What a multipart form may add around its file."""
 
@@ -26,10 +24,6 @@ _SAFE_HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-
-
-def is_loopback(host: str) -> bool:
-    return host == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
 
 
 class Guard:
@@ -83,8 +77,12 @@ class Guard:
                 f"The file is larger than {megabytes} MB. Split it, or raise ABREAST_MAX_UPLOAD_MB."
             )
         else:
-            limit = MAX_BODY_MB * 2**20
-            detail = f"The request is larger than {MAX_BODY_MB} MB. Send less at a time."
+            megabytes = self._settings.max_request_mb
+            limit = megabytes * 2**20
+            detail = (
+                f"The request is larger than {megabytes} MB. "
+                "Send less at a time, or raise ABREAST_MAX_REQUEST_MB."
+            )
         declared = int(Headers(scope=scope).get("content-length", 0))
         received = 0
 

@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Query, Request
-from pydantic import AfterValidator, Field, StringConstraints
+from fastapi import Depends, Query, Request, params
+from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
+from abreast.api.rate import current_share
 from abreast.app import App
-from abreast.storage.owner import LOCAL_OWNER
+from abreast.errors import TooLargeError
+from abreast.storage.backlog import Work
 
-MAX_ITEMS = 1_000
-"""The longest list in a request or an answer: ten times a large comparison."""
+MAX_RESULTS = 1_000
+"""The longest list that an answer may be asked to hold."""
 
 
 async def _app(request: Request) -> App:
@@ -17,8 +19,11 @@ async def _app(request: Request) -> App:
     return app
 
 
-async def _owner() -> str:
-    return LOCAL_OWNER
+async def _owner(request: Request) -> str:
+    owner: str | None = request.state.owner
+    if owner is None:
+        raise RuntimeError("A public path has no owner.")
+    return owner
 
 
 def _storable(text: str) -> str:
@@ -27,16 +32,36 @@ def _storable(text: str) -> str:
     return text
 
 
+def _not_too_many(items: object) -> object:
+    if isinstance(items, list) and len(items) > (most := current_share.get().settings.max_items):
+        raise TooLargeError(
+            f"A list in a request may have at most {most:,} items. "
+            "Send fewer at a time, or raise ABREAST_MAX_ITEMS.",
+            "too_many_items",
+        )
+    return items
+
+
 NO_NUL = AfterValidator(_storable)
+NOT_TOO_MANY = BeforeValidator(_not_too_many)
 
 TheApp = Annotated[App, Depends(_app)]
 Owner = Annotated[str, Depends(_owner)]
 
 Cursor = Annotated[str | None, Query(description="The `next` of the previous answer.")]
-Limit = Annotated[int, Query(ge=1, le=MAX_ITEMS)]
+Limit = Annotated[int, Query(ge=1, le=MAX_RESULTS)]
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Question = Annotated[Text, NO_NUL]
 Label = Annotated[Text, StringConstraints(max_length=500)]
 Id = Annotated[str, StringConstraints(min_length=1, max_length=200)]
-Ids = Annotated[list[Id], Field(max_length=MAX_ITEMS)]
+Ids = Annotated[list[Id], NOT_TOO_MANY]
+
+
+def room_for(work: Work) -> list[params.Depends]:
+    """The `dependencies` of a route that queues such work."""
+
+    def check(app: TheApp, owner: Owner) -> None:
+        app.backlog.check_room(owner, work)
+
+    return [Depends(check)]

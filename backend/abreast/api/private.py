@@ -23,6 +23,9 @@ from abreast.errors import AbreastError
 from abreast.logs import log_from
 from abreast.storage.folder import Address, announce
 
+_NO_LOGIN = {"host": "localhost", "allowed_hosts": [], "require_login": False}
+"""Whoever can reach the socket can read the data folder too."""
+
 
 def _serve(data_dir: Path, parent: TextIO) -> None:
     with ExitStack() as running:
@@ -30,7 +33,8 @@ def _serve(data_dir: Path, parent: TextIO) -> None:
             from abreast.api.server import create_api
             from abreast.app import App
 
-            api = create_api(running.enter_context(App(load_settings(data_dir=data_dir))))
+            settings = load_settings(data_dir=data_dir, **_NO_LOGIN)
+            api = create_api(running.enter_context(App(settings)))
         folder = running.enter_context(TemporaryDirectory(prefix="abreast-"))
         listener = running.enter_context(socket.socket(socket.AF_UNIX))
         path = f"{folder}/socket"

@@ -5,10 +5,12 @@ from functools import reduce
 from operator import or_
 from typing import Any, Literal
 
+from fastapi import FastAPI
 from pydantic import create_model
 from sse_starlette import EventSourceResponse
 
 from abreast.api.errors import Error
+from abreast.api.login import COOKIE, METRICS_PATH, PUBLIC_PATHS
 
 INTRODUCTION = """
 Compare documents side by side, with every value cited on its page.
@@ -17,6 +19,7 @@ Compare documents side by side, with every value cited on its page.
 - A list is `{items, next}`. Pass `next` as `cursor` to get more; it is null at the end.
 - An error is `{detail, code}`: `detail` is for people, and `code` is stable.
 - A stream is `text/event-stream` with JSON data. The request is validated before the 200.
+- A key acts as its account, which sees only its own data. On loopback none is needed by default.
 """
 
 # Not a `model`, which FastAPI would give the media type of the route, even that of a stream.
@@ -25,6 +28,28 @@ ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"content": _ERROR, "description": "The request was refused, and `detail` says why."},
     "5XX": {"content": _ERROR, "description": "The server, a store or a model failed."},
 }
+
+
+_SCHEMES = {
+    "key": {"type": "http", "scheme": "bearer", "description": "From `abreast keys add`."},
+    "session": {"type": "apiKey", "in": "cookie", "name": COOKIE, "description": "A browser's."},
+    "metrics": {"type": "http", "scheme": "bearer", "description": "`ABREAST_METRICS_TOKEN`."},
+}
+
+
+class DescribedAPI(FastAPI):
+    """Adds the log-in to the schema. It happens before the routes, so they cannot tell of it."""
+
+    def openapi(self) -> dict[str, Any]:
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = _SCHEMES
+        # The empty choice is that of a server which requires no log-in.
+        schema["security"] = [{"key": []}, {"session": []}, {}]
+        schema["paths"][METRICS_PATH]["get"]["security"] = [{"metrics": []}, {}]
+        for path in PUBLIC_PATHS:
+            for operation in schema["paths"].get(path, {}).values():
+                operation["security"] = []
+        return schema
 
 
 class EventStream(EventSourceResponse):

@@ -2,7 +2,6 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -21,18 +20,21 @@ from abreast.api import (
     repetition,
     reports,
     reviews,
+    session,
 )
 from abreast.api.completions import routes as completions
 from abreast.api.errors import handle_errors
 from abreast.api.guard import Guard
-from abreast.api.reference import ERRORS, INTRODUCTION
+from abreast.api.login import Authentication, Login
+from abreast.api.rate import RateLimit
+from abreast.api.reference import ERRORS, INTRODUCTION, DescribedAPI
 from abreast.api.request_log import RequestLog
 from abreast.app import App
 from abreast.library.bundled import bundled_folder
 
 
 def create_api(app: App) -> ASGIApp:
-    api = FastAPI(
+    api = DescribedAPI(
         title="Abreast",
         version=version("abreast"),
         description=INTRODUCTION,
@@ -42,6 +44,7 @@ def create_api(app: App) -> ASGIApp:
         responses=ERRORS,
     )
     api.state.app = app
+    api.state.login = login = Login(app.accounts, app.settings)
     handle_errors(api)
     for routes in (
         documents,
@@ -56,6 +59,7 @@ def create_api(app: App) -> ASGIApp:
         repetition,
         reviews,
         memories,
+        session,
         monitoring,
     ):
         api.include_router(routes.router)
@@ -72,4 +76,4 @@ def create_api(app: App) -> ASGIApp:
     async def api_page() -> FileResponse:
         return FileResponse(web_app / "api.html")
 
-    return RequestLog(Guard(api, app.settings))
+    return RequestLog(Guard(Authentication(RateLimit(api, app.settings), login), app.settings))

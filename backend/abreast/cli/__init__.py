@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from abreast.cli import comparing, library, serving, upkeep
+from abreast.cli import accounts, comparing, library, serving, upkeep
 from abreast.cli.terminal import tell
 from abreast.errors import AbreastError
 
@@ -26,6 +26,8 @@ commands.command()(comparing.grid)
 commands.command()(comparing.redline)
 commands.command()(comparing.report)
 commands.command()(serving.mcp)
+commands.add_typer(accounts.accounts, name="accounts")
+commands.add_typer(accounts.keys, name="keys")
 commands.command()(upkeep.prepare)
 commands.command()(upkeep.doctor)
 commands.command()(upkeep.evaluate)

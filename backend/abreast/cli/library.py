@@ -33,16 +33,15 @@ def add(
 
 def list_documents(as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """List the documents of the library."""
-    from abreast.config import load_settings
-    from abreast.storage.folder import has_library
+    from abreast.cli.sources import library_place, may_have_library
 
-    folder, documents = load_settings(data_dir=data_dir).data_dir, []
-    if has_library(folder):
-        with abreast.Client(folder) as client, progress_bar("Listing"):
+    documents = []
+    if may_have_library(data_dir):
+        with abreast.Client(data_dir) as client, progress_bar("Listing"):
             documents = client.documents()
     _print(documents, as_json)
     if not documents:
-        tell(f"The library in {folder} is empty. Fill it with `abreast add`.")
+        tell(f"The library {library_place(data_dir)} is empty. Fill it with `abreast add`.")
 
 
 def ask(

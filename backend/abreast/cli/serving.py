@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
+from abreast.cli.accounts import opened
 from abreast.cli.options import DataDir
-from abreast.cli.terminal import tell
-from abreast.config import load_settings
+from abreast.config import Settings, load_settings
+from abreast.errors import InvalidError
 from abreast.logs import log_from
 
 
@@ -20,15 +21,10 @@ def serve(
     """Serve the web app and the HTTP API."""
     settings = load_settings(host=host, port=port, data_dir=data_dir)
     log_from(logging.getLevelNamesMapping()[settings.log_level.upper()], settings.log_format)
-    from abreast.api.guard import is_loopback
     from abreast.api.listening import listen, local_url, serve_forever
     from abreast.api.starting import starting
 
-    if not is_loopback(settings.host):
-        tell(
-            f"Warning: there is no log-in. Anyone who can reach {settings.host} on port "
-            f"{settings.port} can read and delete every document and chat."
-        )
+    _check_accounts(settings)
     with listen(settings.host, settings.port) as listener, ExitStack() as running:
         with starting():
             from abreast.api.server import create_api
@@ -52,3 +48,19 @@ def mcp(data_dir: DataDir = None) -> None:
 
     with Client(data_dir) as client:
         create_server(client).run()
+
+
+def _check_accounts(settings: Settings) -> None:
+    """Before the port is opened."""
+    if not settings.always_requires_login:
+        return
+    with opened(settings.data_dir) as accounts:
+        if accounts.store.any():
+            return
+    cause = "require_login is on" if settings.require_login else f"{settings.host} is not loopback"
+    raise InvalidError(
+        f"A log-in is required, because {cause}, but there is no account. Run `abreast accounts "
+        "add NAME --library local` on the same data folder, which keeps what is stored for that "
+        "account, and start again.",
+        "no_account",
+    )

@@ -21,7 +21,7 @@ class Sources:
     """Files are read in a temporary folder, so that only `add` adds to the library."""
 
     def __init__(self, arguments: Sequence[str], data_dir: Path | None) -> None:
-        self._data_dir = load_settings(data_dir=data_dir).data_dir
+        self._data_dir = data_dir
         paths = [text for text in arguments if os.path.exists(text)]  # noqa: PTH110
         self._names = [text for text in arguments if text not in paths]
         if self._names and paths:
@@ -30,7 +30,7 @@ class Sources:
                 "the library, give all of them by id, or by name without the extension.",
                 "no_such_file",
             )
-        if self._names and not has_library(self._data_dir):
+        if self._names and not may_have_library(data_dir):
             raise _unknown(self._names[0])
         self.files = files_in(paths)
         self._has_folder = any(Path(path).is_dir() for path in paths)
@@ -74,7 +74,7 @@ class Sources:
     def _client(self) -> Iterator[Client]:
         with (
             TemporaryDirectory(prefix="abreast-") as folder,
-            Client(folder if self.files else self._data_dir) as client,
+            Client(folder, api_key="") if self.files else Client(self._data_dir) as client,
         ):
             yield client
 
@@ -88,6 +88,19 @@ class Sources:
             except NotFoundError as error:
                 raise _unknown(name) from error
         return documents
+
+
+def may_have_library(data_dir: Path | None) -> bool:
+    """False spares starting a server, and making a data folder, only to find it empty."""
+    settings = load_settings(data_dir=data_dir)
+    is_remote = settings.server_url and not data_dir
+    return bool(is_remote) or settings.is_shared or has_library(settings.data_dir)
+
+
+def library_place(data_dir: Path | None) -> str:
+    settings = load_settings(data_dir=data_dir)
+    is_remote = settings.server_url and not data_dir
+    return f"at {settings.server_url}" if is_remote else f"in {settings.data_dir}"
 
 
 def warn_of(documents: Sequence[Document]) -> None:

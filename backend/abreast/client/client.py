@@ -18,7 +18,7 @@ from abreast.client.saving import save
 from abreast.client.shapes import Answer, Document, Hit
 from abreast.compare.comparison import Comparison
 from abreast.config import load_settings
-from abreast.errors import AbreastError
+from abreast.errors import AbreastError, InvalidError
 from abreast.library.naming import find_document
 from abreast.redline.changes import Redline
 from abreast.reports.report import Report
@@ -30,14 +30,26 @@ _POLL_SECONDS = 0.3
 
 
 class Client:
-    """The library in a data folder, whether or not a server holds it.
+    """The library in a data folder, whether or not a server holds it, or on the server at `url`.
 
-    If none does, the first call starts a private one, which `close` stops. Every failure is an
-    `AbreastError`.
+    If none holds the folder, the first call starts a private one, which `close` stops. With an
+    `api_key` it acts as that account. What is left out comes from the settings, but a folder that
+    is given goes before ABREAST_SERVER_URL. Every failure is an `AbreastError`.
     """
 
-    def __init__(self, data_dir: str | os.PathLike[str] | None = None) -> None:
-        self._connection = Connection(Path(data_dir or load_settings().data_dir))
+    def __init__(
+        self,
+        data_dir: str | os.PathLike[str] | None = None,
+        *,
+        url: str | None = None,
+        api_key: str | None = None,
+    ) -> None:
+        if data_dir and url:
+            raise InvalidError("Give a data folder or a URL, not both.", "bad_settings")
+        settings = load_settings(data_dir=data_dir or None, server_url=url, api_key=api_key)
+        key = settings.api_key.get_secret_value().strip() if settings.api_key else ""
+        url = None if data_dir else settings.server_url
+        self._connection = Connection(settings.data_dir, url, key)
 
     def __enter__(self) -> Self:
         return self

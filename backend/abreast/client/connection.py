@@ -1,4 +1,4 @@
-"""HTTP to the process that holds a data folder, which is started if there is none.
+"""HTTP to a server, or to the process that holds a data folder, which is started if there is none.
 
 Embedded Chroma is for one process, so nothing else may open the folder.
 """
@@ -14,7 +14,9 @@ from typing import Any
 
 import httpx
 
-from abreast.errors import AbreastError, UnavailableError
+from abreast.accounts.keys import KEY_PREFIX
+from abreast.client.patience import patiently
+from abreast.errors import AbreastError, InvalidError, UnauthorizedError, UnavailableError
 from abreast.storage.folder import Address, announced, is_held
 
 _WAIT_SECONDS = 60
@@ -26,7 +28,10 @@ _HEALTH_SECONDS = 10
 class Connection:
     """Connects at the first request, and again after `close` or if the server has gone."""
 
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, url: str | None = None, api_key: str = "") -> None:
+        """With a `url`, the data folder is left alone."""
+        self._url = url
+        self._headers = _authorization(api_key)
         self._data_dir = data_dir.expanduser().resolve()
         self._lock = threading.Lock()
         self._http: httpx.Client | None = None
@@ -36,12 +41,12 @@ class Connection:
         """A request that is `repeatable` does no harm if the server gets it twice."""
         try:
             try:
-                response = self._connected().request(method, path, **parts)
+                response = patiently(self._connected(), method, path, **parts)
             except httpx.TransportError as error:
                 self._http = None
                 if not (repeatable or isinstance(error, httpx.ConnectError)):
                     raise
-                response = self._connected().request(method, path, **parts)
+                response = patiently(self._connected(), method, path, **parts)
         except httpx.TransportError as error:
             raise UnavailableError(
                 "The server stopped before it had answered. Try again.", "server_gone"
@@ -60,12 +65,14 @@ class Connection:
 
     def _connected(self) -> httpx.Client:
         with self._lock:
+            if self._url and not self._http:
+                self._http = _reach_remote(self._url, self._headers)
             deadline = time.monotonic() + _WAIT_SECONDS
             while not self._http:
                 if not is_held(self._data_dir):
                     self._start_child()
                 if (address := announced(self._data_dir)) and is_held(self._data_dir):
-                    self._http = _reach(address)
+                    self._http = _reach(address, self._headers)
                 if not self._http:
                     self._wait(deadline)
             return self._http
@@ -111,12 +118,35 @@ class Connection:
                 child.kill()
 
 
-def _reach(address: Address) -> httpx.Client | None:
-    # No connection is kept, so a server that has gone is noticed before anything is sent to it.
-    transport = httpx.HTTPTransport(
-        uds=address.socket, limits=httpx.Limits(max_keepalive_connections=0)
+def _authorization(key: str) -> dict[str, str]:
+    """A server takes anything else for an OpenAI client's dummy, and would act as no account."""
+    if key and not (key.startswith(KEY_PREFIX) and key.isascii() and key.isprintable()):
+        raise InvalidError(
+            f"That is not an Abreast key, which starts with {KEY_PREFIX}. Check ABREAST_API_KEY.",
+            "bad_key",
+        )
+    return {"Authorization": f"Bearer {key}"} if key else {}
+
+
+def _reach_remote(url: str, headers: dict[str, str]) -> httpx.Client:
+    http = _client(Address(url), headers)
+    try:
+        response = http.get("/health", timeout=_HEALTH_SECONDS)
+        if response.is_success:
+            return http
+        cause = _error_in(response).message if response.status_code == 403 else ""
+        cause = cause or f"It answered with status {response.status_code}"
+    except httpx.TransportError as error:
+        cause = str(error) or type(error).__name__
+    http.close()
+    raise UnavailableError(
+        f"No Abreast answers at {url}: {cause.rstrip('.')}. Check ABREAST_SERVER_URL.",
+        "server_unreachable",
     )
-    http = httpx.Client(base_url=address.url, transport=transport, timeout=None, trust_env=False)
+
+
+def _reach(address: Address, headers: dict[str, str]) -> httpx.Client | None:
+    http = _client(address, headers)
     with suppress(httpx.TransportError):
         if http.get("/health", timeout=_HEALTH_SECONDS).is_success:
             return http
@@ -124,10 +154,21 @@ def _reach(address: Address) -> httpx.Client | None:
     return None
 
 
+def _client(address: Address, headers: dict[str, str]) -> httpx.Client:
+    # No connection is kept, so a server that has gone is noticed before anything is sent to it.
+    transport = httpx.HTTPTransport(
+        uds=address.socket, limits=httpx.Limits(max_keepalive_connections=0)
+    )
+    return httpx.Client(
+        base_url=address.url, headers=headers, transport=transport, timeout=None, trust_env=False
+    )
+
+
 def _error_in(response: httpx.Response) -> AbreastError:
     try:
         body = response.json()
-        return AbreastError(body["detail"], body["code"])
+        kind = UnauthorizedError if response.status_code == 401 else AbreastError
+        return kind(body["detail"], body["code"])
     except (ValueError, KeyError):
         return UnavailableError(
             f"The server answered with status {response.status_code}. Try again.", "server_gone"

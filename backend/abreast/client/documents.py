@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from abreast.client.connection import Connection
 from abreast.client.files import cannot_open
 from abreast.client.shapes import Document
-from abreast.errors import AbreastError, UnavailableError
+from abreast.errors import AbreastError, UnauthorizedError, UnavailableError
 
 Progress = Callable[[float], object]
 """Is told the share of the work that is done, from 0 to 1."""
@@ -49,7 +49,7 @@ def add_files(
     for done, path in enumerate(files, 1):
         try:
             paths.setdefault(_send(connection, path).id, path)
-        except UnavailableError:
+        except (UnauthorizedError, UnavailableError):
             raise
         except AbreastError as error:
             errors.append(error)

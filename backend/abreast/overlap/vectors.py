@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.models.embedder import Embedder
+from abreast.storage.owner import current_owner
 from abreast.text import sentences
 
 Vector = NDArray[np.float32]
@@ -40,7 +41,8 @@ class Vectors:
         ]
 
     def _pieces_of(self, texts: Sequence[str]) -> list[Vector]:
-        keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
+        owned = (f"{current_owner.get()} {text}" for text in texts)
+        keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in owned]
         with self._lock:
             found = {key: self._cache[key] for key in keys if key in self._cache}
         missing = {k: _pieces(text) for k, text in zip(keys, texts, strict=True) if k not in found}

@@ -19,6 +19,7 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.memo import Memo
 from abreast.retrieval.query import Query, text_query
 from abreast.retrieval.shortlist import Scores, keyword_parts, shortlist
+from abreast.storage.owner import current_owner
 from abreast.text import terms
 
 SHORTLIST = 20
@@ -89,7 +90,7 @@ class Retriever:
     def _vector(self, query: Query) -> NDArray[np.float32] | None:
         try:
             # By digest, so that a question does not outlive its chat here.
-            key = sha256(query.text.encode(errors="replace")).digest()
+            key = current_owner.get(), sha256(query.text.encode(errors="replace")).digest()
             return self._vectors.get(key, lambda: self._embedder.embed_query(query.text))
         except UnavailableError as error:
             fall_back("The embedder failed, so passages were found by keywords alone.", error)

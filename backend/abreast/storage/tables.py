@@ -318,7 +318,8 @@ class AccountRow(Row):
     __tablename__ = "accounts"
 
     owner: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str] = mapped_column(unique=True)
+    # None once the account is removed, for as long as its library is kept.
+    name: Mapped[str | None] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(Moment, default=now)
 
 

@@ -1,6 +1,6 @@
 """Errors in OpenAI's shape, whose clients look for `error.message`."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
 from fastapi import Request, Response
@@ -8,16 +8,26 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic import JsonValue
 
-from abreast.api.errors import Error
+from abreast.api.errors import Error, error_response
 
 # OpenAI's clients expect 400 for a bad request, and would send one that got a 409 again.
 _STATUSES = {409: 400, 422: 400}
+_PATHS = ("/v1/models", "/v1/chat/completions")
 
 
 def error_body(detail: str, code: str, status: int) -> dict[str, JsonValue]:
     kind = "invalid_request_error" if status < 500 else "server_error"
     error: JsonValue = {"message": detail, "type": kind, "param": None, "code": code}
     return {"error": error, "detail": detail, "code": code}
+
+
+def refusal(
+    path: str, status: int, detail: str, code: str, headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    """For a request that is turned away before it reaches its route, in that route's shape."""
+    if path.startswith(_PATHS):
+        return JSONResponse(error_body(detail, code, status), status, headers)
+    return error_response(status, detail, code, headers)
 
 
 class OpenAIRoute(APIRoute):

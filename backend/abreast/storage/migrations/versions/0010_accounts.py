@@ -11,7 +11,7 @@ def upgrade() -> None:
     op.create_table(
         "accounts",
         sa.Column("owner", sa.String, nullable=False),
-        sa.Column("name", sa.String, nullable=False),
+        sa.Column("name", sa.String),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.PrimaryKeyConstraint("owner", name="pk_accounts"),
         sa.UniqueConstraint("name", name="uq_accounts_name"),

@@ -1,0 +1,1 @@
+"""Who may use a server: accounts, their keys, and signed-in browsers."""

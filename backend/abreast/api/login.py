@@ -1,0 +1,128 @@
+"""Who is asking. Every path needs an answer to that, unless it is listed as public."""
+
+from secrets import compare_digest
+
+import anyio
+from anyio import to_thread
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from abreast.accounts.accounts import Accounts
+from abreast.accounts.keys import KEY_PREFIX
+from abreast.api.completions.errors import refusal
+from abreast.config import Settings
+from abreast.errors import UnauthorizedError, UnavailableError
+from abreast.storage.accounts import Caller
+from abreast.storage.owner import LOCAL_OWNER, working_for
+
+COOKIE = "abreast_session"
+PUBLIC_PATHS = ("/", "/health", "/v1/session")
+METRICS_PATH = "/metrics"
+WRONG_KEY_SECONDS = 1.0
+"""A wait, not a lock-out, with which a stranger could shut out everyone behind one proxy."""
+
+
+class Login:
+    """The rules. Its methods keep SQL off the event loop."""
+
+    def __init__(self, accounts: Accounts, settings: Settings) -> None:
+        self._accounts = accounts
+        self._settings = settings
+
+    async def is_required(self) -> bool:
+        if self._settings.always_requires_login:
+            return True
+        # A named host on loopback means a proxy, through which anyone may come.
+        is_proxied = bool(self._settings.allowed_hosts)
+        return is_proxied and await to_thread.run_sync(self._accounts.store.any)
+
+    async def by_key(self, key: str) -> Caller:
+        if caller := await to_thread.run_sync(self._accounts.by_key, key):
+            return caller
+        await anyio.sleep(WRONG_KEY_SECONDS)
+        raise UnauthorizedError(
+            "The key is wrong, or has been revoked. Check that all of it was copied, or ask for "
+            "a new one.",
+            "bad_key",
+        )
+
+    async def by_cookie(self, request: HTTPConnection) -> Caller | None:
+        token = request.cookies.get(COOKIE)
+        return await to_thread.run_sync(self._accounts.by_session, token) if token else None
+
+    async def caller(self, request: HTTPConnection) -> Caller | None:
+        """None for one who may go on without an account."""
+        if (key := _bearer(request)).startswith(KEY_PREFIX):
+            return await self.by_key(key)
+        if caller := await self.by_cookie(request):
+            return caller
+        # Even on loopback: the page would otherwise carry on in another library, unnoticed.
+        if request.cookies.get(COOKIE):
+            raise UnauthorizedError("The session has ended. Sign in again.", "session_ended")
+        if await self.is_required():
+            raise UnauthorizedError(
+                f"This server needs a key, which starts with {KEY_PREFIX}. Sign in on its page, "
+                "send `Authorization: Bearer KEY`, or set ABREAST_API_KEY for the command line, "
+                "Python and MCP. `abreast keys add NAME` makes one.",
+                "login_required",
+            )
+        return None
+
+    async def check_scraper(self, request: HTTPConnection) -> None:
+        """The metrics tell of every account's activity, so no account's key opens them."""
+        if token := self._settings.metrics_token:
+            if compare_digest(_bearer(request).encode(), token.get_secret_value().encode()):
+                return
+            await anyio.sleep(WRONG_KEY_SECONDS)
+        elif not await self.is_required():
+            return
+        raise UnauthorizedError(
+            "The metrics need their own token. Set ABREAST_METRICS_TOKEN on the server, and send "
+            "it as `Authorization: Bearer TOKEN`.",
+            "metrics_token_required",
+        )
+
+
+class Authentication:
+    """Sets `owner` in the request's state, before any body is read. It is None on public paths."""
+
+    def __init__(self, api: ASGIApp, login: Login) -> None:
+        self._api = api
+        self._login = login
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._api(scope, receive, send)
+            return
+        request, path, respond = HTTPConnection(scope), scope["path"], self._api
+        request.state.owner = None
+        try:
+            if path == METRICS_PATH:
+                await self._login.check_scraper(request)
+            elif path not in PUBLIC_PATHS and not path.startswith("/static/"):
+                caller = await self._login.caller(request)
+                request.state.owner = caller.owner if caller else LOCAL_OWNER
+                send = _never_stored(send) if caller else send
+        except UnauthorizedError as error:
+            respond = refusal(path, 401, error.message, error.code, {"WWW-Authenticate": "Bearer"})
+        except UnavailableError as error:
+            respond = refusal(path, 503, error.message, error.code)
+        with working_for(request.state.owner):
+            await respond(scope, receive, send)
+
+
+def _bearer(request: HTTPConnection) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _never_stored(send: Send) -> Send:
+    """Or the next person at a browser would find an account's pages in its cache."""
+
+    async def send_uncached(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message)["Cache-Control"] = "no-store"
+        await send(message)
+
+    return send_uncached
