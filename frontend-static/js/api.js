@@ -3,13 +3,18 @@
 import { readEvents } from "./sse.js";
 
 export class ApiError extends Error {
-  constructor(message, status = 0) {
+  constructor(message, status = 0, retryAfter = 1) {
     super(message);
     this.status = status;
+    this.retryAfter = retryAfter;
   }
 }
 
 const UNREACHABLE = "The server cannot be reached. Check that Abreast is running, then try again.";
+
+// How long to keep trying while the server says that this account has too much going on.
+const PATIENCE_SECONDS = 5;
+const UPLOAD_PATIENCE_SECONDS = 600;
 
 const documentPath = (id) => `/v1/documents/${encodeURIComponent(id)}`;
 const chatPath = (id) => `/v1/chats/${encodeURIComponent(id)}`;
@@ -121,8 +126,11 @@ export async function fetchFile(path, body) {
   return new File([content], decodeURIComponent(name ?? "Abreast"), { type: content.type });
 }
 
+export const uploadDocument = (file, onProgress) =>
+  patiently(() => uploadOnce(file, onProgress), UPLOAD_PATIENCE_SECONDS);
+
 /** Uses XMLHttpRequest because fetch does not report the progress of an upload. */
-export function uploadDocument(file, onProgress) {
+function uploadOnce(file, onProgress) {
   return new Promise((resolve, reject) => {
     const form = new FormData();
     form.append("file", file);
@@ -130,10 +138,11 @@ export function uploadDocument(file, onProgress) {
     request.open("POST", "/v1/documents");
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.onload = () =>
-      request.status < 300
-        ? resolve(request.response)
-        : reject(refusal(request.status, request.response));
+    request.onload = () => {
+      const { status, response } = request;
+      if (status < 300) resolve(response);
+      else reject(refusal(status, response, request.getResponseHeader("Retry-After")));
+    };
     request.onerror = () =>
       reject(
         new ApiError("The upload broke off. Check the file's size and that Abreast is running."),
@@ -142,7 +151,23 @@ export function uploadDocument(file, onProgress) {
   });
 }
 
-async function send(method, path, body, signal) {
+/** A request that got 429 did nothing, so it is safe to repeat. */
+async function patiently(attempt, seconds) {
+  for (let waited = 0; ; ) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (error.status !== 429 || (waited += error.retryAfter) > seconds) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 1000 * error.retryAfter));
+    }
+  }
+}
+
+function send(method, path, body, signal) {
+  return patiently(() => sendOnce(method, path, body, signal), PATIENCE_SECONDS);
+}
+
+async function sendOnce(method, path, body, signal) {
   let response;
   try {
     const content = body && {
@@ -155,7 +180,8 @@ async function send(method, path, body, signal) {
   }
   if (response.ok) return response;
   // A proxy's error page is not JSON; then the status has to do.
-  throw refusal(response.status, await response.json().catch(() => null));
+  const told = await response.json().catch(() => null);
+  throw refusal(response.status, told, response.headers.get("Retry-After"));
 }
 
 async function json(method, path, body) {
@@ -177,7 +203,8 @@ function withCursor(path, cursor) {
   return cursor ? `${path}?cursor=${encodeURIComponent(cursor)}` : path;
 }
 
-function refusal(status, body) {
+function refusal(status, body, retryAfter) {
   const fallback = `The server answered with error ${status}. Try again, or look at its log.`;
-  return new ApiError(typeof body?.detail === "string" ? body.detail : fallback, status);
+  const message = typeof body?.detail === "string" ? body.detail : fallback;
+  return new ApiError(message, status, Number(retryAfter) || 1);
 }

@@ -2,7 +2,7 @@ import pytest
 from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
-from abreast.api.guard import MAX_BODY_MB, Guard
+from abreast.api.guard import Guard
 from abreast.config import Settings
 
 
@@ -50,7 +50,7 @@ def test_the_real_server_is_guarded(server):
 
 
 def test_a_body_that_does_not_state_its_length_is_still_limited(server):
-    chunks = (b" " * 2**20 for _ in range(MAX_BODY_MB + 1))
+    chunks = (b" " * 2**20 for _ in range(Settings().max_request_mb + 1))
     response = server.http.post("/v1/search", content=chunks)
     assert (response.status_code, response.json()["code"]) == (413, "too_large")
 

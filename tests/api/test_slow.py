@@ -6,8 +6,10 @@ import anyio
 import pytest
 from sse_starlette.sse import AppStatus
 
+from abreast.api.rate import Share, current_share
 from abreast.api.slow import event_stream
 from abreast.chat.events import event
+from abreast.config import Settings
 
 
 def names_sent_while_stopping(events, mostly_waits):
@@ -17,6 +19,7 @@ def names_sent_while_stopping(events, mostly_waits):
         sent.append(message.get("body", b"").decode())
 
     async def respond():
+        current_share.set(Share(Settings()))
         scope = {"type": "http", "method": "GET"}
         await event_stream(events, mostly_waits=mostly_waits)(scope, anyio.sleep_forever, send)
 

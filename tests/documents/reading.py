@@ -2,22 +2,26 @@
 
 import io
 
+from abreast.config import Settings
 from abreast.documents.formats.conversion import convert
 from abreast.documents.formats.kinds import kind_of
 from abreast.documents.formats.typeset_pdf import read_typeset
+from abreast.documents.limits import FileLimits
 from abreast.documents.ocr import recognise_page
 from abreast.documents.pdf import read_pdf
 
 
-def read_file(path):
+def read_file(path, **settings):
     """Leaves the PDF that was read beside it, as `working.pdf`."""
+    limits = FileLimits.of(Settings(**settings))
     kind, working = kind_of(path, path.name), path.with_name("working.pdf")
-    working.write_bytes(path.read_bytes() if kind == "pdf" else convert(path, kind))
+    working.write_bytes(path.read_bytes() if kind == "pdf" else convert(path, kind, limits))
     if kind not in ("pdf", "image"):
         return read_typeset(working)
-    contents = read_pdf(working)
+    contents = read_pdf(working, limits=limits)
     if contents.scans:
-        return read_pdf(working, [recognise_page(working, number) for number in contents.scans])
+        pages = [recognise_page(working, number) for number in contents.scans]
+        return read_pdf(working, pages, limits)
     return contents
 
 

@@ -9,7 +9,6 @@ from docx.oxml.ns import nsdecls
 from openpyxl import Workbook
 
 from abreast.documents.formats.number_formats import displayed
-from abreast.documents.formats.package import MOST_XML_MB
 from abreast.errors import UnreadableError
 from tests.documents.reading import cite, entries, passage_with, saved, text_of
 
@@ -178,6 +177,6 @@ def test_a_number_is_shown_as_its_format_says(value, code, shown):
 
 def test_a_file_that_unpacks_to_too_much_is_refused(read):
     with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/document.xml", bytes(MOST_XML_MB * 2**20 + 1))
-    with pytest.raises(UnreadableError, match=f"more than {MOST_XML_MB} MB"):
+        archive.writestr("word/document.xml", bytes(100 * 2**20 + 1))
+    with pytest.raises(UnreadableError, match="more than 100 MB"):
         read(buffer.getvalue(), "a.docx")

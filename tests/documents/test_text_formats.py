@@ -3,7 +3,6 @@ import socket
 
 import pytest
 
-from abreast.documents.formats import typesetting
 from abreast.errors import UnreadableError
 from tests.documents.reading import cite, entries, passage_with, text_of
 from tests.pdfs import words_under
@@ -156,9 +155,8 @@ def test_other_scripts_and_endless_words_are_set_inside_the_page(read, tmp_path)
     assert len(boxes) > 1 and max(box[2] for box in boxes) < 0.95
 
 
-def test_pages_past_the_limit_are_left_out_with_a_warning(read, monkeypatch):
-    monkeypatch.setattr(typesetting, "MOST_PAGES", 2)
-    contents = read("It is a short paragraph.\n\n" * 200, "a.txt")
+def test_pages_past_the_limit_are_left_out_with_a_warning(read):
+    contents = read("It is a short paragraph.\n\n" * 200, "a.txt", max_typeset_pages=2)
     assert contents.pages == 2 and "first 2 pages" in contents.warnings[0]
 
 

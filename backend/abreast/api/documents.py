@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field, SecretStr
 
-from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp
+from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp, room_for
 from abreast.api.reference import binary_responses
 from abreast.api.slow import slowly
 from abreast.library.samples import Sample
@@ -57,6 +57,7 @@ class Hit(BaseModel):
 @router.post(
     "/documents",
     status_code=202,
+    dependencies=room_for("documents"),
     responses={200: {"model": Document, "description": "The same bytes were uploaded before."}},
 )
 def add_document(app: TheApp, owner: Owner, file: UploadFile, response: Response) -> Document:
@@ -81,7 +82,7 @@ def get_document(app: TheApp, owner: Owner, document_id: str) -> Document:
     return Document.model_validate(app.library.get(owner, document_id))
 
 
-@router.post("/documents/{document_id}/retry", status_code=202)
+@router.post("/documents/{document_id}/retry", status_code=202, dependencies=room_for("documents"))
 async def retry_document(
     app: TheApp, owner: Owner, document_id: str, body: Retry | None = None
 ) -> Document:
@@ -142,7 +143,7 @@ def list_samples(app: TheApp) -> Listing[Sample]:
     return Listing(app.samples.list())
 
 
-@router.post("/samples/{sample_id}")
+@router.post("/samples/{sample_id}", dependencies=room_for("documents"))
 def add_sample(app: TheApp, owner: Owner, sample_id: str) -> Listing[Document]:
     """Adds the files of one set to the library, and lists them."""
     return Listing(tuple(map(Document.model_validate, app.samples.add(owner, sample_id))))

@@ -5,7 +5,17 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 
-from abreast.api.parameters import MAX_ITEMS, NO_NUL, Cursor, Id, Label, Limit, Owner, TheApp
+from abreast.api.parameters import (
+    MAX_RESULTS,
+    NO_NUL,
+    Cursor,
+    Id,
+    Label,
+    Limit,
+    Owner,
+    TheApp,
+    room_for,
+)
 from abreast.api.slow import slowly
 from abreast.proximity.graph import Graph, GraphHead, Item, Task, TaskResult, TaskType
 from abreast.storage.graphs import Clustering, Purpose
@@ -52,14 +62,14 @@ class NewTask(BaseModel):
     task_type: TaskType
     item_ids: list[ItemId] = []
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
-    max_results: Annotated[int, Field(ge=1, le=MAX_ITEMS)] | None = None
+    max_results: Annotated[int, Field(ge=1, le=MAX_RESULTS)] | None = None
 
     def task(self) -> Task:
         most = self.max_results or Task.max_results
         return Task(self.task_type, tuple(self.item_ids), self.threshold, most)
 
 
-@router.post("/graphs", status_code=201)
+@router.post("/graphs", status_code=201, dependencies=room_for("graphs"))
 def create_graph(app: TheApp, owner: Owner, body: NewGraph) -> GraphHead:
     """Saves a graph and starts to place its items, in a job that survives a restart."""
     purpose = Purpose(
@@ -91,7 +101,7 @@ def delete_graph(app: TheApp, owner: Owner, graph_id: str) -> None:
     app.graphs.delete(owner, graph_id)
 
 
-@router.post("/graphs/{graph_id}/items", status_code=202)
+@router.post("/graphs/{graph_id}/items", status_code=202, dependencies=room_for("graphs"))
 def add_items(app: TheApp, owner: Owner, graph_id: str, body: NewItems) -> GraphHead:
     """They join in the background. An id that the graph already has refuses the whole request."""
     return app.graphs.add(owner, graph_id, [new.item() for new in body.items], body.document_ids)

@@ -11,7 +11,7 @@ from sse_starlette import EventSourceResponse
 from abreast.api.downloads import download, file_responses
 from abreast.api.errors import Error
 from abreast.api.exports import DocumentsAsRows
-from abreast.api.parameters import MAX_ITEMS, Cursor, Id, Label, Limit, Owner, TheApp
+from abreast.api.parameters import NOT_TOO_MANY, Cursor, Id, Label, Limit, Owner, TheApp, room_for
 from abreast.api.reference import EventStream, stream_responses
 from abreast.api.slow import event_stream, slowly
 from abreast.chat.events import Event, event
@@ -39,7 +39,7 @@ _EVENTS: dict[str, tuple[object, str]] = {
     "error": (Error, "Last, if the grid is deleted or the server stops."),
 }
 
-Aspects = Annotated[list[Label], Field(max_length=MAX_ITEMS)]
+Aspects = Annotated[list[Label], NOT_TOO_MANY]
 
 
 class NewGrid(BaseModel):
@@ -83,7 +83,7 @@ class ChangedCell(GridCell):
     summary: Summary
 
 
-@router.post("/grids", status_code=202)
+@router.post("/grids", status_code=202, dependencies=room_for("grids"))
 def create_grid(app: TheApp, owner: Owner, body: NewGrid) -> Grid:
     """Saves a grid and starts to read its cells, in a job that survives a restart."""
     return app.grids.create(owner, body.document_ids, body.aspects, body.title)
@@ -115,7 +115,7 @@ def delete_grid(app: TheApp, owner: Owner, grid_id: str) -> None:
     app.grids.delete(owner, grid_id)
 
 
-@router.post("/grids/{grid_id}/retry", status_code=202)
+@router.post("/grids/{grid_id}/retry", status_code=202, dependencies=room_for("grids"))
 def retry_grid(app: TheApp, owner: Owner, grid_id: str) -> Grid:
     """Reads again the cells that have a `warning`, unless they were corrected or reviewed."""
     return app.grids.retry(owner, grid_id)

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, StringConstraints
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from abreast.api.parameters import Owner, Question, TheApp
+from abreast.api.parameters import Owner, Question, TheApp, room_for
 from abreast.api.reference import EventStream
 from abreast.api.slow import event_stream, slowly, waiting
 from abreast.chat.events import Event
@@ -57,6 +57,7 @@ class Evaluated(BaseModel):
 
 @router.post(
     "/run",
+    dependencies=room_for("reports"),
     responses={
         200: {
             "model": RunState,
@@ -78,7 +79,7 @@ async def run(
     )
 
 
-@router.post("/evaluate")
+@router.post("/evaluate", dependencies=room_for("reports"))
 async def evaluate(
     app: TheApp, owner: Owner, body: EvaluateRequest, structured: Structured = None
 ) -> Evaluated:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from abreast.api.parameters import MAX_ITEMS, Text, TheApp
+from abreast.api.parameters import NOT_TOO_MANY, Text, TheApp
 from abreast.api.slow import slowly
 from abreast.overlap import decision
 
@@ -20,7 +20,7 @@ class Paragraph(BaseModel):
 
 
 class Paragraphs(BaseModel):
-    paragraphs: Annotated[list[Paragraph], Field(max_length=MAX_ITEMS)]
+    paragraphs: Annotated[list[Paragraph], NOT_TOO_MANY]
 
 
 class Decisions(BaseModel):

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
 from abreast.api.errors import Error
-from abreast.api.parameters import Cursor, Ids, Limit, Owner, Question, TheApp
+from abreast.api.parameters import Cursor, Ids, Limit, Owner, Question, TheApp, room_for
 from abreast.api.reference import EventStream, stream_responses
 from abreast.api.slow import event_stream, slowly
 from abreast.chat.events import Event, event
@@ -36,7 +36,7 @@ class NewReport(BaseModel):
     )
 
 
-@router.post("/reports", status_code=202)
+@router.post("/reports", status_code=202, dependencies=room_for("reports"))
 def create_report(app: TheApp, owner: Owner, body: NewReport) -> Report:
     """Starts to write a report, in a job that survives a restart."""
     return app.reports.create(owner, body.question, body.document_ids, body.structured)
@@ -68,7 +68,7 @@ def cancel_report(app: TheApp, owner: Owner, report_id: str) -> Report:
     return app.reports.cancel(owner, report_id)
 
 
-@router.post("/reports/{report_id}/retry", status_code=202)
+@router.post("/reports/{report_id}/retry", status_code=202, dependencies=room_for("reports"))
 def retry_report(app: TheApp, owner: Owner, report_id: str) -> Report:
     """Goes on with a failed or cancelled report, from its last finished section."""
     return app.reports.retry(owner, report_id)

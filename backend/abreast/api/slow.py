@@ -1,6 +1,7 @@
 """Work that runs models or waits for a document.
 
-It has threads of its own, so that uploads and lists never queue behind questions.
+Each account has threads of its own for it, so that uploads, lists and other people's questions
+never queue behind its questions.
 """
 
 import json
@@ -14,6 +15,7 @@ from anyio import CapacityLimiter, to_thread
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from abreast.api.listening import STOP_SECONDS
+from abreast.api.rate import current_share
 from abreast.chat.events import Event, event
 from abreast.models.cancellation import Cancellation, Cancelled
 
@@ -21,10 +23,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Encode = Callable[[Event], ServerSentEvent]
 
-_THREADS = CapacityLimiter(32)
-"""Far more than there are cores, because a thread may only be waiting for a language model."""
-_WAITERS = CapacityLimiter(256)
-"""For those who only wait for a job, which can take minutes, so that questions go on."""
 _SEND_SECONDS = 60
 """A reader that takes nothing for this long counts as gone."""
 _FINISH_SECONDS = STOP_SECONDS - 2
@@ -32,11 +30,13 @@ _STOPPING = event("error", detail="The server is stopping. Try again shortly.", 
 
 
 async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=_THREADS)
+    threads = current_share.get().threads
+    return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=threads)
 
 
 async def waiting(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=_WAITERS)
+    threads = current_share.get().waiters
+    return await to_thread.run_sync(partial(work, *args, **kwargs), limiter=threads)
 
 
 def _named(event: Event) -> ServerSentEvent:
@@ -47,10 +47,8 @@ def event_stream(
     events: Generator[Event, None, None], encode: Encode = _named, mostly_waits: bool = False
 ) -> EventSourceResponse:
     """When the server stops, an answer gets time to finish. One who watches a job needs none."""
-    stream, stopping = (
-        _Stream(events, encode, _WAITERS if mostly_waits else _THREADS),
-        anyio.Event(),
-    )
+    share, stopping = current_share.get(), anyio.Event()
+    stream = _Stream(events, encode, share.waiters if mostly_waits else share.threads)
 
     async def end_when_stopping() -> None:
         await stopping.wait()
@@ -109,7 +107,8 @@ class _Stream:
     async def aclose(self) -> None:
         """The response calls this however it ends. Closing saves what was written so far."""
         self._cancellation.cancel()
-        await to_thread.run_sync(self._close)
+        # It may wait long, so it takes none of the threads that every quick route needs.
+        await to_thread.run_sync(self._close, limiter=CapacityLimiter(1))
 
     def _next(self) -> Event | None:
         try:

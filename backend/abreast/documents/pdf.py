@@ -12,8 +12,10 @@ import pymupdf
 
 from abreast.documents.drawings import rules_of
 from abreast.documents.forms import with_fields
+from abreast.documents.limits import UNLIMITED, FileLimits, is_out_of_memory
 from abreast.documents.page import Page, Word, cleaned
 from abreast.documents.passage import Contents
+from abreast.documents.rendering import can_draw
 from abreast.documents.structure import read_pages
 from abreast.errors import UnreadableError
 
@@ -33,7 +35,9 @@ _UPRIGHT = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
-def read_pdf(path: Path, recognised: Sequence[Page] = ()) -> Contents:
+def read_pdf(
+    path: Path, recognised: Sequence[Page] = (), limits: FileLimits = UNLIMITED
+) -> Contents:
     """If the result names `scans`, call this again with what OCR makes of those pages."""
     with _open(path) as document:
         if document.needs_pass:
@@ -42,11 +46,16 @@ def read_pdf(path: Path, recognised: Sequence[Page] = ()) -> Contents:
                 "Enter the password, or upload an unlocked copy.",
                 "locked",
             )
+        limits.check_pages(len(document))
         pages, broken, scans = _read_all(document, {page.number: page for page in recognised})
+        oversized = [number for number in scans if not can_draw(document[number - 1], limits)]
+        scans = [number for number in scans if number not in oversized]
+        warnings = [limits.picture_refusal(f"on {_page_list(oversized)}")] if oversized else []
         title, passages = read_pages(pages)
+        if oversized and not passages and not scans:
+            raise UnreadableError(warnings[0], "too_large")
         if not passages and not scans:
             raise _nothing_to_read(bool(document.is_repaired or broken or not pages))
-        warnings = []
         if document.is_repaired:
             warnings.append("The PDF is damaged or cut short, so parts of it may be missing.")
         if broken:
@@ -96,7 +105,9 @@ def _read_all(
             elif len(recognised[number].words) > len(page.words) or not page.words:
                 page = recognised[number]
             pages.append(page)
-        except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
+        except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
+            if is_out_of_memory(error):
+                raise
             broken.append(number)
     return pages, broken, scans
 

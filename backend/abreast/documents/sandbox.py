@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import pickle
+import resource
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from multiprocessing.connection import Connection, Pipe
 from queue import LifoQueue
 from typing import ParamSpec, TypeVar, cast
 
+from abreast.documents.limits import is_out_of_memory
 from abreast.errors import AbreastError, UnavailableError, UnreadableError
 from abreast.logs import trace_of
 
@@ -31,6 +33,9 @@ LARGE_RESULT = 8 * 2**20
 """In bytes: about 600 pages. Only by ending does a child return all the memory that those took."""
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 """A file's words all live until it is read, so looking for garbage among them only takes time."""
+_STACKS_MB = 32
+"""For each core. OCR starts four threads on it, whose stacks count as memory but stay empty."""
+OUT_OF_MEMORY = "out_of_memory"
 _REMEDY = "Open it, save a new copy and upload that."
 
 log = logging.getLogger(__name__)
@@ -39,10 +44,16 @@ log = logging.getLogger(__name__)
 class Sandbox:
     """Runs functions in `size` warm children, which have imported the `preload` modules."""
 
-    def __init__(self, size: int, timeout: float, preload: Sequence[str] = ()) -> None:
+    def __init__(
+        self, size: int, timeout: float, preload: Sequence[str] = (), memory_mb: int = 0
+    ) -> None:
+        """With a `memory_mb` of 0, a child's memory has no cap."""
+        self._new_child = partial(_Child, preload, memory_mb)
+        self._spare: _Child | None = None
+        self._spare_in_use = threading.Lock()
         self._timeout = timeout
         self._closed = False
-        self._children = [_Child(preload) for _ in range(size)]
+        self._children = [self._new_child() for _ in range(size)]
         self._idle: LifoQueue[_Child] = LifoQueue()
         for child in self._children:
             self._idle.put(child)
@@ -51,18 +62,31 @@ class Sandbox:
         """Call a module-level function in a child. A crash or a hang is an `UnreadableError`."""
         child = self._idle.get()
         try:
-            self._check_open()
-            return cast(T, child.call(partial(function, *args, **kwargs), self._timeout))
-        except UnreadableError:
-            self._check_open()  # A child that `close` killed says nothing about the file.
-            raise
+            return self._call(child, partial(function, *args, **kwargs))
         finally:
             self._idle.put(child)
+
+    def run_aside(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """The same in one more child, which is started when it is first needed."""
+        with self._spare_in_use:
+            self._check_open()
+            if self._spare is None:
+                self._spare = self._new_child()
+                self._children.append(self._spare)
+            return self._call(self._spare, partial(function, *args, **kwargs))
 
     def close(self) -> None:
         self._closed = True
         for child in self._children:
             child.kill()
+
+    def _call(self, child: "_Child", task: Callable[[], T]) -> T:
+        try:
+            self._check_open()
+            return cast(T, child.call(task, self._timeout))
+        except UnreadableError:
+            self._check_open()  # A child that `close` killed says nothing about the file.
+            raise
 
     def _check_open(self) -> None:
         if self._closed:
@@ -74,8 +98,9 @@ class _Child:
     _connection: Connection
     _ready: bool
 
-    def __init__(self, preload: Sequence[str]) -> None:
-        self._preload = preload
+    def __init__(self, preload: Sequence[str], memory_mb: int) -> None:
+        self._memory_mb = memory_mb
+        self._arguments = [str(memory_mb), *preload]
         self._start()
 
     def call(self, task: Callable[[], object], timeout: float) -> object:
@@ -101,6 +126,13 @@ class _Child:
             self.kill()
             self._start()
         result, fault = pickle.loads(reply)
+        if fault == OUT_OF_MEMORY:
+            self.kill()
+            raise UnreadableError(
+                f"The file needs more than {self._memory_mb:,} MB of memory to read. "
+                "Split it, or raise ABREAST_MAX_READER_MEMORY_MB.",
+                OUT_OF_MEMORY,
+            )
         if isinstance(fault, AbreastError):
             raise fault
         if fault:
@@ -119,7 +151,7 @@ class _Child:
         self._connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), *self._preload],
+                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), *self._arguments],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
@@ -127,13 +159,15 @@ class _Child:
             )
 
 
-def _serve(connection: Connection, preload: Sequence[str]) -> None:
+def _serve(connection: Connection, memory_mb: int, preload: Sequence[str]) -> None:
     # These reach the whole process group, and it is for the parent to say when to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     for module in preload:
         import_module(module)
+    if memory_mb:
+        _cap_memory(memory_mb)
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     connection.send(True)
@@ -141,18 +175,31 @@ def _serve(connection: Connection, preload: Sequence[str]) -> None:
         task, timeout = connection.recv()
         # A hang in C code blocks the thread above, but not the system's alarm.
         signal.alarm(math.ceil(timeout) + _GRACE_SECONDS)
-        connection.send(_outcome(task))
+        connection.send_bytes(_outcome(task))
         signal.alarm(0)
         gc.collect()
 
 
-def _outcome(task: Callable[[], object]) -> tuple[object, AbreastError | str | None]:
+def _cap_memory(megabytes: int) -> None:
+    """Of data and not of address space, of which ONNX Runtime reserves far more than it uses."""
+    if sys.platform == "linux":  # Elsewhere this limit leaves out mapped memory.
+        wanted = (megabytes + _STACKS_MB * (os.cpu_count() or 1)) * 2**20
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or wanted < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (wanted, hard))
+
+
+def _outcome(task: Callable[[], object]) -> bytes:
+    """The result and the fault, pickled."""
+    fault: AbreastError | str
     try:
-        return task(), None
-    except AbreastError as error:
-        return None, error
-    except Exception as error:  # The parent logs it. PyMuPDF's own do not survive pickling.
-        return None, trace_of(error)
+        return pickle.dumps((task(), None))
+    except Exception as error:
+        if is_out_of_memory(error):
+            fault = OUT_OF_MEMORY
+        else:  # The parent logs a trace. PyMuPDF's own errors do not survive pickling.
+            fault = error if isinstance(error, AbreastError) else trace_of(error)
+    return pickle.dumps((None, fault))
 
 
 def _exit_with_parent() -> None:
@@ -163,6 +210,6 @@ def _exit_with_parent() -> None:
 
 if __name__ == "__main__":
     try:
-        _serve(Connection(int(sys.argv[1])), sys.argv[2:])
+        _serve(Connection(int(sys.argv[1])), int(sys.argv[2]), sys.argv[3:])
     except (EOFError, ConnectionError):
         os._exit(0)

@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from threading import Condition
 
 from abreast.documents.passage import READER_VERSION, Contents
-from abreast.documents.sandbox import Sandbox
 from abreast.errors import UnavailableError, UnreadableError
 from abreast.jobs import Jobs
 from abreast.library.cache import IndexCache
@@ -46,7 +46,7 @@ class Indexer:
         postings: Postings,
         cache: IndexCache,
         embedder: Embedder,
-        sandbox: Sandbox,
+        reader: FileReader,
         jobs: Jobs,
     ) -> None:
         self._documents = documents
@@ -56,7 +56,7 @@ class Indexer:
         self._cache = cache
         self._embedder = embedder
         self._passages = PassageEmbedder(documents, vectors, embedder)
-        self._reader = FileReader(files, sandbox)
+        self._reader = reader
         self._jobs = jobs
         self.priority = Priority(LONGEST_PAUSE)
         self._reading = Priority(LONGEST_READING_PAUSE if usable_cores() <= 2 * READERS else 0)
@@ -64,6 +64,8 @@ class Indexer:
         # Twice what can run at once, so that the next job is always at hand. The two embedding
         # jobs take turns by the batch, which lets short documents pass a long one.
         self._reads = jobs.queue("read", self._read_job, concurrency=2 * READERS)
+        # For those who find another account at the head of the line, whose files may all be slow.
+        self._reads_aside = jobs.queue("read_aside", self._read_aside_job, concurrency=1)
         self._scans = jobs.queue("ocr", self._ocr_job, concurrency=2)
         self._embeds = jobs.queue("embed", self._embed_job, concurrency=2)
         self._backlog = jobs.queue("postings", self._postings_job, concurrency=1)
@@ -91,7 +93,9 @@ class Indexer:
         """Queue the next job that the document needs, if any."""
         key = document.owner, document.id, document.revision
         if document.status == "queued" and document.ocr_progress is not None:
-            self._scans.add(1, *key)
+            self._scans.add(self._turn_of(document), *key)
+        elif document.status == "queued" and self._documents.is_behind_others(document.owner):
+            self._reads_aside.add(self._turn_of(document), *key)
         elif document.status == "queued":
             self._reads.add(1 if document.reader_version is None else 2, *key)  # New ones first.
         elif document.status == "searchable":
@@ -116,8 +120,16 @@ class Indexer:
         self._files.delete(owner, document_id)
         self._documents.forget(owner, document_id)
 
-    def _read_job(self, owner: str, document_id: str, revision: int) -> None:
-        if passages := self._attempt(self._read, "queued", owner, document_id, revision):
+    def _turn_of(self, document: Document) -> int:
+        """One account's first document goes before another's second."""
+        return max(self._documents.count_queued(document.owner, until=document.created_at), 1)
+
+    def _read_aside_job(self, owner: str, document_id: str, revision: int) -> None:
+        self._read_job(owner, document_id, revision, aside=True)
+
+    def _read_job(self, owner: str, document_id: str, revision: int, aside: bool = False) -> None:
+        read = partial(self._read, aside=aside)
+        if passages := self._attempt(read, "queued", owner, document_id, revision):
             self._embeds.add(passages, owner, document_id, revision)
         elif (found := self._documents.find(owner, document_id)) and found.ocr_progress is not None:
             self.schedule(found)
@@ -168,10 +180,10 @@ class Indexer:
                 self._documents.save_error(document, error)
             return 0
 
-    def _read(self, document: Document) -> None:
+    def _read(self, document: Document, aside: bool = False) -> None:
         try:
             with self._reading.urgent():
-                contents = self._reader.read(document)
+                contents = self._reader.read(document, aside=aside)
                 if not contents.scans:
                     self._save(document, contents)
             if contents.scans and document.ocr_progress is None:

@@ -5,7 +5,9 @@ import hashlib
 import logging
 import os
 import re
+import threading
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from typing import BinaryIO
 from abreast.config import Settings
 from abreast.documents.formats.kinds import is_pdf
 from abreast.documents.in_child import render_page, unlock_pdf
+from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import ConflictError, NotFoundError, TooLargeError, UnreadableError
 from abreast.library.cache import IndexCache
@@ -63,6 +66,7 @@ class Library:
         self._wide = wide
         self._sandbox = sandbox
         self._settings = settings
+        self._drawing: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def add(self, owner: str, name: str, content: BinaryIO) -> Upload:
         """Store a file and queue it to be read. Once this returns, a crash cannot lose it."""
@@ -125,7 +129,9 @@ class Library:
                 f"“{document.name}” has no page {page}. Ask for 1 to {document.pages}.",
                 "page_not_found",
             )
-        return self._sandbox.run(render_page, self._files.readable(owner, document_id), page)
+        path, limits = self._files.readable(owner, document_id), FileLimits.of(self._settings)
+        with self._drawing[owner]:  # One page of each owner stands in line, so they take turns.
+            return self._sandbox.run(render_page, path, page, limits)
 
     def readable(self, owner: str, document_id: str) -> Document:
         """The document, once it has been read."""

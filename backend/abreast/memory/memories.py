@@ -23,13 +23,11 @@ MOST_RELATED = 8
 # Between a question and a memory. Loose: a needless memory only lengthens the prompt.
 RELEVANT = 0.3
 MOST_RECALLED = 6
-# With these, a profile is listed at once and its vectors stay in the judge's cache.
-MOST_MEMORIES = 1000
 LONGEST_MEMORY = 1000
 
 _KNOWN = "A memory already says this."
 _NO_FACT = "It states no lasting fact about its writer."
-_FULL = f"Memory is full, at {MOST_MEMORIES:,} facts. Delete some first."
+_FULL = "Memory is full, at {:,} facts. Delete some first, or raise ABREAST_MAX_MEMORIES."
 _RULES_ONLY = "The language model failed, so what to remember was decided without it."
 
 
@@ -68,6 +66,7 @@ class Memories:
         self._vectors = judge.vectors
         self._relations = Relations(judge, entailment)
         self._model = model
+        self._most = settings.max_memories
         self._duplicate_from = settings.memory_compaction_threshold
         # Or one fact, sent twice at once, would be stored twice.
         self._deciding = threading.Lock()
@@ -76,8 +75,8 @@ class Memories:
         if not self.store.is_enabled(profile):
             raise ConflictError("Memory is switched off. Switch it on first.", "memory_off")
         if verbatim:
-            if len(self.store.current(profile)) >= MOST_MEMORIES:
-                raise TooLargeError(_FULL, "memory_full")
+            if len(self.store.current(profile)) >= self._most:
+                raise TooLargeError(_FULL.format(self._most), "memory_full")
             return Remembered([self.store.add(profile, _checked(text))])
         outcome = self.learn(profile, read(text))
         if not outcome.stored and not outcome.skipped:
@@ -135,8 +134,8 @@ class Memories:
             if memory not in outcome.stored
             and (memory == candidate.replaces or self._relations.replaces(statement, memory.text))
         ]
-        if len(memories) - len(outdated) >= MOST_MEMORIES:
-            outcome.skipped.append(Skipped(statement.text, _FULL))
+        if len(memories) - len(outdated) >= self._most:
+            outcome.skipped.append(Skipped(statement.text, _FULL.format(self._most)))
             return
         outcome.stored.append(self.store.add(profile, statement.text, [m.id for m in outdated]))
         outcome.superseded.extend(outdated)

@@ -8,7 +8,7 @@ from typing import Literal
 from uuid import uuid4
 
 from pydantic import JsonValue, TypeAdapter
-from sqlalchemy import ColumnElement, and_, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, and_, delete, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -120,6 +120,24 @@ class DocumentStore:
     def usable(self, owner: str) -> builtins.list[Document]:
         """All that have not failed, oldest first."""
         return self._where(DocumentRow.owner == owner, DocumentRow.status != "failed")
+
+    def count_queued(self, owner: str, until: datetime) -> int:
+        query = select(func.count()).select_from(DocumentRow).where(DocumentRow.created_at <= until)
+        with self._database.transaction() as session:
+            return session.execute(query.filter_by(owner=owner, status="queued")).scalar_one()
+
+    def is_behind_others(self, owner: str) -> bool:
+        """Whether the document that has waited longest to be read, OCR apart, is another's."""
+        oldest = select(func.min(DocumentRow.created_at)).where(
+            DocumentRow.status == "queued", DocumentRow.ocr_progress.is_(None)
+        )
+        # Unlike `!=`, this uses the index, so it costs nothing where there is one owner.
+        is_another = or_(DocumentRow.owner < owner, DocumentRow.owner > owner)
+        with self._database.transaction() as session:
+            if (theirs := session.scalar(oldest.where(is_another))) is None:
+                return False
+            own = session.scalar(oldest.where(DocumentRow.owner == owner))
+        return own is None or theirs < own
 
     def unfinished(self) -> builtins.list[Document]:
         """Everyone's that are still to be read or embedded."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from abreast.api.parameters import MAX_ITEMS, Label
+from abreast.api.parameters import NOT_TOO_MANY, Label
 from abreast.errors import InvalidError, Notice
 
 _DOCUMENTS_LINE = re.compile(r"^[ \t]*documents:[ \t]*(\S.*)$", re.I | re.M)
@@ -62,10 +62,9 @@ class CompletionRequest(BaseModel):
     messages: Annotated[list[CompletionMessage], Field(min_length=1)]
     stream: bool | None = None
     stream_options: StreamOptions | None = None
-    documents: list[Label] | None = Field(
+    documents: Annotated[list[Label] | None, NOT_TOO_MANY] = Field(
         None,
         min_length=1,
-        max_length=MAX_ITEMS,
         description="Ids or file names. Without them, the question is about the whole library.",
     )
 

@@ -29,20 +29,21 @@ def measure(text: str, size: float, bold: bool = False) -> float:
 
 def set_lines(
     text: str, left: float, width: float, size: float, bold: bool, locator: str
-) -> list[list[Word]]:
-    """Each line's words, with their tops at 0."""
-    lines: list[list[Word]] = []
+) -> Iterator[list[Word]]:
+    """Each line's words, with their tops at 0. One at a time, for a text may outrun the pages."""
+    line: list[Word] = []
     x = left
     for token in unicodedata.normalize("NFC", re.sub("[\u00ad\u2060]", "", text)).split():
         for position, part in enumerate(_parts(cleaned(token), width, size, bold)):
             own = measure(part, size, bold)
-            if not lines or x + own > left + width + 0.01:
-                lines.append([])
-                x = left
+            if line and x + own > left + width + 0.01:
+                yield line
+                line, x = [], left
             word = Word(part, x, 0, x + own, HEIGHT * size, size, bold, position > 0, locator)
-            lines[-1].append(word)
+            line.append(word)
             x += own + measure(" ", size)
-    return lines
+    if line:
+        yield line
 
 
 def lowered(words: list[Word], by: float) -> list[Word]:

@@ -7,19 +7,19 @@ from lxml.etree import _Element as Element
 
 from abreast.errors import UnreadableError
 
-MOST_UNPACKED_MB = 500
-MOST_XML_MB = 100
-"""Parsed, XML takes ten times its size in memory, or more."""
+XML_SHARE = 0.2
+"""Of the limit. Parsed, XML takes ten times its size in memory, or more."""
 
 
-def check_size(archive: ZipFile) -> None:
+def check_size(archive: ZipFile, most_mb: int) -> None:
     """The sizes that an archive declares can be trusted: `zipfile` reads no further."""
     parts = archive.infolist()
     xml = [part for part in parts if part.filename.lower().endswith((".xml", ".rels"))]
-    for counted, limit in ((xml, MOST_XML_MB), (parts, MOST_UNPACKED_MB)):
+    for counted, limit, what in ((parts, most_mb, ""), (xml, most_mb * XML_SHARE, " of XML")):
         if sum(part.file_size for part in counted) > limit * 2**20:
             raise UnreadableError(
-                f"The file unpacks to more than {limit} MB. Split it, or save it as a PDF.",
+                f"The file unpacks to more than {limit:g} MB{what}. "
+                "Split it, save it as a PDF, or raise ABREAST_MAX_UNPACKED_MB.",
                 "too_large",
             )
 

@@ -1,6 +1,7 @@
 """Blocks onto pages."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from abreast.documents.formats.blocks import Grid, Manuscript, Row, Slot, Text
 from abreast.documents.formats.grids import is_value, names_periods
@@ -9,7 +10,6 @@ from abreast.documents.formats.lettering import LEADING, lowered, measure, set_l
 from abreast.documents.lines import is_figure
 from abreast.documents.page import Word
 
-MOST_PAGES = 2000
 # In points.
 WIDTH, HEIGHT, MARGIN = 612.0, 792.0, 56.0
 TEXT_SIZES = (10.5, 19.0, 15.0, 13.0, 11.5)
@@ -21,6 +21,7 @@ WIDEST_TABLE = 1200.0
 COLUMN_GAP = 14.0
 ROW_GAP = 5.0
 BLOCK_GAP = 7.0
+LINES_KEPT_TOGETHER = 12
 
 _Columns = dict[int, tuple[float, float]]
 """The left edge and the width of each."""
@@ -30,8 +31,8 @@ class _FullError(Exception):
     pass
 
 
-def typeset(manuscript: Manuscript) -> Layout:
-    setter, warnings = _Typesetter(), manuscript.warnings
+def typeset(manuscript: Manuscript, most_pages: int) -> Layout:
+    setter, warnings = _Typesetter(most_pages), manuscript.warnings
     try:
         for block in manuscript.blocks:
             if isinstance(block, Text):
@@ -39,12 +40,16 @@ def typeset(manuscript: Manuscript) -> Layout:
             else:
                 setter.grid(block)
     except _FullError:
-        warnings += (f"Only the first {MOST_PAGES:,} pages were read. Split the file.",)
+        warnings += (
+            f"Only the first {most_pages:,} pages were read. "
+            "Split the file, or raise ABREAST_MAX_TYPESET_PAGES.",
+        )
     return Layout([page for page in setter.pages if page.blocks], warnings)
 
 
 class _Typesetter:
-    def __init__(self) -> None:
+    def __init__(self, most_pages: int) -> None:
+        self._most_pages = most_pages
         self.pages = [SetPage(WIDTH, HEIGHT)]
         self._y = MARGIN
 
@@ -53,10 +58,12 @@ class _Typesetter:
         lines = set_lines(block.text, MARGIN, WIDTH - 2 * MARGIN, size, is_heading, block.locator)
         step = LEADING * size
         # A heading stays with what follows it, and a short paragraph in one piece.
-        self._make_room(HEIGHT if block.new_page else step * min(len(lines) + 4 * is_heading, 12))
+        first = list(islice(lines, LINES_KEPT_TOGETHER))
+        together = min(len(first) + 4 * is_heading, LINES_KEPT_TOGETHER)
+        self._make_room(HEIGHT if block.new_page else step * together)
         self._y += BLOCK_GAP * is_heading
         current = None
-        for line in lines:
+        for line in chain(first, lines):
             if self._make_room(step) or current is None:
                 self.pages[-1].blocks.append(current := SetText([], is_heading))
             current.words.extend(lowered(line, self._y))
@@ -107,7 +114,7 @@ class _Typesetter:
         """True if that took a new page."""
         if self._y + height <= HEIGHT - MARGIN or not self.pages[-1].blocks:
             return False
-        if len(self.pages) >= MOST_PAGES:
+        if len(self.pages) >= self._most_pages:
             raise _FullError
         self.pages.append(SetPage(WIDTH, HEIGHT))
         self._y = MARGIN
@@ -151,7 +158,8 @@ def _set_row(
             if is_value(slot.text) or (bold and is_figure(slot.text)):
                 spare = max(width - measure(slot.text, TABLE_SIZE, bold or slot.bold) - 0.5, 0)
                 left, width = left + spare, width - spare
-            lines = set_lines(slot.text, left, width, TABLE_SIZE, bold or slot.bold, slot.locator)
+            is_bold = bold or slot.bold
+            lines = list(set_lines(slot.text, left, width, TABLE_SIZE, is_bold, slot.locator))
             words = [word for n, line in enumerate(lines) for word in lowered(line, n * step)]
             cells += [(slot, words)] * bool(words)
             most = max(most, len(lines))

@@ -7,15 +7,39 @@ from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.cell.cell import Cell
+from openpyxl.utils.cell import column_index_from_string
 from openpyxl.worksheet.worksheet import Worksheet
 
 from abreast.documents.formats.blocks import Block, Manuscript, Row, Slot, Text
 from abreast.documents.formats.grids import grid_blocks
 from abreast.documents.formats.number_formats import displayed
+from abreast.errors import UnreadableError
 
 _UNCALCULATED = re.compile(
     rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
+_RANGE = re.compile(
+    rb"""(?:mergeCell|hyperlink)\s[^<>]*?ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"""
+)
+_CELL_BYTES = 200
+"""About what openpyxl takes for an empty cell."""
+
+
+def check_ranges(archive: ZipFile, most_mb: int) -> None:
+    """openpyxl makes every cell of a merged or linked range, and a sheet has 17 billion."""
+    cells = sum(
+        abs(column_index_from_string(right.decode()) - column_index_from_string(left.decode()) + 1)
+        * abs(int(bottom) - int(top) + 1)
+        for name in archive.namelist()
+        if name.startswith("xl/worksheets/")
+        for left, top, right, bottom in _RANGE.findall(archive.read(name))
+    )
+    if cells * _CELL_BYTES > most_mb * 2**20:
+        raise UnreadableError(
+            f"The file merges or links {cells:,} cells, which unpack to more than {most_mb} MB. "
+            "Unmerge them, or raise ABREAST_MAX_UNPACKED_MB.",
+            "too_large",
+        )
 
 
 def read_workbook(path: Path, archive: ZipFile) -> Manuscript:
