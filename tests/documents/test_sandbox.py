@@ -74,6 +74,14 @@ def test_two_tasks_run_at_once(tmp_path):
         assert heard.result() == "hello"
 
 
+def test_a_task_runs_aside_while_every_other_child_is_busy(sandbox, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor() as threads:
+        heard = threads.submit(sandbox.run, Path.read_text, pipe)
+        sandbox.run_aside(Path.write_text, pipe, "hello")
+        assert heard.result() == "hello"
+
+
 def test_closing_does_not_blame_the_file(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     sandbox = Sandbox(1, PATIENCE)

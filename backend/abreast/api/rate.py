@@ -7,23 +7,20 @@ from collections.abc import Callable
 from contextvars import ContextVar
 
 from anyio import CapacityLimiter
-from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from abreast.api.completions.errors import error_body
-from abreast.api.errors import error_response
+from abreast.api.completions.errors import refusal
 from abreast.config import Settings
 from abreast.errors import BusyError
 from abreast.storage.owner import LOCAL_OWNER
 
 BURST_SECONDS = 10
 """An account that has been quiet may use this many seconds' requests at once."""
-_THREADS = 32
+THREADS = 32
 """Far more than there are cores, because a thread may only be waiting for a language model."""
 _WAITERS = 256
 """For those who only wait for a job, which can take minutes, so that questions go on."""
 _EXEMPT_PATHS = ("/", "/docs", "/health", "/metrics")
-_OPENAI_PATHS = ("/v1/chat/completions", "/v1/models")
 
 
 class Share:
@@ -31,7 +28,7 @@ class Share:
 
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
         self.settings = settings
-        self.threads = CapacityLimiter(_THREADS)
+        self.threads = CapacityLimiter(THREADS)
         self.waiters = CapacityLimiter(_WAITERS)
         self._clock = clock
         self._tokens = math.inf
@@ -86,16 +83,11 @@ class RateLimit:
         try:
             share.enter()
         except BusyError as error:
-            await _refusal(error, scope["path"])(scope, receive, send)
+            headers = {"Retry-After": str(error.retry_after)}
+            respond = refusal(scope["path"], 429, error.message, error.code, headers)
+            await respond(scope, receive, send)
             return
         try:
             await self._api(scope, receive, send)
         finally:
             share.leave()
-
-
-def _refusal(error: BusyError, path: str) -> Response:
-    headers = {"Retry-After": str(error.retry_after)}
-    if path.startswith(_OPENAI_PATHS):
-        return JSONResponse(error_body(error.message, error.code, 429), 429, headers)
-    return error_response(429, error.message, error.code, headers)
