@@ -1,6 +1,6 @@
 """One chat at a time and many at once, while a long document is being indexed.
 
-    python benchmarks/chats.py [FIRST.pdf SECOND.pdf ...] [--chats 20] [--aspect TEXT ...]
+    python -m benchmarks.chats [FIRST.pdf SECOND.pdf ...] [--chats 20] [--aspect TEXT ...]
 
 Without files it generates contracts. Each chat compares one aspect of two documents, and no cell is
 asked for twice, so none comes from a cache: two files need an aspect for every question.
@@ -8,7 +8,6 @@ asked for twice, so none comes from a cache: two files need an aspect for every 
 
 import argparse
 import random
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import product
@@ -16,8 +15,10 @@ from pathlib import Path
 from statistics import median, quantiles
 from threading import Event
 
-from contracts import ASPECTS, contract
-from serving import POLL_SECONDS, pdf, serving
+from benchmarks.contracts import ASPECTS, contract
+from benchmarks.samples import pdf
+from benchmarks.serving import POLL_SECONDS, serving
+from benchmarks.timing import timed
 
 ROUNDS = 2
 """Of many chats at once. As many questions as in one round are also asked one at a time."""
@@ -46,9 +47,7 @@ def watching_health(server):
 
     def watch():
         while not ended.wait(POLL_SECONDS):
-            started = time.perf_counter()
-            server.get("/health")
-            seconds.append(time.perf_counter() - started)
+            seconds.append(timed(server.get, "/health")[0])
 
     with ThreadPoolExecutor(1) as pool:
         watcher = pool.submit(watch)

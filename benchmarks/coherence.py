@@ -1,6 +1,6 @@
 """Calibrates the coherence of report sections, on PDFs that are each about another subject.
 
-    python benchmarks/coherence.py lease.pdf annual_report.pdf paper.pdf
+    python -m benchmarks.coherence lease.pdf annual_report.pdf paper.pdf
 
 Stretches that follow each other in one file should pass, and stretches of two files should not.
 """

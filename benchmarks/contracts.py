@@ -2,7 +2,7 @@
 
 import random
 
-from serving import pdf
+from benchmarks.samples import pdf
 
 ASPECTS = [
     "effective date",

@@ -1,6 +1,6 @@
 """How many cells a second a grid fills.
 
-    python benchmarks/grid.py [FILE ...] [--contracts 100] [--aspect TEXT ...]
+    python -m benchmarks.grid [FILE ...] [--contracts 100] [--aspect TEXT ...]
 
 Without files it generates contracts. The clock starts once all are indexed.
 """
@@ -10,8 +10,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from contracts import ASPECTS, contract
-from serving import serving
+from benchmarks.contracts import ASPECTS, contract
+from benchmarks.serving import serving
 
 POLL_SECONDS = 0.25
 

@@ -1,6 +1,6 @@
 """A library of 100 and of 1,000 documents: search, a comparison, start-up and memory.
 
-    python benchmarks/library.py FOLDER [SIZE...]
+    python -m benchmarks.library FOLDER [SIZE...]
 
 The libraries are generated in FOLDER, which takes minutes, and are used again by later runs.
 """
@@ -10,13 +10,13 @@ import time
 from pathlib import Path
 from statistics import median
 
-import shelves
-from serving import serving
-
 from abreast.config import Settings
 from abreast.models.loading import load_models
+from benchmarks import shelves
+from benchmarks.samples import SAMPLES
+from benchmarks.serving import serving
+from benchmarks.timing import timed
 
-SAMPLES = Path(__file__).parents[1] / "sample_docs"
 ASPECTS = ["cap rate", "net operating income", "occupancy", "asking price", "year built"]
 QUESTIONS = [
     f"{asking} the {thing}?"
@@ -24,12 +24,6 @@ QUESTIONS = [
     for thing in shelves.THINGS
 ]
 SEARCHES = 5
-
-
-def timed(work, *args, **kwargs):
-    started = time.perf_counter()
-    result = work(*args, **kwargs)
-    return time.perf_counter() - started, result
 
 
 def searches(server, size):

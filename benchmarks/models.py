@@ -1,23 +1,20 @@
 """Each model on ONNX Runtime against the original on PyTorch: speed, and how far results move.
 
-    python benchmarks/models.py
+    python -m benchmarks.models
 
 The two take turns in one process, and the best round of each counts.
 """
 
-import time
-from pathlib import Path
-
 import numpy as np
-import pymupdf
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from abreast.config import load_settings
 from abreast.models.loading import load_models
+from benchmarks.samples import sample_words
+from benchmarks.timing import timed
 
-SAMPLES = Path(__file__).parent.parent / "sample_docs"
 QUESTIONS = ["What is the cap rate?", "What is the rent?", "How long is the term?", "Who pays?"]
 INPUTS = 40
 PASSAGE_WORDS = 90
@@ -27,24 +24,15 @@ BATCH_SIZES = (8, 32)
 
 
 def sample_passages():
-    words = []
-    for path in sorted(SAMPLES.glob("*.pdf")):
-        with pymupdf.open(path) as document:
-            words += [word for page in document for word in page.get_text().split()]
+    words = sample_words()
     starts = np.linspace(0, len(words) - PASSAGE_WORDS, INPUTS, dtype=int)
     return [" ".join(words[start : start + PASSAGE_WORDS]) for start in starts]
-
-
-def timed(function, *arguments):
-    started = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - started
 
 
 def report(role, ours, theirs, measure, gaps):
     gap = np.abs(gaps(ours(), theirs(BATCH_SIZES[0])))
     rounds = [
-        (timed(ours), min(timed(theirs, size) for size in BATCH_SIZES)) for _ in range(ROUNDS)
+        (timed(ours)[0], min(timed(theirs, size)[0] for size in BATCH_SIZES)) for _ in range(ROUNDS)
     ]
     onnx_rate, torch_rate = INPUTS / np.min(rounds, axis=0)
     print(
@@ -127,7 +115,7 @@ def entailment(model, name, passages):
 def main():
     settings, passages = load_settings(), sample_passages()
     models = load_models(settings)
-    print(f"Loading all four takes {timed(load_models, settings):.1f} s.\n")
+    print(f"Loading all four takes {timed(load_models, settings)[0]:.1f} s.\n")
     print("| Role | ONNX, inputs/s | PyTorch, inputs/s | Ratio | Difference in | Mean | Largest |")
     print("|---|--:|--:|--:|---|--:|--:|")
     embedder(models.embedder, settings.embedder_model, passages)

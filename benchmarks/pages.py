@@ -1,6 +1,6 @@
 """Does reading grow faster than the file? One PDF at 200 and at 2,000 pages.
 
-    python benchmarks/pages.py [FILE.pdf] [--pages 200 2000]
+    python -m benchmarks.pages [FILE.pdf] [--pages 200 2000]
 
 The pages of the file are repeated or cut to each length. Without a file, pages of prose and
 figures are generated.
@@ -14,7 +14,9 @@ from pathlib import Path
 
 import psutil
 import pymupdf
-from serving import POLL_SECONDS, pdf, serving
+
+from benchmarks.samples import pdf
+from benchmarks.serving import POLL_SECONDS, serving
 
 WORDS = """the company expects revenue from leases to grow while costs of maintenance and insurance
 in each region depend on contracts that tenants may renew or terminate during a year""".split()  # noqa: SIM905

@@ -1,6 +1,6 @@
 """Time and memory of a graph of 1,000 items and of one of 10,000.
 
-    python benchmarks/proximity.py [--synthetic]
+    python -m benchmarks.proximity [--synthetic]
 
 Each size runs in a process of its own, through the real jobs and database. With `--synthetic`,
 vectors are sums of random word vectors, which measures the graph apart from the embedder. Times are
@@ -11,7 +11,7 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
@@ -36,11 +36,12 @@ from abreast.storage.graph_nodes import NodeStore
 from abreast.storage.graphs import GraphStore, Purpose
 from abreast.storage.vectors import VectorStore
 from abreast.text import words
+from benchmarks.samples import LEASE
+from benchmarks.timing import cpu_timed
 
 SIZES = 1_000, 10_000
 TOPICS = 20
 OWNER = "benchmark"
-LEASE = Path(__file__).parent.parent / "sample_docs" / "source" / "Lease_v1.html"
 WORDS = sorted({word for word in words(LEASE.read_text(encoding="utf-8")) if len(word) > 4})
 
 
@@ -61,12 +62,6 @@ def item(number: int) -> Item:
     rng = Random(number)
     chosen = rng.choices(WORDS[number % TOPICS :: TOPICS], k=8) + rng.choices(WORDS, k=4)
     return Item(str(number), " ".join(chosen))
-
-
-def timed(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def peak_mb() -> float:
@@ -98,13 +93,13 @@ def measure(size: int, is_synthetic: bool) -> dict[str, float]:
         add(small, range(-40, 0))  # Libraries load at their first use.
         graphs.get(OWNER, small)
         before = peak_mb()
-        figures = {"build, s": timed(lambda: add(id, range(size)))}
+        figures = {"build, s": cpu_timed(add, id, range(size))[0]}
         figures["true neighbours, %"] = 100 * recall(graphs, NodeStore(database), store, id)
-        figures["add 20, s"] = timed(lambda: add(id, range(size, size + 20)))
-        figures["find similar, s"] = timed(
-            lambda: graphs.run(OWNER, id, Task("find_similar", ("0",)))
-        )
-        figures["read the graph, s"] = timed(lambda: graphs.get(OWNER, id))
+        figures["add 20, s"] = cpu_timed(add, id, range(size, size + 20))[0]
+        figures["find similar, s"] = cpu_timed(graphs.run, OWNER, id, Task("find_similar", ("0",)))[
+            0
+        ]
+        figures["read the graph, s"] = cpu_timed(graphs.get, OWNER, id)[0]
         figures["memory, MB"] = peak_mb() - before
         edges = graphs.get(OWNER, id).edges
         same = [(int(edge.source_id) - int(edge.target_id)) % TOPICS == 0 for edge in edges]

@@ -1,6 +1,6 @@
 """A redline of two 200-page versions, beside the time it takes to read the two files.
 
-    python benchmarks/redline.py
+    python -m benchmarks.redline
 
 The versions are generated from the sample lease's words and set in different layouts. Times are
 CPU seconds. The exit status is 1 if a planted edit is missed or another change is reported.
@@ -10,24 +10,18 @@ import re
 import sys
 import tempfile
 import textwrap
-import time
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from typing import TypeVar
 
 import pymupdf
 
-from abreast.documents.pdf import read_pdf
 from abreast.export.redline_docx import redline_docx
 from abreast.redline.finder import find_changes
 from abreast.redline.tracked import tracked_text
-from abreast.retrieval.index import DocumentIndex
+from benchmarks.samples import LEASE, read
+from benchmarks.timing import cpu_timed
 
-T = TypeVar("T")
-
-LEASE = Path(__file__).parent.parent / "sample_docs" / "source" / "Lease_v1.html"
 WORDS = re.findall(r"(?<= )[a-z]{2,}(?= )", LEASE.read_text(encoding="utf-8"))
 PAGES = 200
 SENTENCES = 4_200
@@ -65,15 +59,6 @@ def typeset(path: Path, sentences: list[str], width: int) -> Path:
     return path
 
 
-def read(path: Path) -> DocumentIndex:
-    return DocumentIndex(path.stem, path.name, "", read_pdf(path).passages)
-
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
 def main() -> int:
     rng = Random(0)
     original = [sentence(rng) for _ in range(SENTENCES)]
@@ -81,15 +66,15 @@ def main() -> int:
         first = typeset(Path(folder, "First.pdf"), original, 105)
         second = typeset(Path(folder, "Second.pdf"), edited(original, rng), 90)
         other = typeset(Path(folder, "Other.pdf"), [sentence(rng) for _ in original], 90)
-        (before, after), reading = timed(lambda: (read(first), read(second)))
+        reading, (before, after) = cpu_timed(lambda: (read(first), read(second)))
         unrelated = read(other)
 
-    redline, finding = timed(lambda: find_changes(before, after))
+    finding, redline = cpu_timed(find_changes, before, after)
     times = {
         "reading both files": reading,
         "redline": finding,
-        "redline as DOCX": timed(lambda: redline_docx(tracked_text(before, after)))[1],
-        "redline of unrelated texts": timed(lambda: find_changes(before, unrelated))[1],
+        "redline as DOCX": cpu_timed(lambda: redline_docx(tracked_text(before, after)))[0],
+        "redline of unrelated texts": cpu_timed(find_changes, before, unrelated)[0],
     }
     print(f"{PAGES} pages and {sum(len(text.split()) for text in original):,} words a version")
     for name, seconds in times.items():

@@ -1,6 +1,6 @@
 """What the repetition filter adds to an answer that is generated at 50 tokens a second.
 
-    python benchmarks/repetition.py
+    python -m benchmarks.repetition
 
 A thread writes at that rate, as a model's server does, while the filter checks finished paragraphs.
 "Wait" is how much later the answer ends; "work" is all the filter's time, which is what it would
@@ -10,11 +10,8 @@ if a wait reaches the limit.
 
 import sys
 import time
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
-
-import pymupdf
 
 from abreast.config import load_settings
 from abreast.models.loading import load_models
@@ -22,8 +19,8 @@ from abreast.overlap.decision import Paragraph
 from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.writing.splitter import ParagraphSplitter
+from benchmarks.samples import sample_words
 
-SAMPLES = Path(__file__).parent.parent / "sample_docs"
 TOKENS_A_SECOND = 50
 TOKEN_CHARACTERS = 4
 LIMIT = 0.10
@@ -68,10 +65,7 @@ REPETITIVE = [PRICE, BUILDING, LOAN, *REWORDED]
 
 
 def history():
-    words = []
-    for path in sorted(SAMPLES.glob("*.pdf")):
-        with pymupdf.open(path) as document:
-            words += [word for page in document for word in page.get_text().split()]
+    words = sample_words()
     starts = range(0, HISTORY * HISTORY_WORDS, HISTORY_WORDS)
     return [Paragraph(" ".join(words[start : start + HISTORY_WORDS])) for start in starts]
 

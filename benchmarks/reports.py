@@ -14,12 +14,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from abreast.config import Settings
-from abreast.documents.pdf import read_pdf
 from abreast.glossary.glossary import load_glossary
 from abreast.models.loading import load_models
 from abreast.overlap.judge import Judge
-from abreast.retrieval.index import DocumentIndex
 from abreast.storage.database import Database
+from benchmarks.samples import read
 from tests.answering import OWNER
 from tests.reports.desk import Desk
 from tests.reports.scripted_author import ScriptedAuthor
@@ -30,13 +29,8 @@ TOKENS_A_SECOND = 50
 CHARACTERS_A_TOKEN = 4
 
 
-def indexed(path: Path) -> DocumentIndex:
-    contents = read_pdf(path)
-    return DocumentIndex(path.stem, path.name, contents.title, contents.passages)
-
-
 def main() -> None:
-    documents = [indexed(Path(name)) for name in sys.argv[1:]]
+    documents = [read(Path(name)) for name in sys.argv[1:]]
     models, author, answers = load_models(Settings()), ScriptedAuthor(gaps=["dividends"]), []
 
     def respond(request: dict[str, object]) -> str:

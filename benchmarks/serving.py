@@ -1,4 +1,4 @@
-"""What the benchmarks share: a server of their own, and ways to use and weigh it."""
+"""A server of the benchmark's own, and ways to use and weigh it."""
 
 import json
 import socket
@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
-import pymupdf
 
 POLL_SECONDS = 0.05
 
@@ -35,10 +34,8 @@ class Server:
 
     def wait(self, ids, status="indexed"):
         for id in ids:
-            while (document := self.get(f"/v1/documents/{id}"))["status"] not in (
-                status,
-                "indexed",
-            ):
+            path = f"/v1/documents/{id}"
+            while (document := self.get(path))["status"] not in (status, "indexed"):
                 if document["error"]:
                     raise SystemExit(f"{document['name']}: {document['error']}")
                 time.sleep(POLL_SECONDS)
@@ -96,11 +93,3 @@ def serving(data_dir=None):
         finally:
             server.process.terminate()
             server.process.wait()
-
-
-def pdf(pages):
-    """A PDF with one page for each text."""
-    document = pymupdf.open()
-    for text in pages:
-        document.new_page().insert_textbox((60, 60, 540, 790), text, fontsize=10)
-    return document.tobytes()

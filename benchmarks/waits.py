@@ -1,6 +1,6 @@
 """The three waits on two long documents: first comparison, full index, later comparisons.
 
-    python benchmarks/waits.py FIRST.pdf SECOND.pdf [--aspect TEXT ...] [--against URL]
+    python -m benchmarks.waits FIRST.pdf SECOND.pdf [--aspect TEXT ...] [--against URL]
 
 `--against` names another running server with the same routes. It is measured straight afterwards,
 and must not have seen the files.
@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from serving import Server, pdf, serving
+from benchmarks.samples import pdf
+from benchmarks.serving import Server, serving
 
 ASPECTS = ["revenue", "net income", "total assets", "number of employees", "auditor"]
 WAITS = ["Upload to the first comparison", "Upload to fully indexed", "A later comparison"]

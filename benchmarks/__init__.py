@@ -1,0 +1,6 @@
+"""Measurements of speed and memory. Run one from the repository's root:
+
+    python -m benchmarks.redline
+
+`contracts`, `samples`, `serving`, `shelves` and `timing` are what they share.
+"""
