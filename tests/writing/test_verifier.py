@@ -183,3 +183,7 @@ def test_a_figure_from_a_scaled_table_needs_its_scale(figure, verified):
     cell = Cell("a", "found", "$32.765B", Decimal(32_765_000_000), "USD", citation=printed)
     evidence = Evidence(COLUMNS[:1], [printed], [make_row("Revenue", [cell])])
     assert verify(f"Revenue was {figure} [DocA:p9].", evidence).verified is verified
+
+
+def test_a_long_rule_between_a_figure_and_a_name_holds_nothing_up():
+    assert verify(f"Property A has 6.2% {'-' * 300}; Property B has 5.8%.", TWO).doubts == ()

@@ -25,7 +25,7 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Retriever
 from abreast.values.value import Kind
 
-_CLAUSE_WORD = re.compile(r"\s+(?:clause|provision|section|language|wording)s?$", re.I)
+_CLAUSE_WORD = re.compile(r"(?<!\s)\s+(?:clause|provision|section|language|wording)s?$", re.I)
 
 
 class Comparer:

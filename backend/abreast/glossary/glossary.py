@@ -22,7 +22,7 @@ T = TypeVar("T")
 LONGEST_NAME = 10
 
 _YEAR = re.compile(r"(?:\b(?:in|for|of|during)\s+)?\b(?:fiscal\s+|FY\s?)?((?:19|20)\d\d)\b", re.I)
-_AFTER_HEAD = re.compile(r"\s+(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
+_AFTER_HEAD = re.compile(r"\s(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
 _BASES = {"weekly": "week", "monthly": "month", "annual": "year", "yearly": "year"}
 _FILLER = frozenset({"the", "of", "and", "s"})
 

@@ -42,7 +42,7 @@ _BORROWED = re.compile(
     re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 _OPENER = re.compile(rf"^(?:[-*•]\s+|{any_of('openers')}[\s,:!.-]*)+", re.IGNORECASE)
-_JOINT = r"(?:\s*[,;]\s+(?:(?:and|but|so) )?| (?:and|but|so|because) | [-–—] )"
+_JOINT = r"(?:\s?[,;]\s+(?:(?:and|but|so) )?| (?:and|but|so|because) | [-–—] )"
 _CLAUSE_END = re.compile(
     rf"{_JOINT}(?=(?:now |also )?(?:I|we)\b|(?:my|our) (?:[\w-]+ ){{1,4}}{any_of('predicates')}"
     rf"|{_ADVERBS}{any_of('verbs')} |(?!who|which|where|when){any_of('asking')})"

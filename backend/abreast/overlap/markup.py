@@ -12,6 +12,8 @@ _LINK = re.compile(r"\[([^\[\]\n]+)\]\([^()\s]+\)")
 _LINE_MARK = re.compile(r"^ *(?:(?:#{1,6}|[-*+•]|\d{1,2}[.)]) +|> *(?![ \d$]))+", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)(?=\S)(.{1,500}?)(?<=\S)\1(?!\w)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+# `html.unescape` fails on a number of thousands of digits.
+_ENTITY = re.compile(r"&#?\w{1,32};?")
 _SOFT_BREAK = re.compile(r"(?<=[\w,]) ?\n(?=[a-z])")
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\- ]+")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
@@ -26,7 +28,8 @@ def plain(text: str) -> str:
     text = _LINK.sub(r"\1", _CITATION.sub("", text))
     text = _LINE_MARK.sub("\n", text)
     text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
-    text = _SOFT_BREAK.sub(" ", html.unescape(_ESCAPE.sub(r"\1", text)))
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE.sub(r"\1", text))
+    text = _SOFT_BREAK.sub(" ", text)
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
 
 
@@ -38,9 +41,10 @@ def split_tables(text: str) -> tuple[str, list[Grid]]:
     at = 0
     while at < len(lines):
         end = at
-        while end < len(lines) and "|" in lines[end]:
-            end += 1
-        if end - at > 2 and _RULE.fullmatch(lines[at + 1].strip()):
+        if at + 1 < len(lines) and _RULE.fullmatch(lines[at + 1].strip()):
+            while end < len(lines) and "|" in lines[end]:
+                end += 1
+        if end - at > 2:
             grids.append([_cells(line) for line in [lines[at], *lines[at + 2 : end]]])
             at = end
         else:

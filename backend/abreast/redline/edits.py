@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 _ITEMS = re.compile(rf"(?:{ITEM}|[•◦▪■●\uf0b7\uf0a7])?")
 _CHOICE = re.compile(r"\b(?:option|alternative|choice|box|method|plan) ?$", re.I)
 """After these, "(b)" is what was chosen, and does not number a list."""
-_FIGURE = re.compile(r"(?:[$€£¥] )?[^\w\s]*\d\S*")
+_FIGURE = re.compile(r"(?:[$€£¥] )?[^\w\s]{0,9}\d\S*")
 _NUMBER = re.compile(r"[\d.]+|[IVX]+|\(\w{1,4}\)")
 
 

@@ -10,7 +10,7 @@ from abreast.values.value import Kind
 _WHICH = "(?:greater|lesser|higher|lower|larger|smaller|more|less)"
 _REST = r"(?:[^.;\n]|\.(?=\d))"
 _FORMULA = re.compile(
-    rf"(?:[$€£]\s?\d|\d[\d.]*\s?%){_REST}{{0,80}} or {_REST}{{1,100}}whichever is {_WHICH}"
+    rf"(?:[$€£]\s?\d|\d[\d.]{{0,20}}\s?%){_REST}{{0,80}} or {_REST}{{1,100}}whichever is {_WHICH}"
     rf"|\bthe {_WHICH} of {_REST}{{1,80}} (?:or|and) {_REST}{{1,120}}(?=[.;\n]|$)",
     re.I,
 )

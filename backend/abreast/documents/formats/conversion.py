@@ -11,7 +11,7 @@ from abreast.documents.formats.blocks import Manuscript
 from abreast.documents.formats.decoding import decode
 from abreast.documents.formats.delimited import read_delimited
 from abreast.documents.formats.kinds import Kind, unsupported
-from abreast.documents.formats.package import check_size
+from abreast.documents.formats.package import check_size, damaged
 from abreast.documents.formats.plain import read_plain
 from abreast.documents.formats.typeset_pdf import write_typeset
 from abreast.documents.formats.typesetting import typeset
@@ -72,7 +72,5 @@ def _read_office(path: Path, limits: FileLimits) -> Manuscript:
                 check_ranges(archive, limits.unpacked_mb)
                 return read_workbook(path, archive)
     except (BadZipFile, XMLSyntaxError, zlib.error) as error:
-        raise UnreadableError(
-            "The file is damaged or cut short. Get a new copy of it.", "damaged"
-        ) from error
+        raise damaged() from error
     raise unsupported()

@@ -1,20 +1,23 @@
 """A cell's value as its spreadsheet shows it. The format carries the currency and the scale."""
 
 import re
+import sys
 from datetime import date, datetime, time, timedelta
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|[#0?][#0?,.]*|\.[#0?]+,*|.', re.I | re.S)
 _DIGITS = re.compile(r"\.?[#0?].*")
 _UNHANDLED = re.compile(r"\[[<>=]|[0#]E[+-]|[?#]/[?#\d]", re.I)
 """Conditions, exponents and fractions."""
-_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+_WIDE = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
 
 
 def displayed(value: object, code: str) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
+        if not abs(value) <= sys.float_info.max:
+            return "#NUM!"  # As a spreadsheet shows what it cannot hold.
         # Spreadsheets keep 15 digits, which hides the noise in 0.1 + 0.2.
         return _number(Decimal(f"{value:.15g}"), code)
     if isinstance(value, date):

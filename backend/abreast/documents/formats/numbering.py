@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from lxml.etree import _Element as Element
 
-from abreast.documents.formats.package import is_on, setting
+from abreast.documents.formats.package import is_on, setting, whole
 
 _ROMAN = tuple(
     zip(
@@ -34,7 +34,7 @@ class Numbering:
         counts, level = self._counts[scheme], _level(own, scheme, depth)
         restart = setting(own, f"lvlOverride[@ilvl='{depth}']/startOverride")
         if restart and (list_id, depth) not in self._begun:
-            counts[depth] = int(restart)
+            counts[depth] = whole(restart, 1)
         else:
             counts[depth] = counts.get(depth, _start(level) - 1) + 1
         self._begun.add((list_id, depth))
@@ -81,4 +81,4 @@ def _level(own: Element, scheme: Element, depth: int) -> Element | None:
 
 
 def _start(level: Element | None) -> int:
-    return int(setting(level, "start") or 1)
+    return whole(setting(level, "start"), 1)

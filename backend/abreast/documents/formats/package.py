@@ -1,5 +1,6 @@
 """The ZIP archive that a DOCX or XLSX file is."""
 
+import re
 from zipfile import ZipFile
 
 from lxml import etree
@@ -9,6 +10,7 @@ from abreast.errors import UnreadableError
 
 XML_SHARE = 0.2
 """Of the limit. Parsed, XML takes ten times its size in memory, or more."""
+_WHOLE = re.compile(r"\s*(\d{1,9})(?:\.0*)?\s*")
 
 
 def check_size(archive: ZipFile, most_mb: int) -> None:
@@ -22,6 +24,10 @@ def check_size(archive: ZipFile, most_mb: int) -> None:
                 "Split it, save it as a PDF, or raise ABREAST_MAX_UNPACKED_MB.",
                 "too_large",
             )
+
+
+def damaged() -> UnreadableError:
+    return UnreadableError("The file is damaged or cut short. Get a new copy of it.", "damaged")
 
 
 def read_part(archive: ZipFile, name: str) -> Element:
@@ -41,6 +47,12 @@ def setting(element: Element | None, path: str) -> str | None:
     """The value of a property. One that is present without a value is on."""
     found = None if element is None else element.find(path)
     return None if found is None else found.get("val", "1")
+
+
+def whole(value: str | None, default: int) -> int:
+    """Programs other than Word also write "2.0", or nothing that is a number."""
+    found = _WHOLE.fullmatch(value or "")
+    return int(found[1]) if found else default
 
 
 def is_on(value: str | None) -> bool:

@@ -9,14 +9,14 @@ from lxml.etree import _Element as Element
 from abreast.documents.formats.blocks import Block, Grid, Manuscript, Row, Slot, text_block
 from abreast.documents.formats.grids import grid_blocks
 from abreast.documents.formats.numbering import Numbering
-from abreast.documents.formats.package import is_on, read_part, setting
+from abreast.documents.formats.package import is_on, read_part, setting, whole
 
 BODY = re.compile(r"word/document\d*\.xml")
 _MARGINS = re.compile(r"word/(?:footnotes|endnotes|header\d*|footer\d*)\.xml")
 # Fallback repeats a text box for older programs.
 _GONE = ("del", "moveFrom", "Fallback")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_PAGE_NUMBER = re.compile(r"\W*(?:page)?\s*\d*(?:\s*of\s*\d*)?\W*", re.I)
+_PAGE_NUMBER = re.compile(r"\W*+(?:page)?\s*+\d*+(?:\s*+of\s*+\d*+)?\W*+", re.I)
 MOST_STYLE_ANCESTORS = 20
 
 
@@ -59,7 +59,7 @@ class _Reader:
     def _paragraph(self, paragraph: Element, runs: list[Element]) -> Iterator[Block]:
         sources = [paragraph, *self._ancestry(setting(paragraph, "pPr/pStyle"))]
         list_id, depth = (_inherited(sources, f"pPr/numPr/{name}") for name in ("numId", "ilvl"))
-        number = self._numbering.next(list_id, int(depth or 0)) if list_id else ""
+        number = self._numbering.next(list_id, whole(depth, 0)) if list_id else ""
         text, bold = "", True
         for run in runs:
             if (own := _run_text(run, text)).strip():
@@ -76,9 +76,9 @@ class _Reader:
         for row in _within(table, "tr"):
             if row.find("trPr/del") is not None:
                 continue
-            slots, column = [], int(setting(row, "trPr/gridBefore") or 0)
+            slots, column = [], whole(setting(row, "trPr/gridBefore"), 0)
             for cell in _within(row, "tc"):
-                span = int(setting(cell, "tcPr/gridSpan") or 1)
+                span = max(whole(setting(cell, "tcPr/gridSpan"), 1), 1)
                 if text := "\n".join(line for block in self.blocks(cell) for line in _lines(block)):
                     bold = is_on(setting(row, "trPr/tblHeader") or setting(cell, "p/r/rPr/b"))
                     slots.append(Slot(text, column, span, bold))
@@ -109,7 +109,7 @@ def _inherited(sources: list[Element], path: str) -> str | None:
 def _heading_level(sources: list[Element]) -> int:
     if (_inherited(sources, "name") or "").lower() == "title":
         return 1
-    outline = int(_inherited(sources, "pPr/outlineLvl") or 9)
+    outline = whole(_inherited(sources, "pPr/outlineLvl"), 9)
     return outline + 2 if outline < 9 else 0
 
 

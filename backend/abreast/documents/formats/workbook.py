@@ -13,6 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from abreast.documents.formats.blocks import Block, Manuscript, Row, Slot, Text
 from abreast.documents.formats.grids import grid_blocks
 from abreast.documents.formats.number_formats import displayed
+from abreast.documents.formats.package import damaged
 from abreast.errors import UnreadableError
 
 _UNCALCULATED = re.compile(
@@ -44,7 +45,10 @@ def check_ranges(archive: ZipFile, most_mb: int) -> None:
 
 def read_workbook(path: Path, archive: ZipFile) -> Manuscript:
     with path.open("rb") as file:
-        sheets = load_workbook(file, data_only=True, keep_links=False).worksheets
+        try:
+            sheets = load_workbook(file, data_only=True, keep_links=False).worksheets
+        except (SyntaxError, ValueError, TypeError, LookupError, OverflowError) as error:
+            raise damaged() from error  # openpyxl has no error of its own for a bad part.
     blocks: list[Block] = []
     for sheet in sheets:
         if sheet.sheet_state == "visible" and (own := list(grid_blocks(_rows(sheet)))):

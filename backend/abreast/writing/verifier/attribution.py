@@ -12,7 +12,7 @@ _AGAINST = re.compile(
 )
 _FORMERLY = re.compile(r"\b(?:from|instead of|previously|formerly)(?: the| a| an)? *$")
 _BEFORE_ITS_OWNER = re.compile(
-    r"(?:[ -]+(?!and|but|than|to|or|vs|versus|against|while|whereas)[\w-]+){0,4}?"
+    r"(?:(?: ++|-)(?!and|but|than|to|or|vs|versus|against|while|whereas)[\w-]++){0,4}?"
     r" +(?:(?:for|at|in|of|under|on|by) +(?:the +)?|\()[*_]*"
 )
 _OPENS_ON_ITS_OWNER = re.compile(r"(?:At|With) (?:(?!, | vs| versus| against).)+, (?:the )?")
