@@ -20,9 +20,8 @@ from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.writing.splitter import ParagraphSplitter
 from benchmarks.samples import sample_words
+from benchmarks.timing import TOKEN_CHARACTERS, TOKENS_A_SECOND
 
-TOKENS_A_SECOND = 50
-TOKEN_CHARACTERS = 4
 LIMIT = 0.10
 HISTORY = 40
 HISTORY_WORDS = 50

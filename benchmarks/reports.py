@@ -19,14 +19,13 @@ from abreast.models.loading import load_models
 from abreast.overlap.judge import Judge
 from abreast.storage.database import Database
 from benchmarks.samples import read
+from benchmarks.timing import TOKEN_CHARACTERS, TOKENS_A_SECOND
 from tests.answering import OWNER
 from tests.reports.desk import Desk
 from tests.reports.scripted_author import ScriptedAuthor
 from tests.scripted_model import ScriptedModel
 
 QUESTION = "How did the company's finances, strategy, competition, operations and risks change?"
-TOKENS_A_SECOND = 50
-CHARACTERS_A_TOKEN = 4
 
 
 def main() -> None:
@@ -48,7 +47,7 @@ def main() -> None:
         times += (time.monotonic() for _ in desk.reports.watch(OWNER, id))
         report = desk.finished(id)
 
-    streaming = sum(map(len, answers)) / CHARACTERS_A_TOKEN / TOKENS_A_SECOND
+    streaming = sum(map(len, answers)) / TOKEN_CHARACTERS / TOKENS_A_SECOND
     print(f"{report.status}: {report.metadata.words:,} words in {times[-1] - times[0]:.0f} s")
     print(f"{report.metadata.sections} sections, {len(answers)} calls that took {streaming:.0f} s")
     print(f"Longest silence: {max(b - a for a, b in pairwise(times)):.1f} s")

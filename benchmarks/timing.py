@@ -1,6 +1,9 @@
-"""How long one call takes."""
+"""How long one call takes, and how fast a language model is taken to write."""
 
 import time
+
+TOKENS_A_SECOND = 50
+TOKEN_CHARACTERS = 4
 
 
 def timed(work, *args, clock=time.perf_counter, **kwargs):

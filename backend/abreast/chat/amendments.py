@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from abreast.chat.events import event, saved_markdown
 from abreast.review.entry import Entry
 from abreast.storage.chats import ChatStore, Message, StoredEvent
+from abreast.writing.markup import joined
 
 ANSWER = "answer"
 """The kind of source. Its id is the message's, and a position counts the message's events."""
@@ -22,7 +23,7 @@ def _amended(message: Message, entry: Entry) -> Message:
     events[entry.position] = _ruled(_fields(events[entry.position]), entry)
     # What stands before the paragraphs, such as the table, stays as it is.
     opening = message.text.removesuffix(_prose(message.events)).rstrip("\n")
-    text = "\n\n".join(filter(None, [opening, _prose(events)]))
+    text = joined(opening, _prose(events))
     if events[-1].event == "done":
         events[-1] = StoredEvent("done", _fields(events[-1]) | {"markdown": text})
     return replace(message, text=text, events=tuple(events))

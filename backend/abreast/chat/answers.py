@@ -11,7 +11,7 @@ from abreast.chat.lookup import Lookup
 from abreast.chat.material import Material
 from abreast.chat.written import written_by_model
 from abreast.compare.comparer import Comparer
-from abreast.compare.comparison import Column, Comparison
+from abreast.compare.comparison import Column, Comparison, cited_in
 from abreast.compare.rows import found_cells
 from abreast.config import Settings
 from abreast.documents.passage import Citation
@@ -87,6 +87,6 @@ class Answerer:
 
 
 def _passages(comparison: Comparison) -> Iterator[Citation]:
-    yield from (cell.citation for row in comparison.rows for cell in row.cells if cell.citation)
+    yield from cited_in(comparison.rows)
     yield from (passage for match in comparison.matches for passage in match.passages)
     yield from (passage.citation for passage in comparison.unpaired)

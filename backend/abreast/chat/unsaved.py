@@ -19,7 +19,7 @@ from abreast.questions.analyzer import Analyzer
 from abreast.questions.question import Route
 from abreast.storage.chats import Chat
 from abreast.storage.documents import DocumentStore
-from abreast.writing.markup import MARK, escape, inert
+from abreast.writing.markup import MARK, caution, escape, inert
 
 TEXT = "text"
 """An event whose data is the next piece of the answer's Markdown."""
@@ -122,7 +122,7 @@ class _Text:
         if happened.name == "route":
             self._columns = _COLUMNS.validate_python(fields["columns"])
         elif happened.name == "warning":
-            yield self._block(f"> {escape(str(fields['text']))}")
+            yield self._block(caution(str(fields["text"])))
         yield from map(self._block, self._parts[self._taken :])
         self._taken = len(self._parts)
 

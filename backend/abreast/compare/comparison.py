@@ -1,5 +1,6 @@
 """A comparison as data. These classes are also its JSON: add fields, never rename or remove."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, Self
@@ -9,6 +10,8 @@ from abreast.errors import Notice
 from abreast.values.value import Number
 
 Status = Literal["found", "unsure", "not_stated"]
+NOT_STATED = "Not stated"
+"""The text of a cell with that status."""
 
 
 @dataclass(frozen=True)
@@ -114,3 +117,7 @@ class Comparison:
     unpaired: tuple[Unpaired, ...] = ()
     warnings: tuple[Notice, ...] = ()
     """What was done without a model that failed."""
+
+
+def cited_in(rows: Iterable[Row]) -> list[Citation]:
+    return [cell.citation for row in rows for cell in row.cells if cell.citation]

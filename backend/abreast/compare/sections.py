@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 
 from abreast.compare.cells.clauses import body_of, clause
-from abreast.compare.cells.source import Sentence, source_of
+from abreast.compare.cells.source import LONG_DOCUMENT, Sentence, source_of
 from abreast.compare.cells.verdict import as_cell
 from abreast.compare.comparison import Cell, Unpaired
 from abreast.documents.outline import SEPARATOR, topic
@@ -22,8 +22,6 @@ SHORTEST = 14
 LONGEST_TITLE = 20
 RUNNING_LABEL = 4
 """A heading that comes back this often, such as "Initials", names no topic."""
-LONG_DOCUMENT = 40
-"""In pages. What follows the signatures of a longer one is exhibits, and no part of its story."""
 
 _TITLED_BULLET = re.compile(r"[•●▪]\s+([A-Z][^.:\n]{2,40})[.:]\s")
 
@@ -139,6 +137,7 @@ def _runs(document: DocumentIndex, end: int) -> Iterator[tuple[str, tuple[int, .
 
 
 def _body_end(document: DocumentIndex, glossary: Glossary) -> int:
+    """What follows the signatures of a long document is exhibits, and no part of its story."""
     passages = document.passages
     closing = {name.casefold().replace(" ", "") for name in glossary.listed("closing_headings")}
     for position, passage in enumerate(passages):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from abreast.compare.comparison import Cell, Difference, Row
 from abreast.compare.findings import Finding
 from abreast.compare.pairing import cluster
+from abreast.compare.ranking import MOST_ROWS
 from abreast.compare.rows import evenly, make_row
 from abreast.compare.sections import Section, is_boilerplate, subsections
 from abreast.compare.similarity import Similarity
@@ -14,7 +15,6 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.text import terms
 from abreast.values.value import Kind
 
-MOST_ROWS = 16
 MOST_SECTIONS = 40
 LONGEST_JOINED_TITLE = 60
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from abreast.compare.comparison import Cell
+from abreast.compare.comparison import NOT_STATED, Cell
 from abreast.compare.magnitudes import in_common_units
 from abreast.evaluation.labels import CellLabel, SearchLabel
 from abreast.text import words
@@ -41,7 +41,7 @@ def cell_outcome(label: CellLabel, cell: Cell) -> Outcome:
         verdict = "missed" if label.accepted else "right"
     group = label.aspect if label.accepted else f"{label.aspect} (not stated)"
     got = cell.text + (f", page {cell.citation.page}" if cell.citation else "")
-    expected = " or ".join(label.accepted) or "Not stated"
+    expected = " or ".join(label.accepted) or NOT_STATED
     return Outcome(group, label.document.name, label.aspect, expected, got, verdict)
 
 

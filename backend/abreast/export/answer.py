@@ -6,14 +6,14 @@ from typing import Literal, Self, TypeVar, get_args
 
 from pydantic import TypeAdapter
 
-from abreast.compare.comparison import Column, Comparison
+from abreast.compare.comparison import Column, Comparison, cited_in
 from abreast.documents.passage import Citation
-from abreast.errors import InvalidError, NotFoundError, Notice
+from abreast.errors import NotFoundError, Notice
 from abreast.export.comparison_markdown import marked_table
-from abreast.export.exported import Exported
-from abreast.export.sources import cited_in_cells, sources_section
+from abreast.export.exported import Exported, check_format
+from abreast.export.sources import sources_section
 from abreast.storage.chats import Message
-from abreast.writing.markup import escape, inert
+from abreast.writing.markup import caution, escape, inert, joined
 from abreast.writing.table import markdown_table
 
 T = TypeVar("T")
@@ -61,11 +61,7 @@ class _Cited:
 
 
 def export_answer(answer: Answer, format: str) -> Exported:
-    if format not in (formats := get_args(AnswerFormat)):
-        raise InvalidError(
-            f"An answer cannot be saved as {format!r}. Choose from {', '.join(formats)}.",
-            "unknown_format",
-        )
+    check_format("An answer", format, get_args(AnswerFormat))
     markdown = _memo(answer)
     if format == "docx":
         from abreast.export.markdown_docx import markdown_docx
@@ -79,20 +75,20 @@ def _memo(answer: Answer) -> str:
     columns = [column for route in _data(message, "route", _Route) for column in route.columns]
     citations = [c for said in _data(message, "paragraph", _Cited) for c in said.citations]
     for comparison in _data(message, "comparison", Comparison):
-        citations = cited_in_cells(comparison) + citations
+        citations = cited_in(comparison.rows) + citations
         # The saved table leaves out the notes and marks that the page shows beside it.
         if comparison.rows:
             text = text.replace(markdown_table(comparison), marked_table(comparison), 1)
     cautions = [warning.text for warning in _data(message, "warning", Notice)]
     cautions += [_INCOMPLETE] * (message.status != "done")
-    parts = [
+    memo = joined(
         f"# {escape(answer.question)}",
         " · ".join(f"**{column.tag}** {escape(column.name)}" for column in columns),
-        *(f"> {escape(caution)}" for caution in cautions),
+        *map(caution, cautions),
         text,
         sources_section(citations, columns),
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    )
+    return f"{memo}\n"
 
 
 def _data(message: Message, event: str, shape: type[T]) -> list[T]:

@@ -6,10 +6,9 @@ from typing import Literal, get_args
 from pydantic import TypeAdapter
 
 from abreast.compare.comparison import Comparison
-from abreast.errors import InvalidError
 from abreast.export.comparison_csv import comparison_csv
 from abreast.export.comparison_markdown import comparison_markdown
-from abreast.export.exported import Exported
+from abreast.export.exported import Exported, check_format
 
 ComparisonFormat = Literal["xlsx", "csv", "md", "json"]
 
@@ -27,11 +26,7 @@ def export_comparison(
     reviewed: Collection[tuple[str, str]] = (),
 ) -> Exported:
     """`title` names the file; by default the documents do. JSON has one shape either way round."""
-    if format not in (formats := get_args(ComparisonFormat)):
-        raise InvalidError(
-            f"A comparison cannot be saved as {format!r}. Choose from {', '.join(formats)}.",
-            "unknown_format",
-        )
+    check_format("A comparison", format, get_args(ComparisonFormat))
     if format == "json":
         content = _JSON.dump_json(comparison, indent=2)
     elif format == "xlsx":

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import date
 
 from abreast.compare.comparison import Cell, Comparison
+from abreast.export.exported import FORMULA_STARTS
 from abreast.export.table import Entry, table_of, words
 
 _DETAILS = ("value", "unit", "page")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def comparison_csv(comparison: Comparison, documents_as_rows: bool) -> bytes:
@@ -48,5 +48,4 @@ def _details(cell: Cell) -> tuple[str, str, str]:
 
 
 def _inert(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula, even after blanks."""
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text

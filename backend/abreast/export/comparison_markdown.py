@@ -1,28 +1,24 @@
 """A comparison as a Markdown table, with its quotes below."""
 
-from abreast.compare.comparison import Cell, Comparison
-from abreast.export.sources import cited_in_cells, sources_section
+from abreast.compare.comparison import Cell, Comparison, cited_in
+from abreast.export.sources import sources_section
 from abreast.export.table import Entry, table_of, words
-from abreast.writing.markup import Citer, escape
+from abreast.writing.markup import Citer, caution, escape, joined, pipe_table
 
 
 def comparison_markdown(comparison: Comparison, documents_as_rows: bool) -> bytes:
-    parts = [
-        *(f"> {escape(warning.text)}" for warning in comparison.warnings),
+    markdown = joined(
+        *(caution(warning.text) for warning in comparison.warnings),
         marked_table(comparison, documents_as_rows),
-        sources_section(cited_in_cells(comparison), comparison.columns),
-    ]
-    return ("\n\n".join(filter(None, parts)) + "\n").encode(errors="replace")
+        sources_section(cited_in(comparison.rows), comparison.columns),
+    )
+    return f"{markdown}\n".encode(errors="replace")
 
 
 def marked_table(comparison: Comparison, documents_as_rows: bool = False) -> str:
     table, citer = table_of(comparison, documents_as_rows), Citer(comparison.columns)
-    lines = [
-        [escape(title) for title in table.header],
-        ["---"] * len(table.header),
-        *([_entry(entry, citer) for entry in line] for line in table.body),
-    ]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    body = ([_entry(entry, citer) for entry in line] for line in table.body)
+    return pipe_table([escape(title) for title in table.header], body)
 
 
 def _entry(entry: Entry, citer: Citer) -> str:

@@ -11,11 +11,10 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.worksheet import Worksheet
 
-from abreast.compare.comparison import Cell, Comparison, Difference
-from abreast.export.exported import xml_safe
+from abreast.compare.comparison import NOT_STATED, Cell, Comparison, Difference
+from abreast.export.exported import FORMULA_STARTS, xml_safe
 from abreast.export.figures import cell_figure, difference_figure
 from abreast.export.table import Entry, Table, table_of, words
-from abreast.export.wording import NOT_STATED
 
 Places = Collection[tuple[str, str]]
 """Cells, by document id and aspect."""
@@ -121,7 +120,7 @@ def _write(sheet: Worksheet, row: int, column: int, entry: Entry | int, style: s
         target.value = text
         # openpyxl takes "=…" for a formula and "#N/A" for an error.
         target.data_type = "s"
-        if text.lstrip().startswith(("=", "+", "-", "@")):
+        if text.lstrip().startswith(FORMULA_STARTS):
             target.quotePrefix = True  # So that it stays text when someone edits it.
 
 

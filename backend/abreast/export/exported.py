@@ -1,8 +1,11 @@
 """A file that is ready to save, and text that is safe to put in one."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+
+from abreast.errors import InvalidError
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -13,6 +16,8 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
+FORMULA_STARTS = ("=", "+", "-", "@")
+"""A spreadsheet would run text that starts like this, even after blanks."""
 _NAME_BYTES = 120
 """File systems allow 255, and a browser may add " (12)"."""
 _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|%]')
@@ -29,6 +34,14 @@ class Exported:
     def named(cls, content: bytes, title: str, format: str) -> Self:
         """The title may be any text; `format` is a key of `MEDIA_TYPES`."""
         return cls(content, MEDIA_TYPES[format], f"{_stem(title)}.{format}")
+
+
+def check_format(what: str, format: str, formats: Sequence[str]) -> None:
+    if format not in formats:
+        raise InvalidError(
+            f"{what} cannot be saved as {format!r}. Choose from {', '.join(formats)}.",
+            "unknown_format",
+        )
 
 
 def xml_safe(text: str) -> str:

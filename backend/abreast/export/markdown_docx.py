@@ -1,38 +1,20 @@
 """Markdown as a Word document. Links, images and HTML are never made: they stay text."""
 
-import io
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
-import docx
 from docx.document import Document
 from docx.enum.section import WD_ORIENT
-from docx.oxml import OxmlElement
-from docx.shared import Inches, Pt, RGBColor
+from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 from markdown_it.tree import SyntaxTreeNode
 
 from abreast.export.exported import xml_safe
 from abreast.export.markdown_tree import MARK, blocks, is_lead_in, table_lines
+from abreast.export.word import QUIET, element, new_document, saved
 
-_MARK_COLOUR = RGBColor(0x66, 0x6C, 0x72)
 _LIST_STYLES = ("List Bullet", "List Bullet 2", "List Bullet 3")
 _UPRIGHT_COLUMNS = 5
 """With more, a column of an upright page is too narrow for a figure and its mark."""
-_TITLE_LENGTH = 255
-"""The most that a document's properties may hold."""
-
-
-def new_document(title: str) -> Document:
-    document = docx.Document()
-    properties = document.core_properties
-    properties.title = xml_safe(title)[:_TITLE_LENGTH]
-    properties.author, properties.comments = "Abreast", ""
-    properties.created = properties.modified = datetime.now(UTC)
-    document.styles["Normal"].font.name = "Calibri"
-    page = document.sections[0]
-    page.left_margin = page.right_margin = Inches(1)
-    return document
 
 
 def markdown_docx(markdown: str, title: str) -> bytes:
@@ -48,12 +30,6 @@ def add_markdown(document: Document, markdown: str, top_level: int = 1) -> None:
             _add_text(document.add_heading(level=max(int(block.tag[1]) - top_level, 0) + 1), block)
         else:
             _add_block(document, block)
-
-
-def saved(document: Document) -> bytes:
-    content = io.BytesIO()
-    document.save(content)
-    return content.getvalue()
 
 
 def _add_block(document: Document, node: SyntaxTreeNode, style: str | None = None) -> None:
@@ -98,7 +74,7 @@ def _add_table(document: Document, lines: Sequence[SyntaxTreeNode]) -> None:
         for cell, entry in zip(row.cells, line.children, strict=True):
             _add_text(cell.paragraphs[0], entry)
     # The header comes again on each page.
-    table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    table.rows[0]._tr.get_or_add_trPr().append(element("tblHeader"))
     document.add_paragraph()
 
 
@@ -119,4 +95,4 @@ def _add_words(paragraph: Paragraph, text: str, within: set[str]) -> None:
         if "code_inline" in within:
             run.font.name = "Consolas"
         elif MARK.fullmatch(part):
-            run.font.size, run.font.color.rgb = Pt(8.5), _MARK_COLOUR
+            run.font.size, run.font.color.rgb = Pt(8.5), QUIET

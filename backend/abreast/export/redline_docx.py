@@ -1,17 +1,14 @@
 """A redline as a Word document whose changes can be accepted and rejected."""
 
-import io
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count, groupby
-from typing import cast
 
-from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 
 from abreast.export.exported import Exported, xml_safe
-from abreast.export.markdown_docx import new_document
+from abreast.export.word import element, new_document, saved
 from abreast.redline.tracked import Piece, TrackedText
 
 _TAGS = {"removed": "del", "added": "ins", "moved away": "moveFrom", "moved here": "moveTo"}
@@ -24,17 +21,15 @@ def redline_docx(tracked: TrackedText) -> Exported:
     revisions = _Revisions()
     page_setup = document.element.body[-1]
     for pieces, mark in _paragraphs(tracked.pieces):
-        paragraph = _element("p")
-        properties = _element("pPr")
+        paragraph = element("p")
+        properties = element("pPr")
         if all(piece.is_heading for piece in pieces if piece.text != " "):
-            properties.append(_element("pStyle", val=heading_style))
+            properties.append(element("pStyle", val=heading_style))
         if mark.fate != "same":
-            properties.append(_element("rPr", revisions.revision(mark)))
+            properties.append(element("rPr", revisions.revision(mark)))
         paragraph.extend([properties, *revisions.runs(pieces)])
         page_setup.addprevious(paragraph)
-    content = io.BytesIO()
-    document.save(content)
-    return Exported.named(content.getvalue(), title, "docx")
+    return Exported.named(saved(document), title, "docx")
 
 
 def _paragraphs(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], Piece]]:
@@ -54,15 +49,15 @@ class _Revisions:
         self._stamp = {"author": "Abreast", "date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
 
     def revision(self, piece: Piece, *runs: BaseOxmlElement) -> BaseOxmlElement:
-        return _element(_TAGS[piece.fate], *runs, id=next(self._ids), **self._stamp)
+        return element(_TAGS[piece.fate], *runs, id=next(self._ids), **self._stamp)
 
     def runs(self, pieces: Sequence[Piece]) -> Iterator[BaseOxmlElement]:
         for _, group in groupby(pieces, key=lambda piece: (piece.fate, piece.move)):
             first, *rest = group
-            text = _element("delText" if first.fate == "removed" else "t")
+            text = element("delText" if first.fate == "removed" else "t")
             text.text = xml_safe("".join(piece.text for piece in (first, *rest)))
             text.set(qn("xml:space"), "preserve")
-            run = _element("r", text)
+            run = element("r", text)
             if first.move:
                 yield from self._move(first, run)
             else:
@@ -71,12 +66,6 @@ class _Revisions:
     def _move(self, piece: Piece, run: BaseOxmlElement) -> Iterator[BaseOxmlElement]:
         """Word links the two ends of a move by the name of their ranges."""
         tag, id = _TAGS[piece.fate], next(self._ids)
-        yield _element(f"{tag}RangeStart", id=id, name=f"move{piece.move}", **self._stamp)
+        yield element(f"{tag}RangeStart", id=id, name=f"move{piece.move}", **self._stamp)
         yield self.revision(piece, run)
-        yield _element(f"{tag}RangeEnd", id=id)
-
-
-def _element(tag: str, *children: BaseOxmlElement, **attributes: str) -> BaseOxmlElement:
-    element = OxmlElement(f"w:{tag}", {qn(f"w:{k}"): value for k, value in attributes.items()})
-    element.extend(children)
-    return cast(BaseOxmlElement, element)
+        yield element(f"{tag}RangeEnd", id=id)

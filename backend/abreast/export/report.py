@@ -3,11 +3,11 @@
 from typing import Literal, get_args
 
 from abreast.documents.sandbox import Sandbox
-from abreast.errors import ConflictError, InvalidError, UnavailableError, UnreadableError
-from abreast.export.exported import Exported
+from abreast.errors import ConflictError, UnavailableError, UnreadableError
+from abreast.export.exported import Exported, check_format
 from abreast.export.paper import Paper
 from abreast.reports.report import Chapter, Report, Section
-from abreast.writing.markup import escape
+from abreast.writing.markup import caution, escape, joined
 
 ReportFormat = Literal["docx", "pdf", "md"]
 
@@ -17,11 +17,7 @@ _SOURCES = "\n## Sources\n"
 
 def export_report(report: Report, format: str, sandbox: Sandbox) -> Exported:
     """A PDF is typeset in the `sandbox`."""
-    if format not in (formats := get_args(ReportFormat)):
-        raise InvalidError(
-            f"A report cannot be saved as {format!r}. Choose from {', '.join(formats)}.",
-            "unknown_format",
-        )
+    check_format("A report", format, get_args(ReportFormat))
     paper = _paper(report)
     if not paper.body:
         raise ConflictError("This report has no finished section to export.", "report_empty")
@@ -33,7 +29,7 @@ def export_report(report: Report, format: str, sandbox: Sandbox) -> Exported:
         content = paper_docx(paper)
     else:
         ending = f"> {_INCOMPLETE}" * (report.status != "done")
-        content = f"{_joined(report.markdown, ending)}\n".encode(errors="replace")
+        content = f"{joined(report.markdown, ending)}\n".encode(errors="replace")
     return Exported.named(content, paper.title, format)
 
 
@@ -52,12 +48,12 @@ def _paper(report: Report) -> Paper:
     title = report.title or report.question
     cautions = [warning.text for warning in report.warnings]
     cautions += [_INCOMPLETE] * (report.status != "done")
-    front = _joined(
+    front = joined(
         f"**Question:** {escape(report.question)}" if report.question != title else "",
         "\n".join(f"- **{column.tag}** {escape(column.name)}" for column in report.columns),
-        *(f"> {escape(caution)}" for caution in cautions),
+        *map(caution, cautions),
     )
-    body = _joined(
+    body = joined(
         _section(report.summary, "##"),
         *map(_chapter, report.chapters),
         _section(report.conclusion, "##"),
@@ -89,8 +85,4 @@ def _section(section: Section | None, level: str) -> str:
 
 def _under(heading: str, *parts: str) -> str:
     """A heading with nothing under it is left out."""
-    return _joined(heading, *parts) if any(parts) else ""
-
-
-def _joined(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+    return joined(heading, *parts) if any(parts) else ""

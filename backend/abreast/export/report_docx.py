@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
-from docx.shared import Inches, Pt, RGBColor
+from docx.shared import Inches, Pt
 from docx.text.paragraph import Paragraph
 from lxml.etree import _Element
 
 from abreast.export.exported import xml_safe
-from abreast.export.markdown_docx import add_markdown, new_document, saved
+from abreast.export.markdown_docx import add_markdown
 from abreast.export.paper import CONTENTS, Paper
+from abreast.export.word import QUIET, element, new_document, saved
 
 _LEVELS = {"Heading1": 1, "Heading2": 2}
 _SMALL = Pt(9)
-_QUIET = RGBColor(0x66, 0x6C, 0x72)
 
 
 def paper_docx(paper: Paper) -> bytes:
@@ -54,7 +52,7 @@ def _add_styles(document: Document) -> None:
             stops.add_tab_stop(Inches(6.5), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
         else:
             style.font.size = _SMALL
-    styles["Byline"].font.color.rgb = _QUIET
+    styles["Byline"].font.color.rgb = QUIET
     styles["Quote"].paragraph_format.space_before = Pt(8)
     styles["Bibliography"].paragraph_format.left_indent = Inches(0.2)
     styles["toc 1"].font.bold = True
@@ -98,9 +96,8 @@ def _add_field_mark(paragraph: Paragraph, kind: str) -> None:
 
 
 def _add(parent: _Element, tag: str, **attributes: str) -> _Element:
-    element = OxmlElement(f"w:{tag}", {qn(f"w:{key}"): value for key, value in attributes.items()})
-    parent.append(element)
-    return element
+    parent.append(child := element(tag, **attributes))
+    return child
 
 
 def _style(paragraph: Paragraph) -> str:

@@ -2,14 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from abreast.compare.comparison import Column, Comparison
+from abreast.compare.comparison import Column
 from abreast.documents.passage import Citation
 from abreast.export.wording import place
 from abreast.writing.markup import Citer, escape
-
-
-def cited_in_cells(comparison: Comparison) -> list[Citation]:
-    return [cell.citation for row in comparison.rows for cell in row.cells if cell.citation]
 
 
 def sources_section(citations: Iterable[Citation], columns: Sequence[Column]) -> str:

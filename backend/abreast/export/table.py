@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from abreast.compare.comparison import Cell, Comparison, Difference, Row
-from abreast.export.wording import shown, summary, summary_title
+from abreast.export.wording import shown, summary_title
+from abreast.writing.table import summary
 
 Entry = str | Cell | Difference
 

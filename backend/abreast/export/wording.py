@@ -1,9 +1,7 @@
 """How every format words a cell, so that a doubt or a correction shows in all of them."""
 
-from abreast.compare.comparison import Cell, Comparison, Row
+from abreast.compare.comparison import NOT_STATED, Cell, Comparison
 from abreast.documents.passage import Citation
-
-NOT_STATED = "Not stated"
 
 _ORIGINS = {"edited": "edited", "ocr": "OCR", "model": "model"}
 
@@ -24,11 +22,6 @@ def summary_title(comparison: Comparison) -> str:
         return "Spread"
     first, second = comparison.columns
     return f"Difference ({first.name} minus {second.name})"
-
-
-def summary(row: Row) -> str:
-    result = row.difference or row.spread
-    return result.text if result else ""
 
 
 def place(citation: Citation) -> str:

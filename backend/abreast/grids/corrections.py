@@ -3,15 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
-from abreast.compare.comparison import Cell
+from abreast.compare.comparison import NOT_STATED, Cell
 from abreast.compare.magnitudes import cell_value
 from abreast.errors import InvalidError
 from abreast.values.display import show
 from abreast.values.figures import read_figure
 from abreast.values.prose import find_values
 from abreast.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Mention, Value
-
-NOT_STATED = "Not stated"
 
 _WORD = re.compile(r"[^\W_]+")
 _SPARE_WORDS = 3

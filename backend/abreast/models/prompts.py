@@ -51,7 +51,7 @@ def answer_prompt(
         (_COMPARE if table else _ANSWER) + (_RECALLED if memories else ""),
         **({"memories": list(memories)} if memories else {}),
         documents=dict(names),
-        passages=[{"mark": mark, "text": text} for mark, text in passages],
+        passages=_marked(passages),
         **({"table": table} if table else {}),
         question=question,
     )
@@ -119,7 +119,7 @@ def research_prompt(
     return _prompt(
         _RESEARCH,
         documents=dict(names),
-        passages=[{"mark": mark, "text": text} for mark, text in passages],
+        passages=_marked(passages),
         draft=draft,
         question=question,
     )
@@ -183,7 +183,7 @@ def report_prompt(
     return _prompt(
         f"{_PARTS[part]}\n{_REPORT}",
         documents=dict(names),
-        passages=[{"mark": mark, "text": text} for mark, text in passages],
+        passages=_marked(passages),
         **({"table": table} if table else {}),
         **{name: value for name, value in task.items() if value},
     )
@@ -191,6 +191,10 @@ def report_prompt(
 
 def greeting_prompt() -> list[Message]:
     return [Message("user", "What is the capital of France? Answer in one word.")]
+
+
+def _marked(passages: Passages) -> list[dict[str, str]]:
+    return [{"mark": mark, "text": text} for mark, text in passages]
 
 
 def _prompt(rules: str, **material: object) -> list[Message]:

@@ -16,7 +16,7 @@ from abreast.overlap.markup import split_tables
 from abreast.overlap.tables import Tables
 from abreast.overlap.vectors import Vectors
 
-__all__ = ["Judge", "Verdict"]
+__all__ = ["UNCHECKED", "Judge", "Verdict"]
 
 # Under this cosine two sentences are on different matters. Paraphrases score well above it.
 SAME_MATTER = 0.5
@@ -27,6 +27,8 @@ SURE = 0.8
 LIKELY = 0.5
 # Each reworded sentence costs a few model runs. A text with more of them is kept unchecked.
 MOST_REWORDED = 40
+
+UNCHECKED = "A model failed, so repeated paragraphs were not looked for."
 
 _SAME = Verdict("same", "It states nothing that was not said before.")
 _ADDS = Verdict("adds", "It adds a statement to what was said before.")
@@ -64,7 +66,7 @@ class Judge:
             said = claims_across(text for text, _ in before)
             verdicts += self._relate_claims(claims_of(prose), said)
         except UnavailableError as error:
-            fall_back("A model failed, so repeated paragraphs were not looked for.", error)
+            fall_back(UNCHECKED, error)
             return Verdict("adds", "A model is unavailable, so the text is kept unchecked.")
         return _overall(verdicts)
 

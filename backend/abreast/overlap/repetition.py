@@ -16,7 +16,7 @@ from abreast.models.language import LanguageModel
 from abreast.overlap.claims import claims_across, claims_of, nominees
 from abreast.overlap.concepts import with_model_concepts
 from abreast.overlap.decision import Action, Analysis, Checked, ContentType, Decision, Paragraph
-from abreast.overlap.judge import Judge
+from abreast.overlap.judge import UNCHECKED, Judge
 from abreast.overlap.markup import content_type_of, plain, split_tables
 from abreast.overlap.novelty import analyse, drawn_on
 from abreast.overlap.tables import Tables
@@ -116,7 +116,7 @@ class RepetitionFilter:
             sources = [old.paragraph for _, old in ranked]
             return self._weigh(entry, *ranked[0], sources), sources
         except UnavailableError as error:
-            fall_back("A model failed, so repeated paragraphs were not looked for.", error)
+            fall_back(UNCHECKED, error)
             reason = "The embedder is unavailable, so the text is kept unchecked."
             return _accepted(entry, reason), []
 

@@ -1,11 +1,11 @@
 """Both versions from start to end, as one series of steps."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from abreast.redline.clauses import Clause, clauses_of, plain
+from abreast.redline.contents import without_page_numbers
 from abreast.redline.edits import Edit, Renumbering, edits_between
 from abreast.redline.numbering import counter
 from abreast.redline.pairing import Pair, pair_up
@@ -13,11 +13,6 @@ from abreast.redline.version import Version
 from abreast.redline.wrapping import MOST_LINES, is_rewrapped
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import Span
-
-FRONT_MATTER = 12
-"""The most pages by which a printed page number is taken to lag behind the physical one."""
-
-_CONTENTS_ENTRY = re.compile(r"(.*\D)(\d{1,4})")
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ class Alignment:
 def align(first: DocumentIndex, second: DocumentIndex) -> Alignment:
     before, after = Version(first.id, first.passages), Version(second.id, second.passages)
     old, new = clauses_of(before, after)
-    old, new = _without_page_numbers(before, old), _without_page_numbers(after, new)
+    old, new = without_page_numbers(before, old), without_page_numbers(after, new)
     steps = list(_Aligner(before, after, old, new).steps())
     return Alignment(before, after, tuple(_with_whole_rows(before, after, steps)))
 
@@ -167,22 +162,3 @@ def _as_row(before: Version, after: Version, steps: list[Step]) -> Step | None:
 
 def _start(clauses: Sequence[Clause], at: int) -> int:
     return clauses[min(at, len(clauses) - 1)].start if clauses else 0
-
-
-def _without_page_numbers(version: Version, clauses: list[Clause]) -> list[Clause]:
-    """A table of contents is a series of lines, each a later heading and about its page."""
-    pages = {clause.key.casefold(): version.page_at(clause.start) for clause in clauses}
-    titles = {}
-    for at, clause in enumerate(clauses):
-        if (entry := _CONTENTS_ENTRY.fullmatch(clause.key)) and (
-            page := pages.get(entry[1].casefold())
-        ):
-            is_ahead = page >= version.page_at(clause.start)
-            if is_ahead and 0 <= page - int(entry[2]) <= FRONT_MATTER:
-                titles[at] = entry[1]
-    return [
-        replace(clause, key=f"{titles[at]}…")
-        if at in titles and (at - 1 in titles or at + 1 in titles)
-        else clause
-        for at, clause in enumerate(clauses)
-    ]

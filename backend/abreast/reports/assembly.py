@@ -8,7 +8,7 @@ from abreast.models.tokens import estimate_tokens
 from abreast.reports.report import Chapter, Metadata, Outline, Report, Section, Source
 from abreast.reports.saved import BELOW_STANDARD, SUMMARY, Place, Record, Written
 from abreast.storage.reports import StoredReport
-from abreast.writing.markup import UNVERIFIED, escape, inert
+from abreast.writing.markup import UNVERIFIED, caution, escape, inert
 
 
 def in_brief(stored: StoredReport, record: Record) -> Report:
@@ -107,7 +107,7 @@ def _compression(written: Sequence[Written]) -> float:
 def _blocks(report: Report) -> Iterator[str]:
     chapters = list(_without_gaps(report.chapters))
     yield f"# {escape(report.title)}"
-    yield from (f"> {escape(warning.text)}" for warning in report.warnings)
+    yield from (caution(warning.text) for warning in report.warnings)
     if chapters:
         yield from ("## Contents", "\n".join(_contents(report, chapters)))
     if report.summary and not report.metadata.structured:

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from abreast.compare.comparison import Column
 from abreast.documents.passage import Citation
-from abreast.errors import UnavailableError
 from abreast.models.language import LanguageModel, Message
 from abreast.models.prompts import Passages
 from abreast.models.tokens import fitting
 from abreast.reports.briefing.briefer import Briefer
 from abreast.reports.report import SectionPlan
 from abreast.retrieval.index import DocumentIndex
-from abreast.writing.model_writer import with_mark
+from abreast.writing.model_writer import no_room, with_mark
 from abreast.writing.verifier.evidence import Evidence
 
 
@@ -36,10 +35,6 @@ def with_passages(evidence: Evidence, passages: Iterable[Citation]) -> Evidence:
     return replace(evidence, passages=[p for p in dict.fromkeys(passages) if p.document_id in ids])
 
 
-def names_in(evidence: Evidence) -> dict[str, str]:
-    return {column.tag: column.name for column in evidence.columns}
-
-
 def fitted(
     model: LanguageModel,
     evidence: Evidence,
@@ -53,8 +48,5 @@ def fitted(
 
     kept = fitting(model.room, evidence.passages, marked)
     if evidence.passages and not kept:
-        raise UnavailableError(
-            "The language model has no room for the passages. Raise ABREAST_LLM_CONTEXT_TOKENS.",
-            "model_failed",
-        )
+        raise no_room()
     return marked(kept), replace(evidence, passages=kept)

@@ -15,7 +15,7 @@ from abreast.reports.briefing.figures import table
 from abreast.reports.context import Earlier, context_of, overview_of
 from abreast.reports.editor import Editor, Write
 from abreast.reports.journal import Journal
-from abreast.reports.material import Gatherer, fitted, names_in, with_passages
+from abreast.reports.material import Gatherer, fitted, with_passages
 from abreast.reports.report import Draft, Outline, SectionPlan
 from abreast.reports.saved import Place
 from abreast.retrieval.index import DocumentIndex
@@ -95,7 +95,7 @@ class Prose:
 
     def _writer(self, place: Place, evidence: Evidence, words: int) -> Write:
         part = place.part if self._outline.chapters else "whole"
-        rows, names = evidence.rows, names_in(evidence)
+        rows, names = evidence.rows, evidence.names
         tables = [table(rows, [], Citer(evidence.columns), False)] if rows else []
         figures = Draft(tuple(tables)).markdown
         was_unusable = False

@@ -10,6 +10,7 @@ from abreast.errors import Notice
 from abreast.writing.markup import Paragraph
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
+"""The store has the same. Importing it from there would make every client load SQLAlchemy."""
 
 
 @dataclass(frozen=True)

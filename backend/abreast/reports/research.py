@@ -17,7 +17,7 @@ from abreast.models.structured import ask_json
 from abreast.overlap.markup import plain
 from abreast.reports.briefing.brief import Brief
 from abreast.reports.journal import Journal
-from abreast.reports.material import Gatherer, fitted, names_in, with_passages
+from abreast.reports.material import Gatherer, fitted, with_passages
 from abreast.reports.repair import Proposal, repaired
 from abreast.reports.report import Outline, SectionPlan
 from abreast.retrieval.index import DocumentIndex
@@ -25,7 +25,7 @@ from abreast.writing.markup import Paragraph
 from abreast.writing.model_writer import checked_paragraphs
 from abreast.writing.verifier.evidence import Evidence
 
-Shape = TypeVar("Shape", bound=BaseModel)
+Reply = TypeVar("Reply", bound=BaseModel)
 
 _PASSAGES_A_SEARCH = 3
 _SEARCHES_A_ROUND = 4
@@ -104,7 +104,7 @@ class Research:
         prompt, _ = fitted(
             self._model,
             new,
-            lambda passages: research_prompt(self._question, names_in(new), passages, draft),
+            lambda passages: research_prompt(self._question, new.names, passages, draft),
         )
         with suppress(BadAnswerError):
             steps = checked_paragraphs(self._model, prompt, seen) if new.passages else ()
@@ -117,7 +117,7 @@ class Research:
         queries = dict.fromkeys(q.strip()[:_QUERY_LENGTH] for q in (gaps.queries if gaps else ()))
         return [query for query in queries if query and query not in searched][:_SEARCHES_A_ROUND]
 
-    def _ask(self, prompt: Sequence[Message], shape: type[Shape]) -> Shape | None:
+    def _ask(self, prompt: Sequence[Message], shape: type[Reply]) -> Reply | None:
         """None for an answer of no use. A model that does not answer fails the report."""
         try:
             return ask_json(self._model, prompt, shape)

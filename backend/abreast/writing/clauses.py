@@ -20,7 +20,7 @@ MOST_FIGURES = 2
 def describe_clauses(row: Row, cells: Sequence[Cell], citer: Citer) -> list[str]:
     opening = f"On {subject(row)}, "
     if len(cells) > 1 and agrees(row):
-        marks = "".join(citer.mark(cell.citation) for cell in cells)
+        marks = citer.marks(cells)
         return [f"{opening}{names(cells, citer)} use the same words{marks}."]
     if len(cells) == 2 and (changes := edits(*cells)):
         return [opening + _changes(cells, changes, citer)]
@@ -55,6 +55,6 @@ def _changes(cells: Sequence[Cell], changes: Sequence[Edit], citer: Citer) -> st
 
 
 def _says(group: Sequence[Cell], citer: Citer) -> str:
-    marks = "".join(citer.mark(cell.citation) for cell in group)
+    marks = citer.marks(group)
     words = quoted(shortened(sentences(group[0].text)[0], QUOTE_WORDS))
     return f"{names(group, citer)} {verb(group, 'says', 'say')} {words}{marks}."

@@ -100,7 +100,7 @@ def _stated(row: Row, cells: Sequence[Cell], citer: Citer) -> str:
     parts = []
     for group in by_wording(cells):
         is_all = len(group) == len(row.cells) > 1
-        marks = "".join(citer.mark(cell.citation) for cell in group)
+        marks = citer.marks(group)
         who = everyone(group).lower() if is_all else names(group, citer)
         parts.append(f"{escape(group[0].text)}{marks} for {who}")
     return f"{_opening(row)} {listed(parts)}."

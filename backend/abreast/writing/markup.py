@@ -1,10 +1,10 @@
 """Markdown that cites. Whatever comes from a document or a user is escaped, and stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from abreast.compare.comparison import Column
+from abreast.compare.comparison import Cell, Column
 from abreast.documents.passage import Citation
 from abreast.overlap.decision import Decision
 
@@ -41,6 +41,20 @@ def inert(markdown: str) -> str:
     return _LIVE_MARKUP.sub(lambda found: "\\" * bool(found[1]) + found[0], markdown)
 
 
+def pipe_table(header: Sequence[str], body: Iterable[Sequence[str]]) -> str:
+    """The entries are Markdown already."""
+    return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *body])
+
+
+def joined(*blocks: str) -> str:
+    """Those that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, blocks))
+
+
+def caution(text: str) -> str:
+    return f"> {escape(text)}"
+
+
 class Citer:
     """Writes marks such as [DocA:p5], and remembers their citations for the next paragraph."""
 
@@ -61,6 +75,9 @@ class Citer:
             return ""
         self._pending.append(citation)
         return f" [{self._columns[citation.document_id].tag}:p{citation.page}]"
+
+    def marks(self, cells: Iterable[Cell]) -> str:
+        return "".join(self.mark(cell.citation) for cell in cells)
 
     def paragraph(self, *sentences: str) -> Paragraph:
         citations, self._pending = tuple(self._pending), []

@@ -32,16 +32,12 @@ def write(
     """Each paragraph as soon as it is whole. Raises UnavailableError if the model fails."""
 
     def prompt(passages: Sequence[Citation]) -> list[Message]:
-        names = {column.tag: column.name for column in evidence.columns}
         marked = [with_mark(passage, evidence, has_table=bool(table)) for passage in passages]
-        return answer_prompt(evidence.asked, names, table, marked, memories)
+        return answer_prompt(evidence.asked, evidence.names, table, marked, memories)
 
     passages = list(dict.fromkeys(evidence.passages))
     if not (kept := fitting(model.room, passages, prompt)):
-        raise UnavailableError(
-            "The language model has no room for the passages. Raise ABREAST_LLM_CONTEXT_TOKENS.",
-            "model_failed",
-        )
+        raise no_room()
     if len(kept) < len(passages):
         yield Notice(
             "context_full",
@@ -75,6 +71,13 @@ def with_mark(passage: Citation, evidence: Evidence, has_table: bool) -> tuple[s
         if cell.citation == passage and cell.status == "found" and cell.value is not None
     ]
     return f"[{tag}:p{passage.page}]", passage.quote + ("" if has_table else "".join(readings))
+
+
+def no_room() -> UnavailableError:
+    return UnavailableError(
+        "The language model has no room for the passages. Raise ABREAST_LLM_CONTEXT_TOKENS.",
+        "model_failed",
+    )
 
 
 def _checked(text: str, evidence: Evidence) -> Paragraph:

@@ -1,7 +1,7 @@
 """A comparison as a Markdown table."""
 
 from abreast.compare.comparison import Cell, Comparison, Row
-from abreast.writing.markup import Citer, escape
+from abreast.writing.markup import Citer, escape, pipe_table
 
 
 def markdown_table(comparison: Comparison) -> str:
@@ -11,10 +11,10 @@ def markdown_table(comparison: Comparison) -> str:
     names = [citer.name(document_id) for document_id in comparison.document_ids]
     header = ["Metric", *names, "Difference" if len(names) == 2 else "Spread"]
     body = [
-        [escape(row.aspect), *(_cell(cell, citer) for cell in row.cells), _summary(row)]
+        [escape(row.aspect), *(_cell(cell, citer) for cell in row.cells), escape(summary(row))]
         for row in comparison.rows
     ]
-    return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *body])
+    return pipe_table(header, body)
 
 
 def _cell(cell: Cell, citer: Citer) -> str:
@@ -22,6 +22,7 @@ def _cell(cell: Cell, citer: Citer) -> str:
     return escape(cell.text) + doubt + citer.mark(cell.citation)
 
 
-def _summary(row: Row) -> str:
-    summary = row.difference or row.spread
-    return escape(summary.text) if summary else ""
+def summary(row: Row) -> str:
+    """What the last column says of it."""
+    result = row.difference or row.spread
+    return result.text if result else ""

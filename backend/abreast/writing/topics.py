@@ -37,7 +37,7 @@ def tell_topics(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
     for row in rows:
         if len(cells := found_cells(row)) > 1:
             who = everyone(cells) if len(cells) == len(row.cells) else names(cells, citer)
-            marks = "".join(citer.mark(cell.citation) for cell in cells)
+            marks = citer.marks(cells)
             shared.append((who, _shared_topic(row) + marks))
     if shared:
         yield citer.paragraph(*_by_who(shared))

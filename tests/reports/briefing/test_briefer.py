@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from abreast.config import Settings
+from abreast.reports.author import shape_of
 from abreast.reports.briefing.briefer import Briefer
 from abreast.reports.report import Chapter, Section, SectionPlan
 from abreast.retrieval.retriever import Retriever
@@ -14,7 +16,8 @@ CHANGES = "What changed?"
 
 @pytest.fixture(scope="module")
 def briefer(models, glossary):
-    return Briefer(Retriever(models.embedder, models.reranker, glossary), models, glossary)
+    retriever = Retriever(models.embedder, models.reranker, glossary)
+    return Briefer(retriever, models, glossary, shape_of(Settings()))
 
 
 def chapters_of(briefer, question, documents):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import log
 
 from abreast.compare.cells.candidate import Candidate
-from abreast.compare.comparison import Cell, Status
+from abreast.compare.comparison import NOT_STATED, Cell, Status
 from abreast.documents.passage import Passage
 from abreast.text import listed
 
@@ -33,9 +33,7 @@ def decide(
 ) -> Verdict:
     ranked = _ranked(candidates)
     if not ranked or ranked[0].points < UNSURE:
-        return Verdict(
-            Cell(document_id, "not_stated", "Not stated", searched_pages=tuple(searched))
-        )
+        return Verdict(Cell(document_id, "not_stated", NOT_STATED, searched_pages=tuple(searched)))
     best, *others = ranked
     # Two passages on one subject are not rival answers.
     contested = bool(others) and not is_clause and best.points - others[0].points < CLEAR_LEAD

@@ -48,12 +48,12 @@ class Evidence:
 
 class Briefer:
     def __init__(
-        self, retriever: Retriever, models: Models, glossary: Glossary, shape: Shape | None = None
+        self, retriever: Retriever, models: Models, glossary: Glossary, shape: Shape
     ) -> None:
         self._retriever = retriever
         self._reranker = models.reranker
         self._rows = Rows(retriever, models, glossary)
-        self._shape = shape or Shape()
+        self._shape = shape
 
     def outline(self, question: str, documents: Sequence[DocumentIndex]) -> Outline:
         """It has no chapters when the documents hold too few whole sentences."""

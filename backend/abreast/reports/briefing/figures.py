@@ -8,7 +8,7 @@ from abreast.compare.differences import difference
 from abreast.compare.magnitudes import in_common_units
 from abreast.compare.periods import period_of
 from abreast.compare.rows import found_cells
-from abreast.writing.markup import Citer, Paragraph, escape
+from abreast.writing.markup import Citer, Paragraph, escape, pipe_table
 from abreast.writing.phrasing import cited
 
 MOST_COLUMNS = 4
@@ -30,8 +30,7 @@ def table(
             cells = [_cell(cell, citer) for cell in row.cells]
             lines.append([escape(row.aspect), *cells, *[_gap(row, is_series)] * len(last)])
         lines += ratios
-    lines.insert(1, ["---"] * len(lines[0]))
-    return citer.paragraph("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    return citer.paragraph(pipe_table(lines[0], lines[1:]))
 
 
 def ratio_line(title: str, part: Row, whole: Row, is_series: bool) -> list[str]:

@@ -32,12 +32,12 @@ FRAME_WORDS = 400
 class Shape:
     """How large a report is to be."""
 
-    words: int = 4000
-    section_words: tuple[int, int] = (300, 500)
-    sections: tuple[int, int] = (3, 5)
-    chapters: tuple[int, int] = (4, 6)
-    simple_chapters: int = 3
-    most_chapters: int = 7
+    words: int
+    section_words: tuple[int, int]
+    sections: tuple[int, int]
+    chapters: tuple[int, int]
+    simple_chapters: int
+    most_chapters: int
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from abreast.compare.comparison import Column, Row
+from abreast.compare.comparison import Column, Row, cited_in
 from abreast.documents.passage import Citation
 
 
@@ -18,8 +18,12 @@ class Evidence:
 
     @property
     def citable(self) -> list[Citation]:
-        cells = (cell.citation for row in self.rows for cell in row.cells if cell.citation)
-        return list(dict.fromkeys([*cells, *self.passages]))
+        return list(dict.fromkeys([*cited_in(self.rows), *self.passages]))
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of the documents, by tag."""
+        return {column.tag: column.name for column in self.columns}
 
     def name(self, document_id: str) -> str:
         return next(column.name for column in self.columns if column.document_id == document_id)
