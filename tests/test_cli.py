@@ -92,13 +92,6 @@ def test_a_second_server_on_one_folder_is_told_why_it_cannot_start(abreast, tmp_
         assert "Another Abreast process" in complaint(abreast("serve", "--port", free_port()))
 
 
-def test_leaving_loopback_warns_that_there_is_no_log_in(abreast):
-    # The port is taken, so that this test never opens one to the network.
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = abreast("serve", "--host", "0.0.0.0", "--port", taken.getsockname()[1])
-    assert "there is no log-in" in result.stderr
-
-
 def test_the_package_and_the_command_import_nothing_heavy():
     script = (
         "import sys, abreast; print(*sys.modules); import abreast.cli; "

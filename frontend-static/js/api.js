@@ -22,6 +22,17 @@ const chatPath = (id) => `/v1/chats/${encodeURIComponent(id)}`;
 export const fileUrl = (id) => `${documentPath(id)}/file`;
 export const pageUrl = (id, page) => `${documentPath(id)}/pages/${page}.png`;
 
+let unauthorized = () => {};
+
+/** `listener` is called whenever the server asks for a log-in. */
+export function whenUnauthorized(listener) {
+  unauthorized = listener;
+}
+
+export const getSession = () => json("GET", "/v1/session");
+export const postSession = (key) => send("POST", "/v1/session", { key });
+export const deleteSession = () => send("DELETE", "/v1/session");
+
 export const listDocuments = () => list("/v1/documents");
 export const getDocument = (id) => json("GET", documentPath(id));
 export const retryDocument = (id, password) =>
@@ -204,6 +215,7 @@ function withCursor(path, cursor) {
 }
 
 function refusal(status, body, retryAfter) {
+  if (status === 401) unauthorized();
   const fallback = `The server answered with error ${status}. Try again, or look at its log.`;
   const message = typeof body?.detail === "string" ? body.detail : fallback;
   return new ApiError(message, status, Number(retryAfter) || 1);

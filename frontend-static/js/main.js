@@ -4,14 +4,16 @@ import { NEW_CHAT, chatRoute, routedChatId } from "./routes.js";
 import { chats } from "./state/chats.js";
 import { library } from "./state/library.js";
 import { problems } from "./state/problems.js";
+import { showsSignIn } from "./state/session.js";
 import { toast } from "./ui/notices.js";
 import { chatView } from "./views/chat.js";
 import { acceptDrops } from "./views/files.js";
 import { routedPage } from "./views/pages.js";
 import { shell } from "./views/shell.js";
+import { signInView } from "./views/sign-in.js";
 import { versionOffersView } from "./views/versions.js";
 
-const page = shell();
+let page;
 let shown = { chat: null, id: null };
 
 function refresh() {
@@ -35,17 +37,23 @@ function showChat(chat) {
   shown = { chat, id: chat.id };
 }
 
-document.body.append(versionOffersView(), page.node);
-acceptDrops();
-problems.subscribe(toast);
-await refresh();
-route();
+async function start() {
+  page = shell();
+  document.body.append(versionOffersView(), page.node);
+  acceptDrops();
+  problems.subscribe(toast);
+  await refresh();
+  route();
 
-addEventListener("hashchange", route);
-// Another tab may have added documents or chats meanwhile.
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
-// A chat gets its id with its first question, and the open chat can be deleted.
-chats.subscribe(() => {
-  const { current, opening } = chats;
-  if (!opening && (current !== shown.chat || current.id !== shown.id)) showChat(current);
-});
+  addEventListener("hashchange", route);
+  // Another tab may have added documents or chats meanwhile.
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  // A chat gets its id with its first question, and the open chat can be deleted.
+  chats.subscribe(() => {
+    const { current, opening } = chats;
+    if (!opening && (current !== shown.chat || current.id !== shown.id)) showChat(current);
+  });
+}
+
+if (showsSignIn) document.body.append(signInView());
+else await start();

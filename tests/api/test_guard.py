@@ -55,7 +55,7 @@ def test_a_body_that_does_not_state_its_length_is_still_limited(server):
     assert (response.status_code, response.json()["code"]) == (413, "too_large")
 
 
-@pytest.mark.parametrize("path", ["/", "/static/js/main.js", "/v1/documents", "/missing"])
+@pytest.mark.parametrize("path", ["/", "/docs", "/static/js/main.js", "/v1/documents", "/missing"])
 def test_every_answer_forbids_foreign_and_inline_scripts(server, path):
     headers = server.http.get(path).headers
     assert "script-src 'self';" in headers["content-security-policy"]

@@ -12,7 +12,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from abreast.api.completions.errors import refusal
 from abreast.config import Settings
 from abreast.errors import BusyError
-from abreast.storage.owner import LOCAL_OWNER
 
 BURST_SECONDS = 10
 """An account that has been quiet may use this many seconds' requests at once."""
@@ -75,7 +74,8 @@ class RateLimit:
         if scope["type"] != "http":
             await self._api(scope, receive, send)
             return
-        share = self._shares[scope.get("state", {}).get("owner") or LOCAL_OWNER]
+        # Public paths have a share of their own, so that strangers use up nobody's.
+        share = self._shares[scope.get("state", {}).get("owner") or ""]
         current_share.set(share)  # Never reset: each request is a task of its own.
         if scope["path"] in _EXEMPT_PATHS or scope["path"].startswith("/static/"):
             await self._api(scope, receive, send)

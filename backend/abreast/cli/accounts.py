@@ -51,7 +51,7 @@ def add_account(
     if is_first and library is None:
         tell(
             "Its library is empty. What was stored without an account stays in the library "
-            f"`{LOCAL_OWNER}`, which `abreast accounts add NAME --library {LOCAL_OWNER}` takes over."
+            f"`{LOCAL_OWNER}`. To take that over: abreast accounts add NAME --library {LOCAL_OWNER}"
         )
 
 
@@ -91,7 +91,7 @@ def erase_library(
     """Delete for good the library that a removed account has left."""
     with opened(data_dir) as known:
         known.store.erase(library)
-    tell("Erased from the database. Its files and vectors go when a server next starts.")
+    tell("Erased from the database. Its files and vectors go as soon as a server runs.")
 
 
 @keys.command("add")

@@ -7,6 +7,7 @@ import { drawer } from "./drawer.js";
 import { historyView } from "./history.js";
 import { libraryView } from "./library.js";
 import { pageLinks } from "./pages.js";
+import { accountView } from "./sign-in.js";
 import { viewer } from "./viewer.js";
 
 // Under the first width only one pane fits, and under the second only two.
@@ -33,6 +34,7 @@ export function shell() {
     libraryView(),
     historyView(),
     pageLinks(),
+    accountView(),
   );
   const toQuestion = () => (main.querySelector("textarea") ?? main).focus();
   const skip = h("button.button.skip", { onclick: toQuestion }, "Skip to the question");

@@ -1,0 +1,48 @@
+"""Signing in and out. The server is on loopback, so the page also works without an account."""
+
+from playwright.sync_api import expect
+
+from tests.accounts import as_new_account, revoke_keys
+from tests.browser.driver import DESKTOP
+
+
+def sign_in(page, key):
+    page.get_by_label("Your key").fill(key)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def test_one_account_follows_another_and_a_revoked_key_leads_back(open_app, browser, site):
+    ann, bob = as_new_account(site, "ann"), as_new_account(site, "bob")
+    ann.upload("Quillfeather.txt", "The rent is $7,341.")
+    window = browser.new_context(**DESKTOP)
+    app, other_tab = open_app(window), open_app(window)
+    page, account = app.page, app.page.locator(".account")
+
+    page.get_by_role("link", name="Sign in").click()
+    sign_in(page, "abk_wrong")
+    expect(page.get_by_role("alert")).to_contain_text("The key is wrong")
+    sign_in(page, ann.key)
+    expect(account).to_contain_text("ann")
+    for tab in (app, other_tab):
+        expect(tab.library).to_contain_text("Quillfeather")
+    assert page.evaluate("[document.cookie, localStorage.length, sessionStorage.length]") == [
+        "",
+        0,
+        0,
+    ]
+
+    app.button("Sign out").click()
+    expect(other_tab.page.locator(".account")).to_contain_text("No account")
+    expect(other_tab.library).not_to_contain_text("Quillfeather")
+    other_tab.page.close()
+    sign_in(page, bob.key)
+    expect(account).to_contain_text("bob")
+    app.question.wait_for()
+    expect(app.library).not_to_contain_text("Quillfeather")
+
+    revoke_keys(site.data_dir, "bob")
+    page.get_by_role("link", name="Memory").click()
+    expect(page.get_by_role("heading", name="Sign in to Abreast")).to_be_visible()
+    sign_in(page, ann.key)
+    expect(page.get_by_role("heading", name="Memory")).to_be_visible()
+    app.errors[:] = [error for error in app.errors if "401" not in error]
