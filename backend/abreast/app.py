@@ -1,7 +1,8 @@
 """Builds every object once. The HTTP routes and the command line both go through `App`."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -11,23 +12,23 @@ from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
 from abreast.chat.remembering import Remembering
 from abreast.chat.unsaved import UnsavedChats
-from abreast.compare.comparer import Comparer
+from abreast.chores import Chore, Chores
 from abreast.compare.comparison import Cell, Comparison
 from abreast.config import Settings
+from abreast.core import Core
 from abreast.documents.in_child import READING, RENDERING
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
-from abreast.errors import InvalidError, TooLargeError
+from abreast.errors import InvalidError, TooLargeError, UnavailableError
 from abreast.export.exported import Exported
 from abreast.export.report import export_report
-from abreast.glossary.glossary import load_glossary
 from abreast.grids.aspect_lists import AspectLists
 from abreast.grids.filler import Filler
 from abreast.grids.grids import Grids
 from abreast.grids.plans import Planner
-from abreast.jobs import Jobs
 from abreast.library.bundled import bundled_folder
 from abreast.library.cache import IndexCache
+from abreast.library.housekeeping import Housekeeper
 from abreast.library.indexer import READERS, Indexer
 from abreast.library.library import Library
 from abreast.library.postings import Postings
@@ -36,10 +37,8 @@ from abreast.library.samples import Samples
 from abreast.library.wide_search import WideSearch
 from abreast.memory.memories import Memories, Remembered
 from abreast.metrics import QUEUED_JOBS
-from abreast.models.language import language_model
-from abreast.models.loading import load_models
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.overlap.decision import Decision, Paragraph
-from abreast.overlap.judge import Judge
 from abreast.overlap.repetition import RepetitionFilter
 from abreast.proximity.building import build_graphs
 from abreast.questions.analyzer import Analyzer
@@ -53,15 +52,13 @@ from abreast.reports.author import Author, shape_of
 from abreast.reports.briefing.briefer import Briefer
 from abreast.reports.reports import Reports
 from abreast.reports.runner import Runner
-from abreast.retrieval.retriever import Hit, Retriever
+from abreast.retrieval.retriever import Hit
 from abreast.review.queue import ReviewQueue
 from abreast.storage.accounts import AccountStore
 from abreast.storage.aspect_lists import AspectListStore
 from abreast.storage.backlog import Backlog
 from abreast.storage.chats import Chat, ChatStore
-from abreast.storage.database import Database
-from abreast.storage.documents import DocumentStore
-from abreast.storage.files import FileStore
+from abreast.storage.database import open_database
 from abreast.storage.folder import DataFolder
 from abreast.storage.grids import GridStore
 from abreast.storage.memories import MemoryStore, Profile
@@ -69,7 +66,6 @@ from abreast.storage.postings import PostingStore
 from abreast.storage.reports import REPORT, ReportStore
 from abreast.storage.reviews import ReviewStore
 from abreast.storage.sketches import SketchStore
-from abreast.storage.vectors import VectorStore
 
 
 class App:
@@ -108,9 +104,10 @@ class App:
                 "Ask for fewer, or raise ABREAST_MAX_ASPECTS.",
                 "too_many_aspects",
             )
-        with self.library.priority():
+        with self.library.priority(), collect_fallbacks() as warnings:
             documents = [self.library.open(owner, id) for id in document_ids]
-            return self._comparer.compare(documents, aspects)
+            comparison = self._core.comparer.compare(documents, aspects)
+        return replace(comparison, warnings=(*dict.fromkeys([*warnings, *comparison.warnings]),))
 
     def redline(self, owner: str, before_id: str, after_id: str) -> Redline:
         """What changed from one version of a document to another, the material changes first."""
@@ -126,13 +123,17 @@ class App:
         return export_report(self.reports.get(owner, report_id), format, self._viewer)
 
     def read_cell(self, owner: str, document_id: str, aspect: str) -> Cell:
-        return self._comparer.rows([self.library.open(owner, document_id)], [aspect])[0].cells[0]
+        document = self.library.open(owner, document_id)
+        return self._core.comparer.rows([document], [aspect])[0].cells[0]
 
     def check_repetition(self, paragraphs: Sequence[Paragraph]) -> list[Decision]:
         """Each paragraph is checked against those that were kept before it."""
         for paragraph in paragraphs:
             self._check_length(paragraph.text)
-        repetition = RepetitionFilter(self._judge, self._embedder, self.settings, model=self._model)
+        core = self._core
+        repetition = RepetitionFilter(
+            core.judge, core.models.embedder, self.settings, model=core.language_model
+        )
         with self.library.priority():
             return [repetition.check(paragraph) for paragraph in paragraphs]
 
@@ -152,8 +153,9 @@ class App:
         return self.chat_store.update(owner, chat_id, title=title, document_ids=document_ids)
 
     def measure_queues(self) -> None:
-        for queue, depth in self._jobs.depths().items():
-            QUEUED_JOBS.labels(queue).set(depth)
+        with suppress(UnavailableError):  # The other figures matter most when the database fails.
+            for queue, depth in self._core.jobs.depths().items():
+                QUEUED_JOBS.labels(queue).set(depth)
 
     def _attachable(
         self, owner: str, document_ids: Sequence[str], attached: Sequence[str] = ()
@@ -172,84 +174,96 @@ class App:
 
     def _build(self, parts: ExitStack) -> None:
         settings = self.settings
-        folder = parts.enter_context(closing(DataFolder(settings.data_dir)))
-        database = parts.enter_context(closing(Database(folder.database)))
+        folder = parts.enter_context(closing(DataFolder(settings.data_dir, settings.is_shared)))
+        database = parts.enter_context(closing(open_database(settings)))
         # The children warm up while the models load. Pages have their own, to be shown at once.
-        memory_mb = settings.max_reader_memory_mb
-        readers = Sandbox(READERS, settings.parse_timeout, [READING], memory_mb)
-        parts.callback(readers.close)
-        self._viewer = viewer = Sandbox(1, settings.parse_timeout, [RENDERING], memory_mb)
-        parts.callback(viewer.close)
-
-        glossary = load_glossary(settings.glossary_file)
-        models = load_models(settings)
-        self._embedder = embedder = models.embedder
-        retriever = Retriever(embedder, models.reranker, glossary)
-        self._judge = Judge(embedder, models.entailment)
-        self._model = model = language_model(settings)
-        if model:
-            parts.callback(model.close)
-        self._comparer = Comparer(retriever, models, glossary, settings, model)
-
-        documents, files = DocumentStore(database), FileStore(folder.files)
-        vectors = parts.enter_context(closing(VectorStore(folder.vectors, embedder.id)))
-        self._jobs = jobs = parts.enter_context(closing(Jobs(folder.jobs)))
+        readers = self._sandbox(parts, READERS if settings.run_jobs else 0, READING)
+        self._viewer = self._sandbox(parts, 1, RENDERING)
+        self._core = core = Core(settings, folder, database, parts)
         # Last in, first out: tell the jobs to stop, end their reads, and only then wait for them.
         parts.callback(readers.close)
-        parts.callback(jobs.stopping.set)
-        postings = Postings(documents, PostingStore(database), settings.cached_passages)
-        cache = IndexCache(documents, vectors, settings.cached_passages)
-        reader = FileReader(files, readers, FileLimits.of(settings))
-        indexer = Indexer(documents, files, vectors, postings, cache, embedder, reader, jobs)
-        wide = WideSearch(documents, postings, vectors, embedder, glossary)
-        self.library = Library(documents, files, indexer, cache, retriever, wide, viewer, settings)
-        self.versions = VersionFinder(self.library, documents, SketchStore(database))
-        self.samples = Samples(bundled_folder("sample_docs"), self.library)
+        parts.callback(core.jobs.stopping.set)
 
-        answerer = Answerer(
-            ModelAnalyzer(glossary, settings, model) if model else Analyzer(glossary, settings),
-            retriever,
-            self._comparer,
-            self._judge,
-            models,
-            self._model,
-            settings,
-        )
         self.accounts = Accounts(AccountStore(database))
         self.backlog = Backlog(database, settings)
-        self.chat_store = ChatStore(database)
-        reports = ReportStore(database)
+        self._build_library(core, readers)
+        self._build_chats(core)
+        resumes = [self._indexer.resume, *self._build_long_work(core)]
+        self._start(core, resumes, parts)
+
+    def _sandbox(self, parts: ExitStack, size: int, module: str) -> Sandbox:
+        settings = self.settings
+        sandbox = Sandbox(size, settings.parse_timeout, [module], settings.max_reader_memory_mb)
+        return parts.enter_context(closing(sandbox))
+
+    def _build_library(self, core: Core, readers: Sandbox) -> None:
+        settings, embedder = self.settings, core.models.embedder
+        documents, files, vectors = core.documents, core.files, core.vectors
+        postings = Postings(documents, PostingStore(core.database), settings.cached_passages)
+        self._cache = cache = IndexCache(documents, vectors, settings.cached_passages)
+        reader = FileReader(files, readers, FileLimits.of(settings))
+        self._indexer = indexer = Indexer(
+            documents, files, vectors, postings, cache, embedder, reader, core.jobs, core.peers
+        )
+        wide = WideSearch(documents, postings, vectors, embedder, core.glossary)
+        self.library = Library(
+            documents, files, indexer, cache, core.retriever, wide, self._viewer, settings
+        )
+        self.versions = VersionFinder(self.library, documents, SketchStore(core.database))
+        self.samples = Samples(bundled_folder("sample_docs"), self.library)
+
+    def _build_chats(self, core: Core) -> None:
+        settings, glossary, model = self.settings, core.glossary, core.language_model
+        by_rules = Analyzer(glossary, settings)
+        analyzer = ModelAnalyzer(glossary, settings, model) if model else by_rules
+        answerer = Answerer(
+            analyzer, core.retriever, core.comparer, core.judge, core.models, model, settings
+        )
+        self.chat_store = ChatStore(core.database)
         amenders = {
             ANSWER: partial(amend_answer, self.chat_store),
-            REPORT: partial(amend_report, reports),
+            REPORT: partial(amend_report, ReportStore(core.database)),
         }
-        self.reviews = ReviewQueue(ReviewStore(database), amenders)
+        self.reviews = ReviewQueue(ReviewStore(core.database), amenders)
         self.memories = Memories(
-            MemoryStore(database), self._judge, models.entailment, self._model, settings
+            MemoryStore(core.database), core.judge, core.models.entailment, model, settings
         )
         remembering = Remembering(self.memories, glossary)
         self.chats = Chats(self.chat_store, self.library, answerer, self.reviews, remembering)
         forgetful = Chats(self.chat_store, self.library, answerer)
-        self.unsaved = UnsavedChats(
-            forgetful, self.library, documents, Analyzer(glossary, settings)
-        )
+        self.unsaved = UnsavedChats(forgetful, self.library, core.documents, by_rules)
 
-        grids, planner = GridStore(database), Planner(glossary, settings)
-        filler = Filler(grids, self.library, self._comparer, indexer.priority, jobs)
+    def _build_long_work(self, core: Core) -> list[Chore]:
+        """Grids, graphs and reports. Gives what queues the unfinished ones again."""
+        settings, database, jobs = self.settings, core.database, core.jobs
+        priority = self._indexer.priority
+
+        grids, planner = GridStore(database), Planner(core.glossary, settings)
+        filler = Filler(grids, self.library, core.comparer, priority, jobs)
         self.grids = Grids(grids, self.library, planner, filler)
         self.aspect_lists = AspectLists(AspectListStore(database), planner)
+
         self.graphs = build_graphs(
-            database, vectors, embedder, self._judge, indexer.priority, jobs, settings
+            database, core.vectors, core.models.embedder, core.judge, priority, jobs, settings
         )
 
-        briefer = Briefer(retriever, models, glossary, shape_of(settings))
-        author = Author(reports, self.reviews, self.library, briefer, self._judge, model, settings)
+        reports, model = ReportStore(database), core.language_model
+        briefer = Briefer(core.retriever, core.models, core.glossary, shape_of(settings))
+        author = Author(reports, self.reviews, self.library, briefer, core.judge, model, settings)
         runner = Runner(reports, author.write, jobs, settings.report_concurrency)
         self.reports = Reports(reports, self.library, runner, settings)
+        return [filler.resume, self.graphs.resume, runner.resume]
 
-        indexer.refresh()
-        jobs.start()
-        indexer.resume()
-        filler.resume()
-        self.graphs.resume()
-        runner.resume()
+    def _start(self, core: Core, resumes: list[Chore], parts: ExitStack) -> None:
+        keeper = Housekeeper(core.documents, core.vectors, self._indexer, core.models.embedder.id)
+        keeper.prepare(is_alone=not core.peers)
+        core.jobs.start()
+        chores: list[Chore] = [self._cache.drop_deleted]
+        if self.settings.run_jobs:
+            for resume in resumes:
+                resume()
+            chores += [keeper.replace_lost_vectors, keeper.finish_deletions]
+            chores += [core.tend_jobs, *resumes]
+        else:
+            chores.append(core.vectors.open)  # Ahead of the first question.
+        parts.enter_context(closing(Chores(self.settings.heartbeat_seconds, chores)))

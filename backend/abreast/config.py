@@ -303,6 +303,10 @@ class Settings(BaseSettings):
         """Whether other servers and workers may use the same library."""
         return self.database_url is not None
 
+    def alone(self) -> Self:
+        """For a temporary folder, which must not touch the library of several machines."""
+        return self.model_copy(update={"database_url": None, "chroma_url": None, "run_jobs": True})
+
     @model_validator(mode="after")
     def _whole_set_up(self) -> Self:
         if self.is_shared != bool(self.chroma_url):

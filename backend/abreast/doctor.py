@@ -17,7 +17,10 @@ from abreast.models.loading import load_models, sources
 from abreast.models.prompts import cell_prompt, greeting_prompt
 from abreast.models.structured import ask_json
 from abreast.models.tokens import Usage, counted
-from abreast.storage.folder import DataFolder
+from abreast.storage.chroma import check_chroma
+from abreast.storage.database import open_database
+from abreast.storage.folder import DataFolder, has_library, is_held
+from abreast.storage.processes import ProcessStore
 
 State = Literal["ok", "note", "failed"]
 
@@ -38,6 +41,8 @@ class _Reading(BaseModel):
 def examine(settings: Settings) -> Iterator[Finding]:
     """No document of the user's is read or sent."""
     yield _tried("Data folder", lambda: _data_folder(settings))
+    yield _tried("Database", lambda: _database(settings))
+    yield _tried("Chroma", lambda: _chroma(settings))
     yield _tried("Glossary", lambda: _glossary(settings))
     yield _tried("Models", lambda: _models(settings))
     try:
@@ -64,12 +69,36 @@ def _tried(part: str, trial: Callable[[], tuple[State, str]]) -> Finding:
 def _data_folder(settings: Settings) -> tuple[State, str]:
     path = settings.data_dir.expanduser()
     try:
-        DataFolder(path).close()
+        DataFolder(path, settings.is_shared).close()
     except UnavailableError as error:
         if error.code != "data_folder_in_use":
             raise
         return "note", f"{path} is in use by a running Abreast."
     return "ok", f"{path} can be written, and has {shutil.disk_usage(path).free / 1e9:.1f} GB free."
+
+
+def _database(settings: Settings) -> tuple[State, str]:
+    if not settings.is_shared and not has_library(settings.data_dir):
+        return "ok", "SQLite will make its file at the first start."
+    with closing(open_database(settings)) as database:
+        processes = ProcessStore(database).all()
+    if not settings.is_shared:
+        return "ok", "The SQLite file opens, and is up to date."
+    workers = sum(process.runs_jobs for process in processes)
+    if processes and not workers:
+        return "note", "PostgreSQL answers, but no process runs jobs. Start `abreast worker`."
+    return "ok", f"PostgreSQL answers. Processes: {len(processes)}, of which {workers} run jobs."
+
+
+def _chroma(settings: Settings) -> tuple[State, str]:
+    if settings.chroma_url:
+        check_chroma(settings.chroma_url)
+        return "ok", f"The server at {settings.chroma_url} answers."
+    if is_held(settings.data_dir):
+        return "note", "It is in use by the running Abreast, and was not tried."
+    with closing(DataFolder(settings.data_dir)) as folder:
+        check_chroma(folder.vectors)
+    return "ok", "It opens its folder."
 
 
 def _glossary(settings: Settings) -> tuple[State, str]:

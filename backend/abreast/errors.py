@@ -3,6 +3,7 @@
 The message names the cause and the remedy; `code` is stable, for programs.
 """
 
+import errno
 from dataclasses import dataclass
 
 
@@ -52,6 +53,14 @@ class UnreadableError(AbreastError):
 
 class UnavailableError(AbreastError):
     """A model, a store or the data folder cannot be used right now."""
+
+
+def is_store_fault(error: BaseException) -> bool:
+    """Such a fault passes, and is not the work's own: the work waits instead of failing."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.ESTALE)
+    stores = "database_unavailable", "storage_unavailable", "vectors_unavailable"
+    return isinstance(error, UnavailableError) and error.code in stores
 
 
 @dataclass(frozen=True)

@@ -191,7 +191,7 @@ def test_an_update_that_a_crash_cut_short_is_resumed(bench):
     store = GraphStore(bench.database)
     graph = store.create(bench.owner, Purpose())
     NodeStore(bench.database).add(graph, [source_of(item) for item in STUDIES], 3)
-    store.first_turn(graph, take_over=False)  # Its job was never queued.
+    store.first_turn(graph)  # Its job was never queued.
     waiting = bench.graphs.get(bench.owner, graph.id)
     assert (waiting.status, waiting.metrics.pending) == ("updating", 3)
     with pytest.raises(ConflictError, match="has not joined"):

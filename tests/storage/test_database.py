@@ -1,11 +1,15 @@
+from contextlib import closing
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_mock_engine
 
-from abreast.errors import UnavailableError
+from abreast.config import load_settings
+from abreast.errors import InvalidError, UnavailableError
+from abreast.storage.chats import ChatStore, StoredEvent
 from abreast.storage.database import Database
 from abreast.storage.tables import Row
+from tests.server import free_port
 
 
 def test_the_migrations_build_the_schema_that_the_models_describe(database):
@@ -17,25 +21,46 @@ def test_every_table_has_an_owner():
     assert all(not table.c.owner.nullable for table in Row.metadata.sorted_tables)
 
 
-def test_the_schema_can_be_written_for_postgresql():
-    statements = []
-    engine = create_mock_engine(
-        "postgresql://", lambda sql, _: statements.append(str(sql.compile(dialect=engine.dialect)))
-    )
-    Row.metadata.create_all(engine, checkfirst=False)
-    assert sum("CREATE TABLE" in sql for sql in statements) == len(Row.metadata.tables)
+def test_text_with_a_nul_is_stored_at_its_length(database):
+    chats = ChatStore(database)
+    chat = chats.create("ann", [])
+    chats.add_message("ann", chat.id, "user", "a\0b", events=[StoredEvent("token", "c\0d")])
+    [message] = chats.messages("ann", chat.id)
+    assert message.text[::2] == "ab" and message.events[0].data == "c\0d"
 
 
-def test_readers_do_not_block_the_writer(database):
-    with database.engine.connect() as connection:
+def test_a_database_server_that_is_down_is_reported_without_its_password():
+    with pytest.raises(UnavailableError, match="Check that PostgreSQL is running") as refusal:
+        Database(f"postgresql://ann:secret@127.0.0.1:{free_port()}/abreast")
+    assert "secret" not in refusal.value.message
+
+
+@pytest.mark.parametrize(
+    ("given", "remedy"),
+    [
+        ({"database_url": "postgresql://ann:secret@db/abreast"}, "set both"),
+        ({"chroma_url": "http://chroma:8000"}, "set both"),
+        ({"database_url": "mysql://ann:secret@db/abreast"}, "write it as postgresql"),
+        ({"chroma_url": "chroma:8000"}, "write it as http"),
+        ({"run_jobs": False}, "set database_url"),
+    ],
+)
+def test_half_a_set_up_is_refused(given, remedy):
+    with pytest.raises(InvalidError, match=remedy) as refusal:
+        load_settings(**given)
+    assert "secret" not in refusal.value.message
+
+
+def test_readers_do_not_block_the_writer(tmp_path):
+    with closing(Database(tmp_path / "db")) as database, database.engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
-def test_a_database_from_a_newer_release_is_refused(database, tmp_path):
+def test_a_database_from_a_newer_release_is_refused(database, location):
     with database.engine.begin() as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(UnavailableError, match="newer Abreast"):
-        Database(tmp_path / "test.sqlite3")
+        Database(location)
 
 
 def test_a_file_that_is_no_database_is_reported_and_left_alone(tmp_path):

@@ -12,6 +12,22 @@ def test_a_folder_has_one_user_at_a_time(tmp_path):
     DataFolder(tmp_path).close()
 
 
+def test_a_shared_folder_has_many_users_and_one_id(tmp_path):
+    with closing(DataFolder(tmp_path, shared=True)) as first:
+        assert first.id() == DataFolder(tmp_path, shared=True).id()
+        assert first.id() != DataFolder(tmp_path / "other", shared=True).id()
+
+
+def test_the_two_kinds_of_folder_are_never_mixed_up(tmp_path):
+    with closing(DataFolder(tmp_path / "own")) as own:
+        own.database.touch()
+    with pytest.raises(UnavailableError, match="library of a single machine"):
+        DataFolder(tmp_path / "own", shared=True)
+    DataFolder(tmp_path / "ours", shared=True)
+    with pytest.raises(UnavailableError, match="shared by several machines"):
+        DataFolder(tmp_path / "ours")
+
+
 def test_a_file_is_no_data_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UnavailableError, match="cannot be used"):

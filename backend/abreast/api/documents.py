@@ -10,7 +10,9 @@ from pydantic import BaseModel, Field, SecretStr
 from abreast.api.parameters import Cursor, Ids, Limit, Owner, Text, TheApp, room_for
 from abreast.api.reference import binary_responses
 from abreast.api.slow import slowly
+from abreast.errors import Notice
 from abreast.library.samples import Sample
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.redline.versions import OtherVersion
 from abreast.storage import documents
 from abreast.storage.listing import DEFAULT_LIMIT, Listing
@@ -52,6 +54,13 @@ class Hit(BaseModel):
     page: int
     text: str
     score: float
+
+
+class Hits(BaseModel):
+    items: tuple[Hit, ...]
+    next: str | None = None
+    warnings: tuple[Notice, ...]
+    """What the search had to do without."""
 
 
 @router.post(
@@ -126,15 +135,15 @@ async def list_versions(app: TheApp, owner: Owner, document_id: str) -> Listing[
 
 
 @router.post("/search")
-async def search(app: TheApp, owner: Owner, body: Search) -> Listing[Hit]:
+async def search(app: TheApp, owner: Owner, body: Search) -> Hits:
     """Passages, best first. Without `document_ids` it searches the whole library."""
-    hits = await slowly(app.search, owner, body.query, body.document_ids, body.limit)
-    return Listing(
-        tuple(
-            Hit(document_id=h.document.id, page=h.passage.page, text=h.passage.text, score=h.score)
-            for h in hits
-        )
+    with collect_fallbacks() as warnings:
+        hits = await slowly(app.search, owner, body.query, body.document_ids, body.limit)
+    items = tuple(
+        Hit(document_id=h.document.id, page=h.passage.page, text=h.passage.text, score=h.score)
+        for h in hits
     )
+    return Hits(items=items, warnings=tuple(warnings))
 
 
 @router.get("/samples")

@@ -1,7 +1,7 @@
 """The server that a client starts, as a child process, for a data folder that nobody holds.
 
 It opens no port: its Unix socket is in a folder that only this user can enter. It writes one line
-to standard output, which is empty once it is ready, and otherwise the error as JSON.
+to standard output, as JSON: its address once it is ready, and otherwise the error.
 """
 
 import json
@@ -12,16 +12,17 @@ import socket
 import sys
 import threading
 from contextlib import ExitStack, suppress
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from abreast.api.listening import serve_forever
 from abreast.api.starting import starting
-from abreast.config import load_settings
+from abreast.config import Settings, load_settings
 from abreast.errors import AbreastError
 from abreast.logs import log_from
-from abreast.storage.folder import Address, announce
+from abreast.storage.folder import Address, announce, is_shared
 
 _NO_LOGIN = {"host": "localhost", "allowed_hosts": [], "require_login": False}
 """Whoever can reach the socket can read the data folder too."""
@@ -33,17 +34,25 @@ def _serve(data_dir: Path, parent: TextIO) -> None:
             from abreast.api.server import create_api
             from abreast.app import App
 
-            settings = load_settings(data_dir=data_dir, **_NO_LOGIN)
+            settings = _settings_for(data_dir)
             api = create_api(running.enter_context(App(settings)))
         folder = running.enter_context(TemporaryDirectory(prefix="abreast-"))
         listener = running.enter_context(socket.socket(socket.AF_UNIX))
         path = f"{folder}/socket"
         listener.bind(path)
         listener.listen()
-        announce(data_dir, Address("http://localhost", path))
-        print(file=parent, flush=True)
+        address = Address("http://localhost", path)
+        if not settings.is_shared:
+            announce(data_dir, address)
+        print(json.dumps(asdict(address)), file=parent, flush=True)
         # Other clients may be using this server too, and their requests get to finish.
         serve_forever(api, listener, stop_seconds=None)
+
+
+def _settings_for(data_dir: Path) -> Settings:
+    settings = load_settings(data_dir=data_dir, **_NO_LOGIN)
+    is_usual = data_dir == load_settings().data_dir.expanduser().resolve()
+    return settings if is_usual or is_shared(data_dir) else settings.alone()
 
 
 def _stop_with_parent() -> None:

@@ -21,8 +21,10 @@ from abreast.errors import (
     NotFoundError,
     Notice,
     TooLargeError,
+    UnavailableError,
 )
 from abreast.library.library import Library
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.retrieval.index import DocumentIndex
 from abreast.review.queue import ReviewQueue
 from abreast.storage.chats import Chat, ChatStore, MessageStatus, StoredEvent
@@ -110,6 +112,10 @@ class Chats:
                     self._reviews.record(owner, Source(ANSWER, message_id, chat.id), text, checked)
             except NotFoundError:
                 log.info("A chat was deleted while it was being answered")
+            except UnavailableError as error:
+                log.warning("An answer could not be saved: %s", error.code)
+                detail = f"This answer could not be saved. {error.message}"
+                events.append(event("error", detail=detail, code=error.code))
         yield events[-1]
 
     def answer(
@@ -120,7 +126,8 @@ class Chats:
         if memory and (acknowledgement := memory.acknowledge(profile, text)):
             yield from _collected(acknowledgement, parts)
             return
-        attached, notices = self._open(owner, chat.document_ids)
+        with collect_fallbacks() as fallbacks:
+            attached, notices = self._open(owner, chat.document_ids)
         analyze, previous = self._answerer.analyzer.analyze, history.previous(chat)
         question = question_in(text, lambda asked: analyze(asked, attached, previous))
         by_id = {document.id: document for document in attached}
@@ -133,7 +140,7 @@ class Chats:
             yield redline_route(redline, chat.document_ids)
         else:
             yield event("route", question.route, columns=columns, attached=chat.document_ids)
-        yield from _warnings([*notices, *question.notices])
+        yield from _warnings([*notices, *fallbacks, *question.notices])
         yield from memory.listen(profile, text) if memory else ()
         if redline:
             yield from _collected(redline_events(redline), parts)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from abreast.cli import accounts, comparing, library, serving, upkeep
+from abreast.cli import accounts, backups, comparing, library, serving, upkeep
 from abreast.cli.terminal import tell
 from abreast.errors import AbreastError
 
@@ -18,6 +18,7 @@ commands = typer.Typer(
 )
 
 commands.command()(serving.serve)
+commands.command()(serving.worker)
 commands.command()(library.add)
 commands.command("list")(library.list_documents)
 commands.command()(library.ask)
@@ -28,6 +29,9 @@ commands.command()(comparing.report)
 commands.command()(serving.mcp)
 commands.add_typer(accounts.accounts, name="accounts")
 commands.add_typer(accounts.keys, name="keys")
+commands.command()(backups.backup)
+commands.command()(backups.restore)
+commands.command()(backups.reindex)
 commands.command()(upkeep.prepare)
 commands.command()(upkeep.doctor)
 commands.command()(upkeep.evaluate)

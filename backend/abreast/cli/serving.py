@@ -1,7 +1,8 @@
-"""`abreast serve` and `mcp`."""
+"""`abreast serve`, `worker` and `mcp`."""
 
 import logging
 from contextlib import ExitStack
+from threading import Event
 from typing import Annotated
 
 import typer
@@ -32,11 +33,46 @@ def serve(
             from abreast.storage.folder import Address, announce
 
             api = create_api(running.enter_context(App(settings)))
-        announce(settings.data_dir, Address(local_url(listener)))
+        if not settings.is_shared:
+            announce(settings.data_dir, Address(local_url(listener)))
         address = f"[{settings.host}]" if ":" in settings.host else settings.host
         print(f"Abreast is ready at http://{address}:{settings.port}", flush=True)
         try:
             serve_forever(api, listener)
+        except KeyboardInterrupt:
+            logging.getLogger(__name__).info("Stopping.")
+
+
+def worker(
+    host: Annotated[str | None, typer.Option(help="The address for --port.")] = None,
+    port: Annotated[int | None, typer.Option(help="Serve /health and /metrics here.")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Run the jobs of a library that several machines share."""
+    settings = load_settings(host=host, port=port, data_dir=data_dir, run_jobs=True)
+    if not settings.is_shared:
+        raise InvalidError(
+            "A worker needs ABREAST_DATABASE_URL and ABREAST_CHROMA_URL. "
+            "On one machine, `abreast serve` runs the jobs itself.",
+            "bad_settings",
+        )
+    log_from(logging.getLevelNamesMapping()[settings.log_level.upper()], settings.log_format)
+    from abreast.api.listening import listen, serve_forever
+    from abreast.api.starting import starting
+
+    with ExitStack() as running:
+        listener = running.enter_context(listen(settings.host, port)) if port else None
+        with starting():
+            from abreast.api.worker import create_worker_api
+            from abreast.app import App
+
+            api = create_worker_api(running.enter_context(App(settings)))
+        print("The worker is ready.", flush=True)
+        try:
+            if listener:
+                serve_forever(api, listener)
+            else:
+                Event().wait()
         except KeyboardInterrupt:
             logging.getLogger(__name__).info("Stopping.")
 

@@ -45,6 +45,6 @@ def evaluate(
 
     with (
         TemporaryDirectory(prefix="abreast-") as folder,
-        App(load_settings(data_dir=folder)) as app,
+        App(load_settings(data_dir=folder).alone()) as app,
     ):
         command.print_outcomes(command.evaluate(app, known), as_json)

@@ -69,13 +69,16 @@ class Connection:
                 self._http = _reach_remote(self._url, self._headers)
             deadline = time.monotonic() + _WAIT_SECONDS
             while not self._http:
-                if not is_held(self._data_dir):
-                    self._start_child()
-                if (address := announced(self._data_dir)) and is_held(self._data_dir):
+                address = None if is_held(self._data_dir) else self._start_child()
+                if address := address or self._holder():
                     self._http = _reach(address, self._headers)
                 if not self._http:
                     self._wait(deadline)
             return self._http
+
+    def _holder(self) -> Address | None:
+        address = announced(self._data_dir)
+        return address if is_held(self._data_dir) else None
 
     def _wait(self, deadline: float) -> None:
         if time.monotonic() > deadline:
@@ -86,7 +89,7 @@ class Connection:
             )
         time.sleep(_POLL_SECONDS)
 
-    def _start_child(self) -> None:
+    def _start_child(self) -> Address | None:
         self._stop_child(at_once=True)
         self._child = child = subprocess.Popen(
             [sys.executable, "-P", "-m", "abreast.api.private", str(self._data_dir)],
@@ -96,14 +99,15 @@ class Connection:
             start_new_session=True,  # Ctrl-C is for this process, which may well carry on.
         )
         line = child.stdout.readline() if child.stdout else ""
-        if line == "\n":
-            return
+        if line.startswith("{"):
+            return Address(**json.loads(line))
         self._stop_child(at_once=True)
         if not line:
             raise UnavailableError("Abreast could not start. Run `abreast doctor`.", "cannot_start")
         message, code = json.loads(line)
         if code != "data_folder_in_use":  # Another process was quicker, and will answer instead.
             raise UnavailableError(message, code)
+        return None
 
     def _stop_child(self, at_once: bool) -> None:
         child, self._child = self._child, None

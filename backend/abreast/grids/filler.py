@@ -20,6 +20,7 @@ from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.priority import Priority
 from abreast.retrieval.index import DocumentIndex
 from abreast.storage.grids import GridStore, StoredCell, StoredGrid
+from abreast.storage.owner import working_for
 
 _WAIT_SECONDS = 0.5
 """Before looking again, when only documents that are still queued remain."""
@@ -46,9 +47,9 @@ class Filler:
         self._turns = jobs.queue("grid", self._job, concurrency=2)
 
     def resume(self) -> None:
-        """Once jobs run: go on with the grids that were being read when the server stopped."""
+        """Queue the grids that are being read, in case their jobs have ended early."""
         for grid in self._store.being_read():
-            self.start(grid)
+            self._turns.add(1, grid.owner, grid.id, grid.turn)
 
     def start(self, grid: StoredGrid) -> None:
         """A job that is reading the grid already ends when it next saves."""
@@ -98,7 +99,7 @@ class Filler:
         def read(document_id: str) -> None:
             if time.monotonic() < end and self._current(grid.owner, grid.id, grid.turn):
                 # The document or the grid may be deleted at any moment. The next turn sees that.
-                with suppress(NotFoundError, ConflictError):
+                with suppress(NotFoundError, ConflictError), working_for(grid.owner):
                     self._read_document(grid, document_id)
 
         with ThreadPoolExecutor(_AT_ONCE, "grid") as pool:

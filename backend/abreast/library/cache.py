@@ -7,13 +7,16 @@ from threading import Lock
 from cachetools import LRUCache
 
 from abreast.documents.passage import Passage
+from abreast.errors import UnavailableError
 from abreast.library.passages import restored
+from abreast.models.fallbacks import fall_back
 from abreast.retrieval.index import DocumentIndex
 from abreast.storage.documents import Document, DocumentStore
 from abreast.storage.vectors import VectorStore
 
 WORTH_OPENING_AHEAD = 200
 """Passages. Fewer load in some tens of milliseconds, and would only push others out."""
+BY_KEYWORDS = "The vector store cannot be reached, so passages were found by keywords alone."
 
 
 @dataclass
@@ -44,7 +47,10 @@ class IndexCache:
                 passages = [restored(row) for row in self._documents.passages(*key)]
                 slot.index = DocumentIndex(document.id, document.name, document.title, passages)
             if slot.index.vectors is None and document.status == "indexed":
-                slot.index.vectors = self._vectors.load(*key, document.passages)
+                try:
+                    slot.index.vectors = self._vectors.load(*key, document.passages)
+                except UnavailableError as error:
+                    fall_back(BY_KEYWORDS, error, error.code)
             return slot.index
 
     def open_ahead(self, document: Document, passages: Sequence[Passage]) -> None:
@@ -61,6 +67,14 @@ class IndexCache:
     def drop(self, owner: str, document_id: str) -> None:
         with self._lock:
             self._slots.pop((owner, document_id), None)
+
+    def drop_deleted(self) -> None:
+        """Those that another process has deleted."""
+        with self._lock:
+            owners = {document_id: owner for owner, document_id in self._slots}
+        if owners:
+            for document_id in owners.keys() - self._documents.existing([*owners]):
+                self.drop(owners[document_id], document_id)
 
     def _slot(self, document: Document) -> _Slot:
         key = document.owner, document.id

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from threading import Condition
 
 from abreast.documents.passage import READER_VERSION, Contents
-from abreast.errors import UnavailableError, UnreadableError
+from abreast.errors import UnavailableError, UnreadableError, is_store_fault
 from abreast.jobs import Jobs
 from abreast.library.cache import IndexCache
 from abreast.library.embedding import PassageEmbedder
@@ -16,6 +17,7 @@ from abreast.library.reading import FileReader
 from abreast.models.cores import usable_cores
 from abreast.models.embedder import Embedder
 from abreast.models.priority import Priority
+from abreast.peers import Peers
 from abreast.storage.documents import Document, DocumentStatus, DocumentStore
 from abreast.storage.files import FileStore
 from abreast.storage.vectors import VectorStore
@@ -48,6 +50,7 @@ class Indexer:
         embedder: Embedder,
         reader: FileReader,
         jobs: Jobs,
+        peers: Peers | None = None,
     ) -> None:
         self._documents = documents
         self._files = files
@@ -58,6 +61,10 @@ class Indexer:
         self._passages = PassageEmbedder(documents, vectors, embedder)
         self._reader = reader
         self._jobs = jobs
+        self._peers = peers
+        self._has_resumed = False
+        self._held_up: dict[str, UnavailableError] = {}
+        """By document, the fault of a store that its last reading met."""
         self.priority = Priority(LONGEST_PAUSE)
         self._reading = Priority(LONGEST_READING_PAUSE if usable_cores() <= 2 * READERS else 0)
         self._read_ended = Condition()
@@ -70,22 +77,16 @@ class Indexer:
         self._embeds = jobs.queue("embed", self._embed_job, concurrency=2)
         self._backlog = jobs.queue("postings", self._postings_job, concurrency=1)
 
-    def refresh(self) -> None:
-        """Before jobs start: finish deletions, and disown what another reader or model made."""
-        for owner, document_id in self._documents.leftovers():
-            self.erase(owner, document_id)
-        with_vectors = self._embedder.id if self._vectors.count() else None
-        for document in self._documents.outdated(READER_VERSION, with_vectors):
-            if document.reader_version != READER_VERSION:
-                self._documents.read_again(document)
-            else:
-                self._documents.embed_again(document, self._embedder.id)
-        self._vectors.drop_other_models()
-
     def resume(self) -> None:
-        """Once jobs run: queue whatever SQL says is unfinished."""
+        """Queue whatever SQL says is unfinished. What was given up gets one more try a start."""
+        in_hand = self._jobs.subjects()
         for document in self._documents.unfinished():
-            self.schedule(document)
+            is_in_hand = f"{document.owner}/{document.id}/{document.revision}" in in_hand
+            is_given_up = document.error and self._has_resumed
+            must_wait = document.status == "searchable" and self._vectors.is_failing
+            if not (is_in_hand or is_given_up or must_wait):
+                self.schedule(document)
+        self._has_resumed = True
         if self._postings.wanted():
             self._backlog.add(1)
 
@@ -106,19 +107,30 @@ class Indexer:
         while (document := self._documents.get(owner, document_id)).status == "queued":
             if self._jobs.stopping.is_set():
                 raise UnavailableError("The server is stopping. Try again shortly.", "stopping")
+            if fault := self._held_up.get(document_id):
+                raise UnavailableError(fault.message, fault.code)
+            if self._peers:
+                self._peers.require_worker()
             with self._read_ended:
                 self._read_ended.wait(_RECHECK_SECONDS)
         return document
 
-    def embed_again(self, document: Document) -> None:
-        if reset := self._documents.embed_again(document, self._embedder.id):
+    def replace_lost_vectors(self, document: Document) -> None:
+        is_lost = self._vectors.load(document.owner, document.id, document.embedded) is None
+        if is_lost and (reset := self._documents.embed_again(document, self._embedder.id)):
+            log.warning("Document %s has lost vectors, and will be embedded again", document.id)
             self.schedule(reset)
 
     def erase(self, owner: str, document_id: str) -> None:
         """Remove what is left of a document that SQL no longer has."""
-        self._vectors.delete(owner, document_id)
+        self.erase_files(owner, document_id)
+        with suppress(UnavailableError):  # It stays a leftover, and the housekeeper comes back.
+            self._vectors.delete(owner, document_id)
+            self._documents.forget(owner, document_id)
+
+    def erase_files(self, owner: str, document_id: str) -> None:
+        self._held_up.pop(document_id, None)
         self._files.delete(owner, document_id)
-        self._documents.forget(owner, document_id)
 
     def _turn_of(self, document: Document) -> int:
         """One account's first document goes before another's second."""
@@ -181,6 +193,7 @@ class Indexer:
             return 0
 
     def _read(self, document: Document, aside: bool = False) -> None:
+        self._held_up.pop(document.id, None)
         try:
             with self._reading.urgent():
                 contents = self._reader.read(document, aside=aside)
@@ -194,6 +207,10 @@ class Indexer:
             if not self._jobs.stopping.is_set():
                 log.info("Document %s failed: %s", document.id, error.code)
                 self._documents.save_error(document, error)
+        except UnavailableError as error:
+            if is_store_fault(error):
+                self._held_up[document.id] = error
+            raise
         with self._read_ended:
             self._read_ended.notify_all()
 

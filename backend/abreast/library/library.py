@@ -19,7 +19,13 @@ from abreast.documents.formats.kinds import is_pdf
 from abreast.documents.in_child import render_page, unlock_pdf
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
-from abreast.errors import ConflictError, NotFoundError, TooLargeError, UnreadableError
+from abreast.errors import (
+    ConflictError,
+    NotFoundError,
+    TooLargeError,
+    UnavailableError,
+    UnreadableError,
+)
 from abreast.library.cache import IndexCache
 from abreast.library.indexer import Indexer
 from abreast.library.wide_search import WideSearch
@@ -152,8 +158,8 @@ class Library:
             self._cache.drop(owner, document_id)
             raise
         if document.status == "indexed" and index.vectors is None:
-            log.warning("Document %s has lost vectors, and will be embedded again", document_id)
-            self._indexer.embed_again(document)
+            with suppress(UnavailableError):  # The cache has said that Chroma is failing.
+                self._indexer.replace_lost_vectors(document)
         return index
 
     def wait_until_indexed(self, owner: str, document_id: str) -> None:

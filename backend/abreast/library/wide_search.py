@@ -9,10 +9,12 @@ import numpy as np
 
 from abreast.errors import UnavailableError
 from abreast.glossary.glossary import Glossary
+from abreast.library.cache import BY_KEYWORDS
 from abreast.library.passages import restored
 from abreast.library.postings import Postings
 from abreast.models.embedder import Embedder
 from abreast.models.fallbacks import fall_back
+from abreast.models.network import Floats
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import Query, text_query
 from abreast.retrieval.shortlist import RRF_K
@@ -50,7 +52,7 @@ class WideSearch:
         """Documents cut down to their likely passages, so positions in them are their own."""
         owner = documents[0].owner
         places = self._places(text, documents, _naming(text, documents))[: max(FETCHED, limit)]
-        rows, vectors = self._documents.passages_at(owner, places), self._vectors.at(owner, places)
+        rows, vectors = self._documents.passages_at(owner, places), self._vectors_at(owner, places)
         by_document = defaultdict(list)
         for place in sorted(rows):
             by_document[place[0]].append(place)
@@ -70,6 +72,13 @@ class WideSearch:
         by_name = sorted(naming, key=lambda id: (-naming[id], id not in by_text))[: most // 2]
         newest = (document.id for document in reversed(documents))
         return set([*dict.fromkeys([*by_name, *by_text, *newest])][:most])
+
+    def _vectors_at(self, owner: str, places: Sequence[Place]) -> dict[Place, Floats]:
+        try:
+            return self._vectors.at(owner, places)
+        except UnavailableError as error:
+            fall_back(BY_KEYWORDS, error, error.code)
+            return {}
 
     def _places(
         self, text: str, documents: Sequence[Document], naming: dict[str, float]
@@ -98,9 +107,13 @@ class WideSearch:
     def _by_vector(self, query: Query, documents: Sequence[Document]) -> list[Place]:
         try:
             vector = self._embedder.embed_query(query.text)
-            nearest = self._vectors.nearest(documents[0].owner, vector, DEPTH)
         except UnavailableError as error:
             fall_back("The search by meaning failed, so the library was searched by words.", error)
+            return []
+        try:
+            nearest = self._vectors.nearest(documents[0].owner, vector, DEPTH)
+        except UnavailableError as error:
+            fall_back(BY_KEYWORDS, error, error.code)
             return []
         ids = {document.id for document in documents}
         return [place for place in nearest if place[0] in ids]

@@ -1,6 +1,5 @@
 """Remembering, recalling and compacting one profile's memories."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -68,8 +67,6 @@ class Memories:
         self._model = model
         self._most = settings.max_memories
         self._duplicate_from = settings.memory_compaction_threshold
-        # Or one fact, sent twice at once, would be stored twice.
-        self._deciding = threading.Lock()
 
     def remember(self, profile: Profile, text: str, *, verbatim: bool = False) -> Remembered:
         if not self.store.is_enabled(profile):
@@ -93,7 +90,7 @@ class Memories:
             except UnavailableError as error:
                 outcome.warnings.append(fall_back(_RULES_ONLY, error))
         for candidate in candidates:
-            with self._deciding:
+            with self.store.exclusive(profile):  # Or one fact, sent twice, is stored twice.
                 self._decide(profile, candidate, outcome)
         return outcome
 
@@ -108,7 +105,7 @@ class Memories:
 
     def compact(self, profile: Profile) -> Compacted:
         """Short ones go first, so that of two that say the same, the fuller wording stays."""
-        with self._deciding:
+        with self.store.exclusive(profile):
             memories = self.store.current(profile)
             kept = list(memories)
             for memory in sorted(memories, key=lambda memory: len(memory.text)):

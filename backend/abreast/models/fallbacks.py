@@ -1,4 +1,4 @@
-"""Work that goes on without a failed model says so here, and whoever answers tells the user."""
+"""Work that goes on without a failed part says so here, and whoever answers tells the user."""
 
 import logging
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ log = logging.getLogger(__name__)
 _collectors: ContextVar[tuple[list[Notice], ...]] = ContextVar("fallbacks", default=())
 
 
-def fall_back(what_happened: str, error: UnavailableError) -> Notice:
+def fall_back(what_happened: str, error: UnavailableError, code: str = "model_failed") -> Notice:
     """`what_happened` is a sentence for the user; the cause goes to the log."""
     log.warning("%s %s", what_happened, error)
     FALLBACKS.inc()
-    notice = Notice("model_failed", what_happened)
+    notice = Notice(code, what_happened)
     for notices in _collectors.get():
         if notice not in notices:
             notices.append(notice)

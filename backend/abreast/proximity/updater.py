@@ -43,9 +43,9 @@ class Updater:
         self._turns = jobs.queue("graph", self._job, concurrency=2)
 
     def resume(self) -> None:
-        """Once jobs run: go on with the graphs that were updating when the server stopped."""
+        """Queue the graphs that are being updated, in case their jobs have ended early."""
         for graph in self._graphs.being_updated():
-            self._start(graph, take_over=True)
+            self._turns.add(1, graph.owner, graph.id, graph.turn)
 
     def refresh(self, graph: StoredGraph) -> StoredGraph:
         """Start a job if the graph is behind. Gives the graph as it is then."""
@@ -55,12 +55,9 @@ class Updater:
         graph = self._graphs.get(graph.owner, graph.id)
         if graph.is_updating or graph.error or not _is_behind(graph, self._nodes.states(graph)):
             return graph
-        self._start(graph, take_over=False)
-        return self._graphs.get(graph.owner, graph.id)
-
-    def _start(self, graph: StoredGraph, take_over: bool) -> None:
-        if turn := self._graphs.first_turn(graph, take_over=take_over):
+        if turn := self._graphs.first_turn(graph):
             self._turns.add(1, graph.owner, graph.id, turn)
+        return self._graphs.get(graph.owner, graph.id)
 
     def _job(self, owner: str, graph_id: str, turn: int) -> None:
         failure = None

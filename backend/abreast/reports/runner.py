@@ -5,10 +5,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from abreast.errors import AbreastError, NotFoundError, UnavailableError
+from abreast.errors import AbreastError, NotFoundError, UnavailableError, is_store_fault
 from abreast.jobs import Jobs
 from abreast.models.cancellation import Cancellation, Cancelled
 from abreast.models.priority import patiently
+from abreast.storage.owner import working_for
 from abreast.storage.reports import UNFINISHED, ReportStore, StoredReport
 
 _POLL_SECONDS = 0.5
@@ -32,7 +33,7 @@ class Runner:
         self._queue = jobs.queue("report", self._job, concurrency)
 
     def resume(self) -> None:
-        """Once jobs run: go on with the reports that were unfinished when the server stopped."""
+        """Queue the unfinished reports, in case their jobs have ended early."""
         for report in self._store.unfinished():
             self.start(report)
 
@@ -50,9 +51,16 @@ class Runner:
     def _take_turn(self, owner: str, report_id: str, turn: int) -> None:
         if report := self._current(owner, report_id, turn):
             try:
-                with suppress(Cancelled), self._while_current(report), patiently():
+                with (
+                    suppress(Cancelled),
+                    self._while_current(report),
+                    patiently(),
+                    working_for(owner),
+                ):
                     self._write(report)
             except AbreastError as error:
+                if is_store_fault(error):
+                    raise
                 self._fail(report, error)
 
     def _fail(self, report: StoredReport, error: AbreastError) -> None:

@@ -1,6 +1,5 @@
 """The queue: decisions come in from any kind of source, and rulings go back to it."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -39,7 +38,6 @@ class ReviewQueue:
         """`amenders` has a function for each kind of source."""
         self._store = store
         self._amenders = amenders
-        self._ruling = threading.RLock()
 
     def record(
         self, owner: str, source: Source, title: str, checked: Mapping[int, Checked]
@@ -68,13 +66,8 @@ class ReviewQueue:
 
     def rule(self, owner: str, id: str, status: Status, by: Resolver = "user") -> Entry:
         """Keep or drop a paragraph. `pending` puts it back as the filter left it."""
-        with self._ruling:
-            entry = _entry(self._store.get(owner, id))
-            entry = replace(entry, status=status, resolved_by=None if status == "pending" else by)
-            # The text first: after a crash in between, the entry can simply be ruled on again.
-            self._amenders[entry.source.kind](owner, entry)
-            self._store.set_status(owner, id, status, entry.resolved_by)
-        return entry
+        with self._store.exclusive(owner):
+            return self._rule(owner, id, status, by)
 
     def resolve_clear(self, owner: str) -> Resolved:
         """Rule on the pending entries that need no person."""
@@ -82,15 +75,23 @@ class ReviewQueue:
         for entry in self.entries(owner, "pending"):
             outcome = clear_outcome(entry.decision)
             # Meanwhile a person may have ruled on the entry, or deleted its source.
-            with self._ruling, suppress(NotFoundError):
+            with self._store.exclusive(owner), suppress(NotFoundError):
                 if self._store.get(owner, entry.id).status == "pending":
                     if outcome != "pending":
-                        self.rule(owner, entry.id, outcome, "automatic")
+                        self._rule(owner, entry.id, outcome, "automatic")
                     counts[outcome] += 1
         return Resolved(counts["kept"], counts["dropped"], counts["pending"])
 
     def statistics(self, owner: str) -> Statistics:
         return statistics_of(self._store.tally(owner, BANDS))
+
+    def _rule(self, owner: str, id: str, status: Status, by: Resolver) -> Entry:
+        entry = _entry(self._store.get(owner, id))
+        entry = replace(entry, status=status, resolved_by=None if status == "pending" else by)
+        # The text first: after a crash in between, the entry can simply be ruled on again.
+        self._amenders[entry.source.kind](owner, entry)
+        self._store.set_status(owner, id, status, entry.resolved_by)
+        return entry
 
 
 def _new(position: int, checked: Checked, title: str) -> NewDecision:

@@ -32,7 +32,7 @@ class AspectListStore:
     def save(self, owner: str, name: str, aspects: Sequence[str]) -> AspectList:
         """Replaces the owner's list of that name."""
         query = update(AspectListRow).filter_by(owner=owner, name=name).values(aspects=[*aspects])
-        with self._database.transaction() as session:
+        with self._database.exclusive(f"lists {owner}"), self._database.transaction() as session:
             if not (id := session.scalar(query.returning(AspectListRow.id))):
                 id = uuid4().hex
                 session.add(AspectListRow(id=id, owner=owner, name=name, aspects=[*aspects]))

@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 from uuid import uuid4
 
@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from abreast.errors import AbreastError, NotFoundError
 from abreast.storage.database import Database
 from abreast.storage.listing import DEFAULT_LIMIT, Listing, newest_first
-from abreast.storage.tables import DocumentRow, LeftoverRow, PassageRow
+from abreast.storage.tables import DocumentRow, LeftoverRow, PassageRow, now
 
 DocumentStatus = Literal["queued", "searchable", "indexed", "failed"]
 Place = tuple[str, int]
@@ -78,7 +78,7 @@ class DocumentStore:
 
     def reserve(self, owner: str) -> str:
         """A new id. It counts as a leftover until `add`, in case the upload is cut short."""
-        row = LeftoverRow(owner=owner, document_id=uuid4().hex)
+        row = LeftoverRow(owner=owner, document_id=uuid4().hex, uploading_since=now())
         with self._database.transaction() as session:
             session.add(row)
         return row.document_id
@@ -143,8 +143,22 @@ class DocumentStore:
         """Everyone's that are still to be read or embedded."""
         return self._where(DocumentRow.status.in_(("queued", "searchable")))
 
-    def outdated(self, reader_version: int, embedder_id: str | None) -> builtins.list[Document]:
-        """Everyone's that another reader or embedder made. With no embedder, all that are read."""
+    def with_vectors(self) -> builtins.list[Document]:
+        """Everyone's that should have any."""
+        return self._where(DocumentRow.embedded > 0)
+
+    def vector_count(self) -> int:
+        """How many all of those should have."""
+        with self._database.transaction() as session:
+            return session.scalar(select(func.sum(DocumentRow.embedded))) or 0
+
+    def existing(self, ids: Sequence[str]) -> set[str]:
+        """Those of the ids that are anyone's documents."""
+        with self._database.transaction() as session:
+            return set(session.scalars(select(DocumentRow.id).where(DocumentRow.id.in_(ids))))
+
+    def outdated(self, reader_version: int, embedder_id: str) -> builtins.list[Document]:
+        """Everyone's that another reader or embedder made."""
         return self._where(
             DocumentRow.status.in_(("searchable", "indexed")),
             or_(
@@ -261,9 +275,17 @@ class DocumentStore:
         self._database.scrub()
 
     def leftovers(self) -> builtins.list[tuple[str, str]]:
-        """The owner and id of each."""
+        """The owner and id of each, except uploads that may still be going on."""
+        query = select(LeftoverRow).filter_by(uploading_since=None)
         with self._database.transaction() as session:
-            return [(row.owner, row.document_id) for row in session.scalars(select(LeftoverRow))]
+            return [(row.owner, row.document_id) for row in session.scalars(query)]
+
+    def abandon_uploads(self, age: timedelta) -> None:
+        """Those that began longer ago become ordinary leftovers."""
+        is_old = LeftoverRow.uploading_since <= now() - age
+        with self._database.transaction() as session:
+            if session.scalar(select(LeftoverRow.document_id).where(is_old).limit(1)):
+                session.execute(update(LeftoverRow).where(is_old).values(uploading_since=None))
 
     def forget(self, owner: str, id: str) -> None:
         with self._database.transaction() as session:

@@ -6,14 +6,15 @@ With a database server it holds only files, and all servers and workers share it
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from abreast.errors import UnavailableError
+from abreast.errors import NotFoundError, UnavailableError
 
 _DATABASE = "abreast.sqlite3"
 _SHARED = "shared"
-"""An empty file, which marks a folder whose library is in a database server."""
+"""Marks a folder whose library is in a database server, and holds the folder's id."""
 _LOCK = "lock"
 _ADDRESS = "address.json"
 _LOCK_SECONDS = 0.2
@@ -36,9 +37,10 @@ class DataFolder:
         path = check_folder(path, shared)
         self.database = database_file(path)
         self.jobs = path / "jobs.sqlite3"
-        self.files = path / "files"
+        self.files = files_folder(path)
         self.vectors = path / "vectors"
         self._address = path / _ADDRESS
+        self._marker = path / _SHARED
         self._lock = FileLock(path / _LOCK, thread_local=False)
         if shared:
             return
@@ -53,6 +55,15 @@ class DataFolder:
             ) from error
         except OSError as error:
             raise _unusable(path, error) from error
+
+    def id(self) -> str:
+        """Of a shared folder, wherever it is mounted. For one process at a time to call."""
+        try:
+            if not self._marker.read_text("utf-8"):
+                self._marker.write_text(uuid4().hex, "utf-8")
+            return self._marker.read_text("utf-8")
+        except OSError as error:
+            raise _unusable(self._marker.parent, error) from error
 
     def close(self) -> None:
         if self._lock.is_locked:
@@ -71,7 +82,7 @@ def check_folder(path: Path, shared: bool) -> Path:
                 "one with --data-dir, or unset ABREAST_DATABASE_URL and ABREAST_CHROMA_URL.",
                 "wrong_data_folder",
             )
-        if not shared and (path / _SHARED).exists():
+        if not shared and is_shared(path):
             raise UnavailableError(
                 f"The data folder {path} is shared by several machines. Set ABREAST_DATABASE_URL "
                 "and ABREAST_CHROMA_URL as they do, or choose another folder with --data-dir.",
@@ -88,8 +99,23 @@ def database_file(folder: Path) -> Path:
     return folder.expanduser() / _DATABASE
 
 
+def files_folder(folder: Path) -> Path:
+    return folder.expanduser() / "files"
+
+
+def check_library(folder: Path) -> None:
+    if not has_library(folder):
+        raise NotFoundError(
+            f"There is no library in {folder}. Name its folder with --data-dir.", "no_library"
+        )
+
+
 def has_library(folder: Path) -> bool:
-    return database_file(folder).exists() or (folder.expanduser() / _SHARED).exists()
+    return database_file(folder).exists() or is_shared(folder)
+
+
+def is_shared(folder: Path) -> bool:
+    return (folder.expanduser() / _SHARED).exists()
 
 
 def is_held(folder: Path) -> bool:

@@ -114,11 +114,9 @@ class GraphStore:
         wanted = asdict(graph.arrangement) | {"purpose": None}
         self._run(changing(graph).values(arrangement=wanted))
 
-    def first_turn(self, graph: StoredGraph, *, take_over: bool) -> int | None:
-        """None if the graph is gone or, unless taking over, a job is at work on it."""
-        query = _updating(graph)
-        if not take_over:
-            query = query.where(~GraphRow.is_updating).values(changed_at=now())
+    def first_turn(self, graph: StoredGraph) -> int | None:
+        """None if the graph is gone, or a job is at work on it."""
+        query = _updating(graph).where(~GraphRow.is_updating).values(changed_at=now())
         return self._run(query.values(turn=GraphRow.turn + 1, is_updating=True))
 
     def next_turn(self, graph: StoredGraph) -> int | None:

@@ -68,6 +68,8 @@ _BRIEF = (
     GridCellRow.warning,
     GridCellRow.brief,
 )
+_UNDELETED = {"read": True, "key_share": True}
+"""A lock that only keeps a row from being deleted."""
 _WHOLE = (*_BRIEF, GridCellRow.reading, GridCellRow.correction)
 
 
@@ -157,6 +159,7 @@ class GridStore:
     def cells(self, grid: StoredGrid, **only: str) -> builtins.list[StoredCell]:
         """All of them, or those of one `document_id` or `aspect`."""
         query = select(*_WHOLE).filter_by(grid_id=grid.id, **only)
+        query = query.order_by(GridCellRow.document_id, GridCellRow.aspect)
         with self._database.transaction() as session:
             return [StoredCell(*columns) for columns in session.execute(query)]
 
@@ -169,7 +172,7 @@ class GridStore:
                 if (
                     cell.document_id in plan.names
                     and cell.aspect in plan.aspects
-                    and session.get(DocumentRow, cell.document_id) is not None
+                    and session.get(DocumentRow, cell.document_id, with_for_update=_UNDELETED)
                     and not session.get(GridCellRow, (row.id, cell.document_id, cell.aspect))
                 ):
                     keys = {"owner": row.owner, "grid_id": row.id, "version": row.version}

@@ -1,6 +1,7 @@
 """Memories and their histories, in SQL."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -51,6 +52,10 @@ class MemoryStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def exclusive(self, profile: Profile) -> AbstractContextManager[None]:
+        """For whoever looks at the memories to decide how to change them."""
+        return self._database.exclusive(f"memories {_key(profile)}")
+
     def current(self, profile: Profile) -> list[Memory]:
         """The newest first."""
         query = select(MemoryRow).filter_by(**_key(profile)).order_by(MemoryRow.created_at.desc())
@@ -92,7 +97,7 @@ class MemoryStore:
             return switch is None or switch.enabled
 
     def switch(self, profile: Profile, enabled: bool) -> None:
-        with self._database.transaction() as session:
+        with self.exclusive(profile), self._database.transaction() as session:
             session.execute(delete(MemorySwitchRow).filter_by(**_key(profile)))
             session.add(MemorySwitchRow(enabled=enabled, **_key(profile)))
 
@@ -115,7 +120,7 @@ def _locked(session: Session, owner: str, id: str) -> MemoryRow:
 def _absorb(session: Session, heir: MemoryRow, ids: Sequence[str], ending: Ending) -> None:
     """Other memories end, and live on in the heir's history."""
     query = select(MemoryRow).filter_by(owner=heir.owner).where(MemoryRow.id.in_(ids))
-    for row in session.scalars(query).all():
+    for row in session.scalars(query.with_for_update()).all():
         _extend_history(heir, [Version(row.text, ending, now()), *_memory(row).history])
         session.delete(row)
 

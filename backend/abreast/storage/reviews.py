@@ -1,6 +1,7 @@
 """The repetition filter's decisions, in SQL. Those that flag or skip wait there for review."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal
@@ -70,6 +71,10 @@ _TALLY = TypeAdapter(Tally)
 class ReviewStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def exclusive(self, owner: str) -> AbstractContextManager[None]:
+        """For a ruling, which changes a text and then its entry."""
+        return self._database.exclusive(f"rulings {owner}")
 
     def add(self, owner: str, source: Source, decisions: Sequence[NewDecision]) -> None:
         place = {"kind": source.kind, "source_id": source.id, "chat_id": source.chat_id}

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pydantic import JsonValue
 from sqlalchemy import (
     JSON,
+    BigInteger,
     DateTime,
     Dialect,
     ForeignKey,
@@ -114,6 +115,20 @@ class LeftoverRow(Row):
     __tablename__ = "leftovers"
 
     document_id: Mapped[str] = mapped_column(primary_key=True)
+    # Set while some server may still be writing its file.
+    uploading_since: Mapped[datetime | None] = mapped_column(Moment)
+
+
+class ProcessRow(Row):
+    """A server or a worker on PostgreSQL."""
+
+    __tablename__ = "processes"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    embedder_id: Mapped[str]
+    folder_id: Mapped[str]
+    runs_jobs: Mapped[bool]
+    beats: Mapped[int] = mapped_column(BigInteger)
 
 
 class ChatRow(Row):

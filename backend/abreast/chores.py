@@ -1,0 +1,70 @@
+"""Work that a process repeats by itself, for as long as it runs."""
+
+import logging
+from collections.abc import Callable, Hashable, Iterable
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+from abreast.errors import is_store_fault
+
+Chore = Callable[[], None]
+Key = TypeVar("Key", bound=Hashable)
+
+PATIENCE = 6
+"""Rounds without a sign of life, after which a process or a job counts as dead."""
+_FIRST_SECONDS = 1.0
+"""The first round comes this soon, but does not hold up the start."""
+_STOP_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+class Chores:
+    """Does each chore in turn, in a thread. One that fails is tried again in the next round."""
+
+    def __init__(self, seconds: float, chores: Iterable[Chore]) -> None:
+        self._seconds = seconds
+        self._chores = list(chores)
+        self._failing: set[Chore] = set()
+        self._closed = Event()
+        self._thread = Thread(target=self._repeat, name="chores", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(_STOP_SECONDS)
+
+    def _repeat(self) -> None:
+        pause = min(self._seconds, _FIRST_SECONDS)
+        while not self._closed.wait(pause):
+            pause = self._seconds
+            for chore in self._chores:
+                if not self._closed.is_set():
+                    self._do(chore)
+
+    def _do(self, chore: Chore) -> None:
+        """An outage is logged when it begins and ends, not in every round."""
+        try:
+            chore()
+        except Exception as error:
+            if chore not in self._failing and is_store_fault(error):
+                log.warning("%s has to wait. %s", chore.__qualname__, error)
+            elif chore not in self._failing:
+                log.exception("%s failed", chore.__qualname__)
+            self._failing.add(chore)
+        else:
+            if chore in self._failing:
+                log.info("%s works again", chore.__qualname__)
+            self._failing.discard(chore)
+
+
+class Standstill(Generic[Key]):
+    """Counts rounds rather than seconds, so that no two machines' clocks need agree."""
+
+    def __init__(self) -> None:
+        self._rounds: dict[Key, int] = {}
+
+    def among(self, keys: Iterable[Key]) -> list[Key]:
+        """Call it once a round. Gives the keys that have not changed for too long."""
+        self._rounds = {key: self._rounds.get(key, -1) + 1 for key in keys}
+        return [key for key, rounds in self._rounds.items() if rounds >= PATIENCE]
