@@ -105,3 +105,19 @@ def test_markup_in_names_documents_and_questions_stays_text(app):
     app.ask("What is the cap rate at closing?")
     expect(app.answer).to_contain_text("<img src=x", ignore_case=True)
     expect(app.page.locator("img[src=x], u, main a")).to_have_count(0)
+
+
+def test_an_upload_waits_for_room_in_the_queue_and_other_refusals_are_shown(app):
+    def refusal(seconds):
+        body = {"detail": "You already have 10,000 documents in progress.", "code": "queue_full"}
+        return lambda route: route.fulfill(status=429, headers={"Retry-After": seconds}, json=body)
+
+    app.page.route("**/v1/documents", refusal("1"), times=1)
+    app.drop({"Alder.pdf": ALDER})
+    expect(app.library).to_contain_text("3 pages")
+
+    app.page.route("**/v1/documents", refusal("3600"), times=1)
+    app.drop({"Birch.txt": b"Rent is due."})
+    expect(app.library).to_contain_text("You already have 10,000 documents in progress.")
+    assert ["429" in error for error in app.errors] == [True, True]
+    app.errors.clear()
