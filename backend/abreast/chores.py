@@ -14,7 +14,7 @@ PATIENCE = 6
 """Rounds without a sign of life, after which a process or a job counts as dead."""
 _FIRST_SECONDS = 1.0
 """The first round comes this soon, but does not hold up the start."""
-_STOP_SECONDS = 5
+_STOP_SECONDS = 2
 
 log = logging.getLogger(__name__)
 

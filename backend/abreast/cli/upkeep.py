@@ -20,7 +20,7 @@ def prepare() -> None:
 
 
 def doctor() -> None:
-    """Test the set-up: the data folder, the glossary, the models and the language model."""
+    """Test the set-up: the stores, the glossary, the models and the language model."""
     from abreast.doctor import examine
 
     log_from(logging.ERROR)

@@ -27,7 +27,7 @@ def build_graphs(
     jobs: Jobs,
     settings: Settings,
 ) -> Graphs:
-    """Before jobs start. Call `resume` on the result once they have."""
+    """Before jobs start."""
     store, nodes, documents = GraphStore(database), NodeStore(database), DocumentStore(database)
     anchors = Anchors(embedder)
     describer = Describer(nodes, documents, vectors, embedder, anchors)

@@ -1,5 +1,6 @@
 """The connection to Chroma, embedded or over HTTP. It is made at the first use, and made again."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -51,6 +52,7 @@ class Chroma:
             if self._client:
                 self._client.close()  # type: ignore[attr-defined]
             self._client = self._collection = None
+            self._next_try = math.inf  # A chore that is late must not open it again.
 
     def _opened(self) -> tuple["ClientAPI", "Collection"]:
         with self._opening:
