@@ -132,7 +132,7 @@ class _Reading:
             is_all = figure.value.magnitude == len(self._ids)
             is_all &= sentence[:start].lower().endswith(("the ", "all ", "these "))
             return is_all or bool(_ABOUT_THE_ANSWER.match(sentence, end))
-        if _THE_USER.search(sentence[:start]) and self._sources.is_the_users(figure):
+        if self._sources.is_the_users(figure) and _THE_USER.search(sentence[:start]):
             return True
         if figure.value.unit == YEAR_UNIT and self._sources.is_label(figure):
             return True
@@ -140,9 +140,11 @@ class _Reading:
 
     def _is_derived(self, figure: Figure, sentence: str) -> bool:
         """A difference or a median from the table, and worded as one."""
+        if not self._sources.is_computed(figure):
+            return False
         start, end = figure.span
         near = " ".join([*sentence[:start].split()[-4:], figure.text, *sentence[end:].split()[:3]])
-        return self._sources.is_computed(figure) and bool(_COMPARING.search(near))
+        return bool(_COMPARING.search(near))
 
     def _doubt(self, figure: Figure, said_of: Owners, marked: str, sentence: str) -> str | None:
         stating = self._sources.stating(figure)
