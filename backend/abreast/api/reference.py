@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from pydantic import create_model
 from sse_starlette import EventSourceResponse
 
+from abreast.api.completions.shapes import CompletionChunk
 from abreast.api.errors import Error
 from abreast.api.login import COOKIE, METRICS_PATH, PUBLIC_PATHS
 
@@ -49,6 +50,9 @@ class DescribedAPI(FastAPI):
         for path in PUBLIC_PATHS:
             for operation in schema["paths"].get(path, {}).values():
                 operation["security"] = []
+        # FastAPI knows one shape for a response, and a completion may also come as a stream.
+        chunk = CompletionChunk.model_json_schema(ref_template="#/components/schemas/{model}")
+        schema["components"]["schemas"] |= chunk.pop("$defs") | {chunk["title"]: chunk}
         return schema
 
 
@@ -60,7 +64,9 @@ class EventStream(EventSourceResponse):
 
 def binary_responses(description: str, *media_types: str) -> dict[int | str, dict[str, Any]]:
     binary = {"schema": {"type": "string", "format": "binary"}}
-    return {200: {"description": description, "content": dict.fromkeys(media_types, binary)}}
+    parsed = {"schema": {"type": "object"}}
+    content = {kind: parsed if kind == "application/json" else binary for kind in media_types}
+    return {200: {"description": description, "content": content}}
 
 
 def stream_responses(

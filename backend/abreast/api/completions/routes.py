@@ -10,6 +10,7 @@ from abreast.api.completions.reply import chunks, completion, encoded
 from abreast.api.completions.request import CompletionRequest
 from abreast.api.completions.shapes import MODEL, Completion, ModelCard, ModelList
 from abreast.api.parameters import Owner, TheApp
+from abreast.api.reference import EventStream
 from abreast.api.slow import event_stream, slowly
 from abreast.app import App
 from abreast.chat.events import Event
@@ -18,10 +19,12 @@ from abreast.errors import NotFoundError
 
 router = APIRouter(prefix="/v1", tags=["openai"], route_class=OpenAIRoute)
 
-_REPLY = (
-    "A chat completion. With `stream`, unnamed server-sent events instead: OpenAI's "
-    "`chat.completion.chunk` objects, and then `[DONE]`."
-)
+_CHUNK = {"$ref": "#/components/schemas/CompletionChunk"}
+_REPLY = {
+    "description": "A chat completion. With `stream`, unnamed server-sent events instead: "
+    "OpenAI's `chat.completion.chunk` objects, and then `[DONE]`.",
+    "content": {EventStream.media_type: {"schema": _CHUNK}},
+}
 
 
 @router.get("/models")
@@ -38,7 +41,7 @@ def get_model(model: str) -> ModelCard:
     return ModelCard()
 
 
-@router.post("/chat/completions", response_model=Completion, response_description=_REPLY)
+@router.post("/chat/completions", response_model=Completion, responses={200: _REPLY})
 async def complete(app: TheApp, owner: Owner, body: CompletionRequest) -> Completion | Response:
     """Answers the last message from the library, as OpenAI's API would. Nothing is saved."""
     get_model(body.model)
