@@ -1,5 +1,6 @@
 """Every error leaves as `{detail, code}`."""
 
+import errno
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -26,6 +27,7 @@ _REMEDIES = {
     405: "This address does not take that method. /openapi.json lists the routes.",
 }
 _FAULTS_SHOWN = 3
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Error(BaseModel):
@@ -64,6 +66,8 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
 
 
 async def _refused(request: Request, error: HTTPException) -> JSONResponse:
+    if full := _disk_full(error.__cause__):  # FastAPI blames the request for it.
+        return full
     status = error.status_code
     code = _CODES.get(status, HTTPStatus(status).name.lower())
     return error_response(status, _REMEDIES.get(status, error.detail), code, error.headers)
@@ -71,5 +75,18 @@ async def _refused(request: Request, error: HTTPException) -> JSONResponse:
 
 async def _unexpected(request: Request, error: Exception) -> JSONResponse:
     """Starlette raises the error again afterwards, and the server logs it."""
+    if full := _disk_full(error):
+        return full
     detail = "Something went wrong in the server. Try again; the server's log has the cause."
     return error_response(500, detail, "internal_error")
+
+
+def _disk_full(error: BaseException | None) -> JSONResponse | None:
+    """The stores report this themselves, but an upload first goes to a temporary file."""
+    if not (isinstance(error, OSError) and error.errno in _NO_ROOM):
+        return None
+    detail = (
+        f"The server could not write a file: {error.strerror}. "
+        "Check the free space of its data folder and its temporary folder."
+    )
+    return error_response(503, detail, "storage_unavailable")

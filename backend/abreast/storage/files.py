@@ -12,6 +12,7 @@ from abreast.errors import UnavailableError
 
 _ORIGINAL = "original"
 _WORKING_COPY = "working.pdf"
+_DRAFT = "draft-"
 
 
 class FileStore:
@@ -28,11 +29,25 @@ class FileStore:
         return working_copy if working_copy.exists() else original
 
     def save_original(self, owner: str, document_id: str, content: BinaryIO) -> None:
-        path = self.original(owner, document_id)
+        with self.new_file(owner, document_id, _ORIGINAL) as file:
+            shutil.copyfileobj(content, file)
+
+    @contextmanager
+    def new_file(self, owner: str, document_id: str, name: str) -> Iterator[BinaryIO]:
+        """It gets its name, durably, if the block ends well."""
+        path = self.original(owner, document_id).with_name(name)
         with self._replacing(path) as draft:
-            path.parent.mkdir(parents=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
-                shutil.copyfileobj(content, file)
+                yield file
+
+    def all(self, owner: str, document_id: str) -> list[Path]:
+        """A document's finished files."""
+        try:
+            paths = sorted(self.original(owner, document_id).parent.iterdir())
+        except FileNotFoundError:
+            return []
+        return [path for path in paths if not path.name.startswith((_DRAFT, "."))]
 
     @contextmanager
     def new_working_copy(self, owner: str, document_id: str) -> Iterator[Path]:
@@ -60,14 +75,14 @@ class FileStore:
 
     @contextmanager
     def _replacing(self, path: Path) -> Iterator[Path]:
-        draft = path.with_name(f"draft-{uuid4().hex}")
+        draft = path.with_name(_DRAFT + uuid4().hex)
         try:
             yield draft
-            _sync(draft)
+            sync(draft)
             draft.replace(path)
             # A new name is durable only once the folder that holds it is.
             for folder in (path.parent, path.parent.parent, self._root):
-                _sync(folder)
+                sync(folder)
         except OSError as error:
             raise UnavailableError(
                 f"The file could not be stored: {error.strerror}. "
@@ -79,7 +94,7 @@ class FileStore:
                 draft.unlink()
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

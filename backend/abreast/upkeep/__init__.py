@@ -1,0 +1,1 @@
+"""Backing up a library, restoring it, and rebuilding its vectors."""
