@@ -20,7 +20,7 @@ def test_one_account_follows_another_and_a_revoked_key_leads_back(open_app, brow
 
     page.get_by_role("link", name="Sign in").click()
     sign_in(page, "abk_wrong")
-    expect(page.get_by_role("alert")).to_contain_text("The key is wrong")
+    expect(page.locator("form").get_by_role("alert")).to_contain_text("The key is wrong")
     sign_in(page, ann.key)
     expect(account).to_contain_text("ann")
     for tab in (app, other_tab):

@@ -1,7 +1,10 @@
 """The path for a GPU, on PyTorch's CPU device."""
 
+import socket
+
 import pytest
 import torch
+from huggingface_hub import close_session
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,6 +29,21 @@ def test_padding_does_not_move_the_readers_answers():
     texts = ["The rent is $900 a month.", "Each month the rent is $1,250 in all."]
     spans = [reading.best for reading in reader.read("What is the rent?", texts)]
     assert "900" in texts[0][slice(*spans[0])] and "1,250" in texts[1][slice(*spans[1])]
+
+
+@pytest.mark.parametrize("role", [Role.EMBEDDER, Role.RERANKER])
+def test_a_downloaded_model_is_opened_without_the_network(role, monkeypatch):
+    source, tried = Source(role, getattr(Settings(), f"{role}_model")), []
+    open_on_device(source, "cpu")
+
+    def refuse(*address, **_):
+        tried.append(address)
+        raise OSError("no network")
+
+    close_session()  # Or a connection that is still open would be used.
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    open_on_device(source, "cpu")
+    assert tried == []
 
 
 def test_a_missing_gpu_is_named(monkeypatch):

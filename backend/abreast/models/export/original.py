@@ -1,6 +1,7 @@
 """Loads a model as its makers published it, as a module with one output."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,8 +58,11 @@ class Original:
 
 
 def fetch(source: Source) -> Original:
+    """A model that was downloaded before is loaded without a word to the hub."""
     try:
-        return _load(source)
+        with suppress(OSError, ValueError):
+            return _load(source, offline=True)
+        return _load(source, offline=False)
     except ValueError as error:
         raise unfit(source, first_line(error)) from error
     except Exception as error:  # The hub, its HTTP client and each file format have their own.
@@ -82,16 +86,18 @@ def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
 
 
-def _load(source: Source) -> Original:
+def _load(source: Source, offline: bool) -> Original:
     """Raises ValueError if the model cannot fill the role, and OSError if it cannot be had."""
     load = _embedder if source.role is Role.EMBEDDER else _classifier
-    model, tokenizer, manifest = load(source)
+    model, tokenizer, manifest = load(source, offline)
     inputs = INPUTS if INPUTS[2] in tokenizer.model_input_names else INPUTS[:2]
     return Original(Head(source.role, model).eval(), inputs, tokenizer.backend_tokenizer, manifest)
 
 
-def _embedder(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
-    model = SentenceTransformer(source.location, device="cpu", model_kwargs=dict(TRACEABLE))
+def _embedder(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Manifest]:
+    model = SentenceTransformer(
+        source.location, device="cpu", local_files_only=offline, model_kwargs=dict(TRACEABLE)
+    )
     default = model.prompts.get(model.default_prompt_name or "") or ""
     query = model.prompts.get("query") or default
     passage = next(filter(None, map(model.prompts.get, ("document", "passage", "corpus"))), default)
@@ -107,10 +113,12 @@ def _embedder(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
     return model, model.tokenizer, manifest
 
 
-def _classifier(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
+def _classifier(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Manifest]:
     reads = source.role is Role.READER
     kind = AutoModelForQuestionAnswering if reads else AutoModelForSequenceClassification
-    model, report = kind.from_pretrained(source.location, output_loading_info=True, **TRACEABLE)
+    model, report = kind.from_pretrained(
+        source.location, output_loading_info=True, local_files_only=offline, **TRACEABLE
+    )
     if report["missing_keys"]:
         # The library fills the gap with random weights, which would answer at random.
         raise ValueError(
@@ -121,7 +129,7 @@ def _classifier(source: Source) -> tuple[torch.nn.Module, Any, Manifest]:
         raise ValueError(f"it gives {len(labels)} scores for a pair, not one")
     if source.role is Role.ENTAILMENT and sorted(labels) != sorted(LABELS):
         raise ValueError(f"its labels are {', '.join(labels)}, not {', '.join(sorted(LABELS))}")
-    tokenizer = AutoTokenizer.from_pretrained(source.location)
+    tokenizer = AutoTokenizer.from_pretrained(source.location, local_files_only=offline)
     manifest = Manifest(
         id=_identify(source, model),
         max_tokens=min(tokenizer.model_max_length, _positions(model)),

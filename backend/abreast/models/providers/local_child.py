@@ -20,15 +20,24 @@ class _Writer:
         self._requests = requests
 
     def load(self, name: str) -> None:
+        """A model that was downloaded before is loaded without a word to the hub."""
+        try:
+            self._load(name, offline=True)
+        except (OSError, ValueError):
+            self._load(name, offline=False)
+
+    def _load(self, name: str, offline: bool) -> None:
         import torch
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
         name = str(folder) if (folder := Path(name).expanduser()).is_dir() else name
         device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(name)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(name, local_files_only=offline)
         # Half precision is several times slower on most CPUs.
         precision = "auto" if device == "cuda" else torch.float32
-        self._model: Any = AutoModelForCausalLM.from_pretrained(name, dtype=precision)
+        self._model: Any = AutoModelForCausalLM.from_pretrained(
+            name, dtype=precision, local_files_only=offline
+        )
         self._model.to(device)
 
     def write(self, request: int, messages: list[dict[str, str]], max_tokens: int) -> None:
