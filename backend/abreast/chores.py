@@ -11,7 +11,7 @@ Chore = Callable[[], None]
 Key = TypeVar("Key", bound=Hashable)
 
 PATIENCE = 6
-"""Rounds without a sign of life, after which a process or a job counts as dead."""
+"""Rounds without a sign of life, after which a process counts as dead."""
 _FIRST_SECONDS = 1.0
 """The first round comes this soon, but does not hold up the start."""
 _STOP_SECONDS = 2
@@ -61,10 +61,11 @@ class Chores:
 class Standstill(Generic[Key]):
     """Counts rounds rather than seconds, so that no two machines' clocks need agree."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience: int = PATIENCE) -> None:
+        self._patience = patience
         self._rounds: dict[Key, int] = {}
 
     def among(self, keys: Iterable[Key]) -> list[Key]:
         """Call it once a round. Gives the keys that have not changed for too long."""
         self._rounds = {key: self._rounds.get(key, -1) + 1 for key in keys}
-        return [key for key, rounds in self._rounds.items() if rounds >= PATIENCE]
+        return [key for key, rounds in self._rounds.items() if rounds >= self._patience]

@@ -87,7 +87,7 @@ class Jobs:
         self._worker_id = worker_id
         self._queues: list[JobQueue[...]] = []
         self._running: set[str | None] = set()
-        self._stranded = Standstill[str]()
+        self._stranded = Standstill[str](patience=1)
         if isinstance(location, Path):
             location = URL.create("sqlite", database=str(location))
         self._url = location.render_as_string(hide_password=False)
