@@ -1,35 +1,28 @@
 // One grid: its cells as they stream in, and the changes made to it.
 
 import * as api from "../api.js";
+import { Followed } from "./followed.js";
 import { library } from "./library.js";
-import { Store } from "./store.js";
 
-const RECONNECT_MS = 3000;
-
-export class Grid extends Store {
+export class Grid extends Followed {
   /** The server's description: title, documents, aspects and progress. Null until it has come. */
   about = null;
-  /** Why the grid cannot be followed just now, if it cannot. */
-  problem = null;
   #cells = new Map();
   #summaries = new Map();
-  #signal;
-  #following = null;
   #amending = Promise.resolve();
 
   /** Follows the grid until `signal` is aborted. */
   constructor(id, signal) {
-    super();
+    super(signal);
     this.id = id;
-    this.#signal = signal;
     // A document that is deleted or retried changes the grid, even one that is done.
     let seen = "";
     library.subscribe(() => {
       const states = this.about?.documents.map(({ id }) => stateOf(library.get(id))).join();
-      if (states && states !== seen && this.#disagreesWithLibrary()) this.#follow();
+      if (states && states !== seen && this.#disagreesWithLibrary()) this.follow();
       seen = states;
     }, signal);
-    this.#follow();
+    this.follow();
   }
 
   /** `{aspect, cell, reviewed, warning}`, or undefined for a cell that has not been read. */
@@ -53,12 +46,12 @@ export class Grid extends Store {
 
   async change(changes) {
     await api.changeGrid(this.id, changes);
-    this.#follow();
+    this.follow();
   }
 
   async retry() {
     await api.retryGrid(this.id);
-    this.#follow();
+    this.follow();
   }
 
   /** Changes go one after another, so that an older summary never replaces a newer one. */
@@ -78,38 +71,17 @@ export class Grid extends Store {
     );
   }
 
-  async #follow() {
-    this.#following?.abort();
-    this.#following = new AbortController();
-    const signal = AbortSignal.any([this.#signal, this.#following.signal]);
-    while (!signal.aborted && !(await this.#read(signal))) {
-      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+  async read(signal) {
+    for await (const { event, data } of api.followGrid(this.id, signal)) {
+      if (event === "done") return true;
+      if (event === "error") throw new api.ApiError(data.detail, data.code === "grid_not_found" ? 404 : 0);
+      if (data.is_whole) for (const known of [this.#cells, this.#summaries]) known.clear();
+      this.about = data.grid;
+      this.problem = null;
+      this.#keep(data.cells, data.summaries);
+      this.notify();
     }
-  }
-
-  /** Resolves to false if the stream broke off, and is worth another try. */
-  async #read(signal) {
-    try {
-      for await (const { event, data } of api.followGrid(this.id, signal)) {
-        if (event === "done") return true;
-        if (event === "error") return this.#fail(data.detail, data.code === "grid_not_found");
-        if (data.is_whole) for (const known of [this.#cells, this.#summaries]) known.clear();
-        this.about = data.grid;
-        this.problem = null;
-        this.#keep(data.cells, data.summaries);
-        this.notify();
-      }
-    } catch (error) {
-      if (signal.aborted) return true;
-      if (error instanceof api.ApiError) return this.#fail(error.message, error.status === 404);
-    }
-    return this.#fail("The connection to the server broke off. Trying again…", false);
-  }
-
-  #fail(problem, isFinal) {
-    this.problem = problem;
-    this.notify();
-    return isFinal;
+    return false;
   }
 
   #keep(entries, summaries) {

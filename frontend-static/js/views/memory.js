@@ -6,7 +6,7 @@ import { confirmDelete, promptText } from "../ui/dialog.js";
 import { fill, h, keyedList, setText } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 import { count } from "../ui/words.js";
-import { drawerButton } from "./drawer.js";
+import { framed } from "./frame.js";
 
 const TITLE = "Memory";
 const LONGEST = 1000;
@@ -17,11 +17,11 @@ const ENDINGS = { superseded: "Replaced", edited: "Edited", merged: "Merged" };
 
 export function memoryView(signal) {
   const memories = new Memories();
-  const about = h("p.memory-note");
-  const outcome = h("p.memory-note", { role: "status" });
+  const about = h("p.view-note");
+  const outcome = h("p.view-note", { role: "status" });
   const size = h("h3.eyebrow");
   const list = h("ul.memory-list", { "aria-label": "Memories", tabindex: -1 });
-  const empty = h("p.memory-empty", {}, "Nothing is remembered yet.");
+  const empty = h("p.view-empty", {}, "Nothing is remembered yet.");
   const showMemories = keyedList(list, ({ id }) => id, () => memoryRow(edit, remove));
   const toggle = h("input", {
     type: "checkbox",
@@ -94,7 +94,7 @@ export function memoryView(signal) {
   }
 
   const body = h(
-    "div.memory-body",
+    "div.view-body",
     { hidden: true },
     h(
       "header.memory-heading",
@@ -105,7 +105,7 @@ export function memoryView(signal) {
     about,
     form,
     outcome,
-    h("div.memory-bar", {}, size, tools),
+    h("div.view-bar", {}, size, tools),
     list,
     empty,
   );
@@ -122,10 +122,8 @@ export function memoryView(signal) {
     body.hidden = false;
   }, signal);
   memories.load().catch(report);
-  document.title = `${TITLE} · Abreast`;
 
-  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE));
-  return { node: h("div.memory", {}, header, h("div.memory-scroll", {}, body)) };
+  return { node: framed(TITLE, body) };
 }
 
 function memoryRow(edit, remove) {

@@ -8,7 +8,7 @@ import { fill, h, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { announce } from "../ui/notices.js";
 import { count } from "../ui/words.js";
-import { drawerButton } from "./drawer.js";
+import { framed } from "./frame.js";
 import { renderMarkdown } from "./markdown.js";
 import { statisticsView } from "./statistics.js";
 
@@ -23,9 +23,9 @@ const MOST_CONCEPTS = 12;
 export function reviewView(signal) {
   const reviews = new Reviews();
   const statistics = h("div");
-  const outcome = h("p.review-note", { role: "status" });
+  const outcome = h("p.view-note", { role: "status" });
   const list = h("ul.review-list", { "aria-label": "Paragraphs", tabindex: -1 });
-  const empty = h("p.review-empty");
+  const empty = h("p.view-empty");
   const more = h("button.button", { onclick: () => reviews.load({ more: true }) }, "Show older");
   const tabs = Object.keys(STATUSES).map((status) =>
     h("button.text-button", { value: status, onclick: () => reviews.load({ status }) }),
@@ -49,13 +49,13 @@ export function reviewView(signal) {
   }
 
   const body = h(
-    "div.review-body",
+    "div.view-body",
     { hidden: true },
     h("h2.question", {}, "Flagged and hidden paragraphs"),
-    h("p.review-note", {}, "Keep one to show it in its saved answer or report, or drop it to hide it."),
+    h("p.view-note", {}, "Keep one to show it in its saved answer or report, or drop it to hide it."),
     statistics,
     h(
-      "div.review-bar",
+      "div.view-bar",
       {},
       h("div.review-tabs", { role: "group", "aria-label": "Show" }, tabs),
       h("button.button.small", { onclick: () => resolveClear().catch(report) }, "Resolve clear cases"),
@@ -82,10 +82,8 @@ export function reviewView(signal) {
     body.hidden = false;
   }, signal);
   reviews.load();
-  document.title = `${TITLE} · Abreast`;
 
-  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE));
-  return { node: h("div.review", {}, header, h("div.review-scroll", {}, body)) };
+  return { node: framed(TITLE, body) };
 }
 
 function entryView(entry, rule) {
@@ -108,7 +106,7 @@ function entryView(entry, rule) {
       h("span", {}, `${Math.round(decision.similarity * 100)}% similar`),
     ),
     h("div.review-pair", {}, side("This paragraph", [text]), side("Said before", earlier)),
-    h("p.review-note", {}, decision.reason, concepts(decision.analysis.novel_concepts)),
+    h("p.view-note", {}, decision.reason, concepts(decision.analysis.novel_concepts)),
     h(
       "footer",
       {},

@@ -5,7 +5,7 @@ import { gridRoute } from "../../routes.js";
 import { report } from "../../state/problems.js";
 import { fill, h } from "../../ui/dom.js";
 import { count, day } from "../../ui/words.js";
-import { drawerButton } from "../drawer.js";
+import { framed } from "../frame.js";
 import { aspectsField, documentsField } from "./fields.js";
 
 const TITLE = "Grids";
@@ -39,17 +39,15 @@ export function gridsView(signal) {
   }
 
   api.listGrids().then(showSaved, report);
-  document.title = `${TITLE} · Abreast`;
   const body = h(
-    "div.review-body",
+    "div.view-body",
     {},
     saved,
     h("h2.question", {}, "New grid"),
-    h("p.review-note", {}, "A row for each document and a column for each aspect."),
+    h("p.view-note", {}, "A row for each document and a column for each aspect."),
     h("form", { onsubmit }, h("div.grid-fields", {}, documents.node, aspects.node), start),
   );
-  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE));
-  return { node: h("div.review", {}, header, h("div.review-scroll", {}, body)) };
+  return { node: framed(TITLE, body) };
 }
 
 function savedGrid({ id, title, documents, aspects, status, created_at }) {

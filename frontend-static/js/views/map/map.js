@@ -5,8 +5,8 @@ import { LibraryMap } from "../../state/map.js";
 import { h, setText } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { count } from "../../ui/words.js";
-import { drawerButton } from "../drawer.js";
 import { pickFiles } from "../files.js";
+import { titledHeader } from "../frame.js";
 import { listView } from "./list.js";
 import { panelView } from "./panel.js";
 import { plotView } from "./plot.js";
@@ -33,8 +33,7 @@ export function mapView(signal) {
   map.subscribe(update, signal);
   update();
 
-  document.title = `${TITLE} · Abreast`;
-  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE), status);
+  const header = titledHeader(TITLE, status);
   return { node: h("div.map", {}, header, tools, warnings, body, empty) };
 }
 

@@ -8,7 +8,7 @@ import { fill, h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { toast } from "../../ui/notices.js";
 import { count, day } from "../../ui/words.js";
-import { drawerButton } from "../drawer.js";
+import { framed } from "../frame.js";
 import { documentsField } from "../grid/fields.js";
 
 const TITLE = "Reports";
@@ -59,19 +59,17 @@ export function reportsView(signal) {
   }
 
   api.listReports().then(showSaved, report);
-  document.title = `${TITLE} · Abreast`;
   const asking = h("fieldset.report-question", {}, h("legend.eyebrow", {}, "Question"), question);
   const body = h(
-    "div.review-body",
+    "div.view-body",
     {},
     h("h2.question", {}, "New report"),
-    h("p.review-note", {}, "A long, cited answer in chapters. You can leave the page while it is written."),
+    h("p.view-note", {}, "A long, cited answer in chapters. You can leave the page while it is written."),
     h("form", { onsubmit }, h("div.grid-fields", {}, asking, documents.node), start),
     saved,
   );
-  const header = h("header.view-header", {}, drawerButton(), h("h1", {}, TITLE));
   return {
-    node: h("div.review", {}, header, h("div.review-scroll", {}, body)),
+    node: framed(TITLE, body),
     shown: () => isProposed && question.focus(),
   };
 }
