@@ -122,7 +122,8 @@ class AccountStore:
         with self._database.transaction() as session:
             if name is not None:
                 query = query.where(KeyRow.owner == _owner_of(session, name))
-            return [Key(*columns) for columns in session.execute(query)]
+            rows = session.execute(query)
+            return [Key(id, of, label, made) for id, of, label, made in rows if of]
 
     def revoke(self, id: str) -> None:
         """The sessions that were made with the key go with it."""
@@ -157,8 +158,8 @@ class AccountStore:
     def _caller(self, key: ColumnElement[bool]) -> Caller | None:
         query = select(KeyRow.owner, AccountRow.name, KeyRow.id).join_from(KeyRow, AccountRow)
         with self._database.transaction() as session:
-            found = session.execute(query.where(key, AccountRow.name.is_not(None))).first()
-        return Caller(*found) if found else None
+            found = session.execute(query.where(key)).first()
+        return Caller(found.owner, found.name, found.id) if found and found.name else None
 
 
 def _owner_of(session: Session, name: str) -> str:

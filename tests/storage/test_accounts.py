@@ -1,0 +1,42 @@
+from datetime import timedelta
+
+import pytest
+
+from abreast.errors import ConflictError
+from abreast.storage.accounts import AccountStore, Caller
+from abreast.storage.documents import DocumentStore
+from abreast.storage.tables import now
+
+
+@pytest.fixture
+def store(database):
+    store = AccountStore(database)
+    for name in ("ann", "bob"):
+        store.add(name, f"{name}s")
+        store.add_key(name, f"{name}-key", f"{name}-digest", "")
+    return store
+
+
+def test_a_session_lasts_until_it_expires_or_its_key_is_revoked(store):
+    ann = store.by_key("ann-digest")
+    assert ann == Caller("anns", "ann", "ann-key")
+    store.add_session(ann, "open", now() + timedelta(hours=1))
+    store.add_session(ann, "expired", now())
+    assert (store.by_session("open"), store.by_session("expired")) == (ann, None)
+    store.revoke("ann-key")
+    assert (store.by_session("open"), store.by_key("ann-digest")) == (None, None)
+    assert [key.account for key in store.keys()] == ["bob"]
+
+
+def test_a_name_is_given_once(store):
+    with pytest.raises(ConflictError, match="already an account"):
+        store.take_over("ann", "local")
+
+
+def test_erasing_a_library_leaves_the_others(store, database):
+    documents = DocumentStore(database)
+    for owner in ("anns", "bobs"):
+        documents.add(owner, f"{owner}-lease", "Lease.pdf", "same")
+    store.erase(store.remove("ann"))
+    assert [(a.name, a.documents, a.keys) for a in store.all()] == [("bob", 1, 1)]
+    assert documents.leftovers() == [("anns", "anns-lease")] and store.any()
