@@ -8,12 +8,12 @@ from uuid import uuid4
 
 from abreast.chat.amendments import ANSWER
 from abreast.chat.answers import Answerer
-from abreast.chat.events import Event, event, saved_markdown
+from abreast.chat.events import ANSWER_FAILED, Event, event, saved_markdown
 from abreast.chat.history import History, history_of
 from abreast.chat.redlining import redline_asked, redline_events, redline_route
 from abreast.chat.remembering import Recalled, Remembering, question_in
 from abreast.chat.written import with_usage
-from abreast.compare.rows import columns_of
+from abreast.compare.columns import columns_of
 from abreast.errors import (
     AbreastError,
     ConflictError,
@@ -93,8 +93,8 @@ class Chats:
             events.append(event("error", detail=error.message, code=error.code))
         except Exception:
             log.exception("An answer failed")
-            status, detail = "failed", "The answer failed. The server's log has the cause."
-            events.append(event("error", detail=detail, code="internal_error"))
+            status = "failed"
+            events.append(event("error", detail=ANSWER_FAILED, code="internal_error"))
         finally:
             stored = [StoredEvent(happened.name, happened.data) for happened in events]
             try:

@@ -9,6 +9,8 @@ from pydantic import JsonValue, TypeAdapter
 from abreast.overlap.decision import Checked
 from abreast.writing.markup import UNVERIFIED
 
+ANSWER_FAILED = "The answer failed. The server's log has the cause."
+
 
 @dataclass(frozen=True)
 class Event:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from abreast.chat import evidence
 from abreast.chat.material import Material
+from abreast.compare.columns import columns_of
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Column
-from abreast.compare.rows import columns_of, found_cells
+from abreast.compare.rows import found_cells
 from abreast.errors import Notice
 from abreast.models.reader import Reader
 from abreast.questions.question import Question

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from abreast.chat.events import Event, event
-from abreast.compare.rows import columns_of
+from abreast.compare.columns import columns_of
 from abreast.questions.changes import changes_asked
 from abreast.questions.question import Question, Route
 from abreast.redline.alignment import align

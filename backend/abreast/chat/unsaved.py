@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pydantic import TypeAdapter
 
 from abreast.chat.chats import Chats
-from abreast.chat.events import Event, event
+from abreast.chat.events import ANSWER_FAILED, Event, event
 from abreast.chat.history import History
 from abreast.chat.written import with_usage
 from abreast.compare.comparison import Column
@@ -103,8 +103,7 @@ def _with_text(
         raise
     except Exception as error:
         log.exception("An answer failed")
-        detail = "The answer failed. The server's log has the cause."
-        raise AbreastError(detail, "internal_error") from error
+        raise AbreastError(ANSWER_FAILED, "internal_error") from error
 
 
 class _Text:

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from abreast.compare.cells.reader import CellReader
+from abreast.compare.columns import columns_of
 from abreast.compare.comparison import Cell, Comparison, Match, Row
 from abreast.compare.discovery import discover, unpaired_cells
 from abreast.compare.findings import Finder, Finding
 from abreast.compare.model_cells import ModelCellReader
 from abreast.compare.pairing import Cluster, cluster
-from abreast.compare.rows import columns_of, evenly, has_clauses, with_periods_noted_once
+from abreast.compare.rows import has_clauses, with_periods_noted_once
 from abreast.compare.sections import Section, passage_section
 from abreast.compare.similarity import Similarity, same_row_score
 from abreast.compare.subtopics import subtopics
+from abreast.compare.turns import evenly
 from abreast.config import Settings
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary

@@ -34,6 +34,17 @@ def cell_value(cell: Cell) -> Value | None:
     return Value(_kind(cell.unit), cell.value, cell.unit, cell.per, cell.qualifier, cell.range)
 
 
+def with_value(cell: Cell, value: Value) -> Cell:
+    return replace(
+        cell,
+        value=value.magnitude,
+        unit=value.unit,
+        per=value.per,
+        qualifier=value.qualifier,
+        range=value.range,
+    )
+
+
 def found_value(cell: Cell) -> Value | None:
     return cell_value(cell) if cell.status == "found" else None
 

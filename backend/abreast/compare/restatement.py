@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 from weakref import WeakKeyDictionary
 
+from abreast.compare.columns import columns_of
 from abreast.compare.comparison import Cell
 from abreast.compare.differences import difference, wording
 from abreast.compare.periods import period_of
-from abreast.compare.rows import columns_of
 from abreast.retrieval.index import DocumentIndex
 
 ROUNDING = 0.05

@@ -1,21 +1,14 @@
 """From cells to a row, with its difference or its spread."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from string import ascii_uppercase
-from typing import TypeVar
 
-from abreast.compare.comparison import Cell, Column, Difference, Row
+from abreast.compare.comparison import Cell, Difference, Row
 from abreast.compare.differences import difference, notes, period_note, wording
 from abreast.compare.edits import edits, full_text, substance
 from abreast.compare.magnitudes import in_common_units
 from abreast.compare.periods import period_of
 from abreast.compare.spread import spread
-from abreast.questions.names import display_names
-from abreast.retrieval.index import DocumentIndex
-
-T = TypeVar("T")
 
 CLAUSE_WORDS = 8
 """From this length a text cell is the start of a clause, not a name."""
@@ -63,31 +56,6 @@ def with_periods_noted_once(rows: Sequence[Row]) -> list[Row]:
         if period_note(row.cells):
             seen.add(periods)
     return kept
-
-
-def evenly(items: Sequence[T], owner: Callable[[T], str]) -> list[T]:
-    """Each document's first, then each one's second, so that a cut leaves some of each."""
-    turns: Counter[str] = Counter()
-
-    def turn(item: T) -> int:
-        turns[owner(item)] += 1
-        return turns[owner(item)]
-
-    return sorted(items, key=turn)
-
-
-def columns_of(documents: Sequence[DocumentIndex]) -> tuple[Column, ...]:
-    named = zip(documents, display_names(documents), strict=True)
-    return tuple(Column(d.id, name, tag_of(n)) for n, (d, name) in enumerate(named))
-
-
-def tag_of(position: int) -> str:
-    return f"Doc{_letters(position)}"
-
-
-def _letters(position: int) -> str:
-    rest, last = divmod(position, len(ascii_uppercase))
-    return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]
 
 
 def _difference(first: Cell, second: Cell) -> Difference:

@@ -14,6 +14,7 @@ from abreast.errors import InvalidError
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.schema import Comparative, Entry, GlossaryFile, Topic
 from abreast.text import located_terms, singular, stem, terms, words
+from abreast.values.units import BASES
 from abreast.values.value import Kind
 
 Key = tuple[str, ...]
@@ -23,7 +24,6 @@ LONGEST_NAME = 10
 
 _YEAR = re.compile(r"(?:\b(?:in|for|of|during)\s+)?\b(?:fiscal\s+|FY\s?)?((?:19|20)\d\d)\b", re.I)
 _AFTER_HEAD = re.compile(r"\s(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
-_BASES = {"weekly": "week", "monthly": "month", "annual": "year", "yearly": "year"}
 _FILLER = frozenset({"the", "of", "and", "s"})
 
 
@@ -120,8 +120,8 @@ class Glossary:
         year = int(dated[1]) if dated and phrase != text else None
         basis, _, rest = phrase.partition(" ")
         title, per = self._title_of(phrase), None
-        if not title and basis.lower() in _BASES and (title := self._title_of(rest)):
-            per = _BASES[basis.lower()]
+        if not title and basis.lower() in BASES and (title := self._title_of(rest)):
+            per = BASES[basis.lower()]
         if title is None:
             return self._unlisted(text, phrase, year)
         entry = self._entries[title]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from abreast.compare.comparison import NOT_STATED, Cell
-from abreast.compare.magnitudes import cell_value
+from abreast.compare.magnitudes import cell_value, with_value
 from abreast.errors import InvalidError
 from abreast.values.display import show
 from abreast.values.figures import read_figure
@@ -58,15 +58,7 @@ def _typed(reading: Cell, text: str, usual: Value | None) -> Cell:
         value = typed  # Nothing is filled in: the words may be the basis, as in "$30,000 total".
     else:
         return cell
-    return replace(
-        cell,
-        text=text if value == typed else show(value),
-        value=value.magnitude,
-        unit=value.unit,
-        per=value.per,
-        qualifier=value.qualifier,
-        range=value.range,
-    )
+    return with_value(replace(cell, text=text if value == typed else show(value)), value)
 
 
 def _alone(text: str) -> Value | None:

@@ -34,6 +34,7 @@ LOWER = _set("lower lowest smaller smallest shorter shortest less least fewer fe
 LOWER |= _set("earlier earliest sooner soonest slower slowest")
 BETTER = _set("better best worse worst stronger strongest weaker weakest safer safest riskier")
 BETTER |= _set("riskiest stricter strictest preferable superior")
+GRADES = HIGHER | LOWER | BETTER
 
 COMPARING = _set(
     """compare compares compared comparing comparison comparisons comparative versus vs differ
@@ -109,4 +110,4 @@ VAGUE = _set(
 )
 """Words that name no aspect by themselves."""
 
-NOT_NAMES = GRAMMAR | COMPARING | HIGHER | LOWER | BETTER
+NOT_NAMES = GRAMMAR | COMPARING | GRADES

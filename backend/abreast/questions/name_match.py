@@ -19,7 +19,7 @@ SHORTEST_ABBREVIATION = 3
 
 _DETERMINERS = frozenset({"the", "this", "that", "each", "either", "which", "any", "every"})
 BEFORE_LABEL = frozenset({"version", "number", "no", "fy", "fiscal"})
-_GRADED = language.HIGHER | language.LOWER | language.BETTER | {"comparison", "difference"}
+_GRADED = language.GRADES | {"comparison", "difference"}
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,6 @@ from abreast.text import STOP_WORDS, Span, stem
 # "Net cash provided by (used in) operating activities" is about as long as a phrase gets.
 LONGEST_PHRASE = 9
 
-_GRADES = language.HIGHER | language.LOWER | language.BETTER
-
 
 class Wording:
     """Spans count tokens, not characters."""
@@ -82,7 +80,7 @@ class Wording:
             return "YEAR"
         if at in self.bound:
             return "TERM"
-        if word in _GRADES:
+        if word in language.GRADES:
             return self._grade(at, at + 1)
         return word if word in ("one", "ones") else self.noun(at) or word
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from abreast.compare.rows import columns_of
+from abreast.compare.columns import columns_of
 from abreast.documents.passage import Citation
 from abreast.redline.alignment import Alignment, Step, align
 from abreast.redline.changes import Change, ChangeKind, Redline, Run, RunKind

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from abreast.compare.columns import columns_of
 from abreast.compare.comparison import Column
-from abreast.compare.rows import columns_of
 from abreast.redline.alignment import Alignment, Step, align
 from abreast.redline.edits import runs_of
 from abreast.redline.version import Version

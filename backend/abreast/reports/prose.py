@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
-from abreast.compare.rows import evenly
+from abreast.compare.turns import evenly
 from abreast.config import Settings
 from abreast.errors import Notice
 from abreast.models.language import LanguageModel

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from abreast.compare.rows import evenly
+from abreast.compare.turns import evenly
 from abreast.config import Settings
 from abreast.errors import Notice, UnavailableError
 from abreast.models.language import LanguageModel, Message

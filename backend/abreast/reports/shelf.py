@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from abreast.compare.rows import columns_of
+from abreast.compare.columns import columns_of
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
 from abreast.library.library import Library
 from abreast.models.cancellation import current_cancellation

@@ -108,3 +108,5 @@ SIZES: dict[str, tuple[str, Fraction]] = {
 """What a unit measures, and how large it is among the units that measure the same."""
 
 TIMES_A_YEAR = {"week": 52, "month": 12, "quarter": 4, "year": 1}
+BASES = {"weekly": "week", "monthly": "month", "annual": "year", "yearly": "year"}
+"""The `per` of a value whose label has such a word, as in "monthly rent"."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 from abreast.documents.passage import Entry, Passage, TableRow
 from abreast.values.figures import Scale, find_scale, read_figure
 from abreast.values.prose import find_values
-from abreast.values.units import MEASURES
+from abreast.values.units import BASES, MEASURES
 from abreast.values.value import YEAR_UNIT, Kind, Value
 
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}share\b|\bEPS\b", re.I)
@@ -18,14 +18,13 @@ _PER_THING = re.compile(
 _SHARES = re.compile(r"\bshares\b", re.I)
 _COUNTED = re.compile(r"\b(?:number of|no\. of|count|employees|headcount|ratio|days)\b", re.I)
 _PERCENT = re.compile(r"%|\bpercent(?:age)?\b", re.I)
-_PER_TIME = {"monthly": "month", "annual": "year", "yearly": "year", "weekly": "week"}
-_TIME = re.compile(rf"\b(?:{'|'.join(_PER_TIME)})\b|\bper (month|year|week)\b", re.I)
+_TIME = re.compile(rf"\b(?:{'|'.join(BASES)})\b|\bper (month|year|week)\b", re.I)
 
 
 def basis_in(label: str) -> str | None:
     """ "Monthly rent" is per month."""
     found = _TIME.search(label)
-    return (found[1] or _PER_TIME[found[0].lower()]).lower() if found else None
+    return (found[1] or BASES[found[0].lower()]).lower() if found else None
 
 
 # Every entry of a table has the same note, and every entry of a row the same label.

@@ -16,7 +16,7 @@ FROM_CONTEXT = 0.05
 
 Terms = frozenset[str]
 
-_ASIDE = re.compile(r"\([^()]*\)")
+ASIDE = re.compile(r"\([^()]*\)")
 _SPAN = re.compile(r"^\d+-(?:day|week|month|year) ", re.I)
 _ABBREVIATION = re.compile(r"\([“\"]?([A-Z&]{2,6})[”\"]?\)\s*$")
 _INCIDENTAL = (
@@ -43,7 +43,7 @@ class _Form(NamedTuple):
 def _forms(label: str) -> tuple[_Form, ...]:
     """Without its asides, with them, and as the abbreviation that it ends with."""
     forms, label = [], _LETTER.sub("", label)
-    for text in dict.fromkeys([_ASIDE.sub(" ", label), label, *_ABBREVIATION.findall(label)]):
+    for text in dict.fromkeys([ASIDE.sub(" ", label), label, *_ABBREVIATION.findall(label)]):
         named = frozenset(term for term in terms(text) if not term[0].isdigit())
         cut, other = _DESCRIPTION.search(text, 3), re.search(_INCIDENTAL, text[3:], re.I)
         described = named.difference(terms(text[: cut.start()])) if cut else frozenset()

@@ -3,6 +3,7 @@
 import re
 
 from abreast.compare.cells.anchors import Anchor
+from abreast.compare.cells.labels import ASIDE
 from abreast.compare.cells.source import Sentence
 from abreast.compare.cells.wanted import Wanted
 from abreast.text import STOP_WORDS, Span, stem, words
@@ -22,7 +23,6 @@ _LINKS = frozenset(
         ),
     )
 )
-_ASIDE = re.compile(r"\([^()]*\)")
 _DEFINED = re.compile(r"""[\w\s,-]{0,25}\((?:[\w\s,]{0,40}\b(?:the|an?) )?["“]$""")
 _WORD_BEFORE = re.compile(r"(?<![’'\w])([^\W\d_]+)[ -]$")
 _WORD_AFTER = re.compile(r"[ -]([^\W\d_]+)")
@@ -73,7 +73,7 @@ def _follows(
                 return False
             if other.value.kind in (Kind.DATE, Kind.COUNT):
                 between = between.replace(sentence.text[other.start : other.end], " ")
-    spoken = [stem(word) for word in words(_ASIDE.sub(" ", between))]
+    spoken = [stem(word) for word in words(ASIDE.sub(" ", between))]
     if re.search(r"[,;]\s*$", between) or is_narrowed(wanted, sentence, anchor):
         return False
     allowed = _LINKS | wanted.own_nouns | wanted.neutral

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.cells.figures import entry_value
-from abreast.compare.cells.labels import label_match
+from abreast.compare.cells.labels import ASIDE, label_match
 from abreast.compare.cells.names import NameFinder
 from abreast.compare.cells.periods import period_end, years_in
 from abreast.compare.cells.source import Source
@@ -133,7 +133,7 @@ def _standing(wanted: Wanted, passage: Passage, row: TableRow) -> float:
         heading, wanted.not_plain
     ):
         points += SIDE_TABLE / 2
-    named = terms(re.sub(r"\([^()]*\)", "", row.label))
+    named = terms(ASIDE.sub("", row.label))
     if len(label) <= 2:
         named += terms(row.section) if not contains(label, wanted.labels) else []
     if contains(named, wanted.avoid) or contains(label + terms(row.section), wanted.not_plain):

@@ -9,6 +9,7 @@ from math import log
 
 from abreast.compare.cells.candidate import Candidate
 from abreast.compare.comparison import NOT_STATED, Cell, Status
+from abreast.compare.magnitudes import with_value
 from abreast.documents.passage import Passage
 from abreast.text import listed
 
@@ -99,16 +100,7 @@ def as_cell(document_id: str, candidate: Candidate, status: Status) -> Cell:
         origin="ocr" if candidate.passage.ocr else "text",
         citation=replace(citation, locator=candidate.locator or citation.locator),
     )
-    if not (value := candidate.value):
-        return cell
-    return replace(
-        cell,
-        value=value.magnitude,
-        unit=value.unit,
-        per=value.per,
-        qualifier=value.qualifier,
-        range=value.range,
-    )
+    return with_value(cell, candidate.value) if candidate.value else cell
 
 
 def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:

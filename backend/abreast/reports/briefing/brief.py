@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from abreast.compare.cells.source import source_of
-from abreast.compare.rows import columns_of
+from abreast.compare.columns import columns_of
 from abreast.reports.briefing.catalogue import kind_of
 from abreast.reports.briefing.focus import focus_of
 from abreast.reports.briefing.sorting import on_topic, spare_on_topic

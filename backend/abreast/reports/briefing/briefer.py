@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from abreast.compare.comparison import Row
-from abreast.compare.rows import evenly, found_cells
+from abreast.compare.rows import found_cells
+from abreast.compare.turns import evenly
 from abreast.glossary.glossary import Glossary
 from abreast.models.fallbacks import collect_fallbacks
 from abreast.models.loading import Models
@@ -39,7 +40,7 @@ ONE_PASS_SECTIONS = 6
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Support:
     passages: tuple[Hit, ...]
     """The relevant ones, best first, from each document in turn."""
     rows: tuple[Row, ...]
@@ -66,7 +67,7 @@ class Briefer:
 
     def evidence(
         self, question: str, plan: SectionPlan, documents: Sequence[DocumentIndex], limit: int = 10
-    ) -> Evidence:
+    ) -> Support:
         """For any plan, a language model's too. `limit` is the most passages."""
         brief, by_id = Brief(question, documents), {d.id: d for d in documents}
         scores = ranked(brief, plan, Said(), self._reranker)
@@ -79,7 +80,7 @@ class Briefer:
         searched = sorted((h for own in found for h in own), key=lambda hit: -hit.score)
         hits = dict.fromkeys([*(hit for hit in searched if hit.score > RELEVANT), *hits])
         passages = evenly(list(hits), lambda hit: hit.document.id)[:limit]
-        return Evidence(tuple(passages), tuple(self._rows.stated(plan.aspects, documents)))
+        return Support(tuple(passages), tuple(self._rows.stated(plan.aspects, documents)))
 
     def section(
         self,

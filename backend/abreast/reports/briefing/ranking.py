@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from abreast.compare.rows import evenly
+from abreast.compare.turns import evenly
 from abreast.errors import UnavailableError
 from abreast.models.fallbacks import fall_back
 from abreast.models.reranker import Reranker
