@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { library } from "./library.js";
-import { report } from "./problems.js";
+import { notifyProblem } from "./problems.js";
 import { Store } from "./store.js";
 
 const CUT_OFF = "The connection was lost before the answer was complete. Ask again.";
@@ -53,7 +53,7 @@ export class Chat extends Store {
       .catch((error) => {
         if (this.#chosen === ids) this.#chosen = before;
         this.notify();
-        report(error);
+        notifyProblem(error);
       });
   }
 

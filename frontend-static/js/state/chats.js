@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { Chat } from "./chat.js";
-import { report } from "./problems.js";
+import { notifyProblem } from "./problems.js";
 import { Store } from "./store.js";
 
 class Chats extends Store {
@@ -29,7 +29,7 @@ class Chats extends Store {
       for (const { id, title } of page.items) this.#retitle(id, title);
       this.notify();
     } catch (error) {
-      report(error);
+      notifyProblem(error);
     }
   }
 
@@ -43,7 +43,7 @@ class Chats extends Store {
         chat.draft = known?.draft ?? "";
         this.#opened.set(id, chat);
       } catch (error) {
-        report(error);
+        notifyProblem(error);
       }
       if (this.opening !== id) return;
     }

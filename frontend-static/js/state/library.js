@@ -1,7 +1,7 @@
 // The user's documents, and the files on their way to becoming documents.
 
 import * as api from "../api.js";
-import { report } from "./problems.js";
+import { notifyProblem } from "./problems.js";
 import { Store } from "./store.js";
 
 // Often enough for a progress bar to look alive; slowly while the server is away.
@@ -37,7 +37,7 @@ class Library extends Store {
       for (const id of known) this.#documents.delete(id);
       this.#keep(documents.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at)));
     } catch (error) {
-      report(error);
+      notifyProblem(error);
     }
   }
 
@@ -108,7 +108,7 @@ class Library extends Store {
       await new Promise((resolve) => setTimeout(resolve, pause));
       const results = await Promise.allSettled(busy().map(({ id }) => this.#refresh(id)));
       const failure = results.find(({ status }) => status === "rejected");
-      if (failure && pause === POLL_MS) report(failure.reason);
+      if (failure && pause === POLL_MS) notifyProblem(failure.reason);
       pause = failure ? POLL_AFTER_FAILURE_MS : POLL_MS;
       this.notify();
     }

@@ -5,7 +5,7 @@ import { Store } from "./store.js";
 export const problems = new Store();
 
 /** Tells the user why a request failed. Anything else is a fault in the page, and is thrown on. */
-export function report(error) {
+export function notifyProblem(error) {
   if (!(error instanceof ApiError)) throw error;
   problems.notify(error.message);
 }

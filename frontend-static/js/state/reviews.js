@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { chats } from "./chats.js";
-import { report } from "./problems.js";
+import { notifyProblem } from "./problems.js";
 import { Store } from "./store.js";
 
 export class Reviews extends Store {
@@ -30,7 +30,7 @@ export class Reviews extends Store {
       this.#next = page.next;
       this.notify();
     } catch (error) {
-      report(error);
+      notifyProblem(error);
     }
   }
 

@@ -2,7 +2,7 @@
 
 import { chatRoute } from "../routes.js";
 import { chats } from "../state/chats.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { confirmDelete, promptText } from "../ui/dialog.js";
 import { h, keyedList, setText } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
@@ -52,10 +52,10 @@ function chatRow({ id }) {
 
 async function renameChat(id, title) {
   const renamed = await promptText("Rename this chat", "Name", title);
-  if (renamed) await chats.rename(id, renamed).catch(report);
+  if (renamed) await chats.rename(id, renamed).catch(notifyProblem);
 }
 
 async function deleteChat(id, title) {
   const consequence = `“${title}” and its answers will be deleted. Its documents stay in the library.`;
-  if (await confirmDelete("Delete this chat?", consequence)) await chats.delete(id).catch(report);
+  if (await confirmDelete("Delete this chat?", consequence)) await chats.delete(id).catch(notifyProblem);
 }

@@ -2,7 +2,7 @@
 
 import { chats } from "../state/chats.js";
 import { library } from "../state/library.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { confirmDelete } from "../ui/dialog.js";
 import { fill, h, keyedList, setText } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -154,7 +154,7 @@ function failure({ id, name, error, error_code }) {
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    library.retry(id, locked ? password.value : undefined).catch(report);
+    library.retry(id, locked ? password.value : undefined).catch(notifyProblem);
     password.value = "";
   };
   const submit = h("button.button.small", {}, locked ? "Unlock" : "Try again");
@@ -178,5 +178,5 @@ function warningList(warnings) {
 async function deleteDocument(id, name) {
   const consequence = `“${name}” will be removed from the library, and its pages will no longer open from earlier answers.`;
   if (await confirmDelete("Delete this document?", consequence))
-    await library.delete(id).catch(report);
+    await library.delete(id).catch(notifyProblem);
 }

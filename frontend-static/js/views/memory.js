@@ -1,7 +1,7 @@
 // The memory page: see, add, edit and delete what is remembered, or switch it off.
 
 import { Memories } from "../state/memories.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { confirmDelete, promptText } from "../ui/dialog.js";
 import { fill, h, keyedList, setText } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
@@ -48,7 +48,7 @@ export function memoryView(signal) {
 
   /** An action resolves to what it has to report, if anything. */
   function run(action) {
-    action().then((said) => setText(outcome, said ?? ""), report);
+    action().then((said) => setText(outcome, said ?? ""), notifyProblem);
   }
 
   async function add() {
@@ -121,7 +121,7 @@ export function memoryView(signal) {
     for (const tool of tools) tool.hidden = !items.length;
     body.hidden = false;
   }, signal);
-  memories.load().catch(report);
+  memories.load().catch(notifyProblem);
 
   return { node: framed(TITLE, body) };
 }

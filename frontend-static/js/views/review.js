@@ -2,7 +2,7 @@
 
 import { REVIEW_EXPORT_URL } from "../api.js";
 import { chatRoute, reportRoute } from "../routes.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { Reviews } from "../state/reviews.js";
 import { fill, h, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -58,7 +58,7 @@ export function reviewView(signal) {
       "div.view-bar",
       {},
       h("div.review-tabs", { role: "group", "aria-label": "Show" }, tabs),
-      h("button.button.small", { onclick: () => resolveClear().catch(report) }, "Resolve clear cases"),
+      h("button.button.small", { onclick: () => resolveClear().catch(notifyProblem) }, "Resolve clear cases"),
       h("a.button.small", { href: REVIEW_EXPORT_URL, download: true }, "Export JSON"),
     ),
     outcome,
@@ -92,7 +92,7 @@ function entryView(entry, rule) {
     source.kind === "report" ? reportRoute(source.id) : source.chat_id && chatRoute(source.chat_id);
   const isFlagged = decision.action === "FLAG";
   const action = (name, to, symbol) =>
-    h("button.button.small", { onclick: () => rule(entry, to, node).catch(report) }, icon(symbol), name);
+    h("button.button.small", { onclick: () => rule(entry, to, node).catch(notifyProblem) }, icon(symbol), name);
   const node = h(
     "li.review-entry",
     { tabindex: -1 },

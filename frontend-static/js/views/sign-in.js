@@ -1,7 +1,7 @@
 // Signing in with a key, and the sidebar's line that names the account.
 
 import { ApiError } from "../api.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { session, signIn, signInUrl, signOut } from "../state/session.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -62,7 +62,7 @@ export function signInView() {
 export function accountView() {
   if (!session.has_accounts) return null;
   const action = session.account
-    ? h("button.text-button", { onclick: () => signOut().catch(report) }, "Sign out")
+    ? h("button.text-button", { onclick: () => signOut().catch(notifyProblem) }, "Sign out")
     : h("a.text-button", { href: signInUrl() }, "Sign in");
   const name = session.account ?? "No account";
   return h("footer.account", {}, icon("person"), h("span", { title: name }, name), action);

@@ -2,7 +2,7 @@
 
 import { getRedline } from "../api.js";
 import { library } from "../state/library.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { versionOffers } from "../state/versions.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
@@ -21,7 +21,7 @@ export function redlineButton(id, other) {
       if (redline.changes.length) openRedline(redline, new Sources([redline.before, redline.after]));
       else button.replaceWith(h("p.version-same", { role: "status" }, "Their text is the same."));
     } catch (error) {
-      report(error);
+      notifyProblem(error);
     } finally {
       button.ariaBusy = null;
     }

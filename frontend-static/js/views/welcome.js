@@ -2,7 +2,7 @@
 
 import { listSamples } from "../api.js";
 import { library } from "../state/library.js";
-import { report } from "../state/problems.js";
+import { notifyProblem } from "../state/problems.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { count } from "../ui/words.js";
@@ -73,7 +73,7 @@ export function welcomeView(chat, signal) {
       h("h3.eyebrow", {}, "Or try it on fictional samples"),
       h("div.sample-cards", {}, cards),
     );
-  }, report);
+  }, notifyProblem);
 
   return h("div.welcome", {}, heading, lead, starters, drop, browse, samples);
 }
@@ -93,7 +93,7 @@ function sampleCard({ id, title, description, questions }, chat, section) {
       chat.choose((await library.addSample(id)).map((added) => added.id));
       chat.ask(question);
     } catch (error) {
-      report(error);
+      notifyProblem(error);
     } finally {
       section.inert = false;
     }

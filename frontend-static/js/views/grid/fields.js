@@ -2,7 +2,7 @@
 
 import * as api from "../../api.js";
 import { library } from "../../state/library.js";
-import { report } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { confirmDelete, promptText } from "../../ui/dialog.js";
 import { fill, h, keyedList, setText } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -85,7 +85,7 @@ export function aspectsField(initial) {
   });
   lines.value = initial.join("\n");
   const select = h("select.field", { "aria-label": "Add a list of aspects", onchange: addList });
-  const forget = textButton(() => deleteList().catch(report), icon("trash"), "Delete list");
+  const forget = textButton(() => deleteList().catch(notifyProblem), icon("trash"), "Delete list");
   let lists = [];
 
   const value = () => lines.value.split("\n").map((line) => line.trim()).filter(Boolean);
@@ -126,8 +126,8 @@ export function aspectsField(initial) {
   }
 
   forget.hidden = true;
-  load().catch(report);
-  const save = textButton(() => saveList().catch(report), icon("bookmark"), "Save as a list");
+  load().catch(notifyProblem);
+  const save = textButton(() => saveList().catch(notifyProblem), icon("bookmark"), "Save as a list");
   const node = h(
     "fieldset",
     {},

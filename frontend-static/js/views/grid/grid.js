@@ -5,7 +5,7 @@ import { GRIDS, routedGridId } from "../../routes.js";
 import { FILTERS, shownRows } from "../../state/grid-rows.js";
 import { Grid } from "../../state/grid.js";
 import { library } from "../../state/library.js";
-import { report } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { confirmDelete, promptText } from "../../ui/dialog.js";
 import { fill, h, keyedList, setText } from "../../ui/dom.js";
 import { TABLE_FORMATS, exportMenu } from "../../ui/export-menu.js";
@@ -35,14 +35,14 @@ export function gridView(signal) {
 
   async function onOpen(place, node, { onlyIfOpen = false } = {}) {
     if (onlyIfOpen && cell.node.hidden) return;
-    if (grid.entry(place.documentId, place.aspect)) await cell.open(place, node).catch(report);
+    if (grid.entry(place.documentId, place.aspect)) await cell.open(place, node).catch(notifyProblem);
     else cell.close();
     table.focus();
   }
 
   function onTick({ documentId, aspect }) {
     const entry = grid.entry(documentId, aspect);
-    if (entry) grid.amend(documentId, aspect, { reviewed: !entry.reviewed }).catch(report);
+    if (entry) grid.amend(documentId, aspect, { reviewed: !entry.reviewed }).catch(notifyProblem);
   }
 
   /** Up, then down, then back to the grid's own order. */
@@ -99,8 +99,8 @@ function headerTools(grid) {
     {},
     h("button.text-button", { onclick: () => editGrid(grid) }, icon("plus"), "Add or remove"),
     exportMenu(TABLE_FORMATS, (format) => gridExportUrl(grid.id, format)),
-    iconButton("edit", "Rename the grid", () => rename().catch(report)),
-    iconButton("trash", "Delete the grid", () => remove().catch(report)),
+    iconButton("edit", "Rename the grid", () => rename().catch(notifyProblem)),
+    iconButton("trash", "Delete the grid", () => remove().catch(notifyProblem)),
   );
 }
 
@@ -132,7 +132,7 @@ function statusOf({ about, reviewedCount }, shown) {
 
 function noticesView(grid) {
   const node = h("div.grid-notices", { role: "status" });
-  const retry = h("button.button.small", { onclick: () => grid.retry().catch(report) }, "Read again");
+  const retry = h("button.button.small", { onclick: () => grid.retry().catch(notifyProblem) }, "Read again");
   const callout = (kind, text, action) =>
     h(`div.callout.${kind}`, {}, icon("alert"), h("p", {}, text), action);
   let drawn = null;

@@ -2,7 +2,7 @@
 
 import * as api from "../../api.js";
 import { gridRoute } from "../../routes.js";
-import { report } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { fill, h } from "../../ui/dom.js";
 import { count, day } from "../../ui/words.js";
 import { framed } from "../frame.js";
@@ -16,7 +16,7 @@ export async function startGrid(documentIds, aspects, button) {
   try {
     location.hash = gridRoute((await api.createGrid(documentIds, aspects)).id);
   } catch (error) {
-    report(error);
+    notifyProblem(error);
   } finally {
     button.disabled = false;
   }
@@ -38,7 +38,7 @@ export function gridsView(signal) {
     fill(saved, h("h2.question", {}, "Saved grids"), h("ul.grid-list", {}, grids.map(savedGrid)));
   }
 
-  api.listGrids().then(showSaved, report);
+  api.listGrids().then(showSaved, notifyProblem);
   const body = h(
     "div.view-body",
     {},

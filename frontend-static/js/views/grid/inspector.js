@@ -1,7 +1,7 @@
 // The open cell: where it came from, its other candidates, and the means to correct and tick it.
 
 import { getGridCell } from "../../api.js";
-import { report } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { fill, h } from "../../ui/dom.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { announce } from "../../ui/notices.js";
@@ -50,7 +50,7 @@ export function inspector(grid, { onClose }, signal) {
     const { name } = grid.about.documents.find((document) => document.id === id);
     const sources = new NamedSources([{ document_id: id, name, tag: "" }]);
     const view = (one, outlier) => cellView({ ...one, candidates: [] }, { aspect, outlier }, sources);
-    const amend = (changes) => grid.amend(id, aspect, changes).catch(report);
+    const amend = (changes) => grid.amend(id, aspect, changes).catch(notifyProblem);
     const action = (label, changes, ...words) =>
       h("button.button.small", { "aria-label": label, onclick: () => amend(changes) }, words);
 

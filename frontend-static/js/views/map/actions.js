@@ -3,7 +3,7 @@
 import { createChat } from "../../api.js";
 import { chatRoute } from "../../routes.js";
 import { chats } from "../../state/chats.js";
-import { report } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { count } from "../../ui/words.js";
@@ -40,7 +40,7 @@ async function startChat(ids, button, question) {
     if (question && chats.current.id === id) chats.current.ask(question);
     location.hash = chatRoute(id);
   } catch (error) {
-    report(error);
+    notifyProblem(error);
   } finally {
     button.disabled = false;
   }

@@ -3,7 +3,7 @@
 import { deleteReport, reportExportUrl } from "../../api.js";
 import { REPORTS, routedReportId } from "../../routes.js";
 import { library } from "../../state/library.js";
-import { report as complain } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { Report, isUnderWay } from "../../state/report.js";
 import { confirmDelete } from "../../ui/dialog.js";
 import { fill, h, setText } from "../../ui/dom.js";
@@ -21,7 +21,7 @@ export function reportView(signal) {
   const report = new Report(routedReportId(), signal);
   const title = h("h1", { dir: "auto" }, "Report");
   const exports = exportMenu(["docx", "pdf", "md"], (format) => reportExportUrl(report.id, format));
-  const remove = iconButton("trash", "Delete the report", () => onDelete().catch(complain));
+  const remove = iconButton("trash", "Delete the report", () => onDelete().catch(notifyProblem));
   const tools = h("div.grid-tools", {}, exports, remove);
   const bar = progressBar(report);
   const opening = h("header.report-opening");
@@ -85,7 +85,7 @@ function hasText({ summary, chapters }) {
 function progressBar(report) {
   const activity = h("span.grid-status", { dir: "auto" });
   const progress = h("progress", { "aria-label": "Report written" });
-  const onclick = () => report.cancel().catch(complain);
+  const onclick = () => report.cancel().catch(notifyProblem);
   const cancel = h("button.button.small", { onclick }, icon("stop"), "Cancel");
   const node = h("div.grid-bar", {}, activity, cancel, progress);
 
@@ -105,7 +105,7 @@ function callout(kind, text, action) {
 
 /** Why nothing is being written, if that needs saying. */
 function stopView(report) {
-  const onclick = () => report.retry().catch(complain);
+  const onclick = () => report.retry().catch(notifyProblem);
   const retry = (name) => h("button.button.small", { onclick }, icon("retry"), name);
   const { status, error } = report.about ?? {};
   if (report.problem) return callout("error", report.problem);

@@ -3,7 +3,7 @@
 import * as api from "../../api.js";
 import { REPORTS, reportRoute } from "../../routes.js";
 import { library } from "../../state/library.js";
-import { report } from "../../state/problems.js";
+import { notifyProblem } from "../../state/problems.js";
 import { fill, h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { toast } from "../../ui/notices.js";
@@ -47,7 +47,7 @@ export function reportsView(signal) {
     try {
       location.hash = reportRoute((await api.createReport(question.value, documents.value())).id);
     } catch (error) {
-      report(error);
+      notifyProblem(error);
     } finally {
       start.disabled = false;
     }
@@ -58,7 +58,7 @@ export function reportsView(signal) {
     fill(saved, h("h2.question", {}, "Saved reports"), h("ul.grid-list", {}, reports.map(savedReport)));
   }
 
-  api.listReports().then(showSaved, report);
+  api.listReports().then(showSaved, notifyProblem);
   const asking = h("fieldset.report-question", {}, h("legend.eyebrow", {}, "Question"), question);
   const body = h(
     "div.view-body",
