@@ -1,4 +1,5 @@
 from contextlib import closing
+from itertools import islice
 
 import pytest
 from typer.testing import CliRunner
@@ -8,6 +9,7 @@ from abreast.config import Settings
 from abreast.doctor import examine
 from abreast.storage.folder import DataFolder
 from tests.scripted_model import ScriptedModel
+from tests.server import free_port
 
 
 @pytest.fixture
@@ -51,7 +53,17 @@ def test_it_goes_on_after_a_fault_and_runs_beside_a_server(tmp_path, models):
         states = {finding.part: finding.state for finding in examine(settings)}
     assert states == {
         "Data folder": "note",
+        "Database": "ok",
+        "Chroma": "note",
         "Glossary": "failed",
         "Models": "ok",
         "Language model": "note",
     }
+
+
+def test_it_names_the_servers_that_do_not_answer(tmp_path):
+    closed = f"127.0.0.1:{free_port()}"
+    urls = {"database_url": f"postgresql://ann@{closed}/abreast", "chroma_url": f"http://{closed}"}
+    folder, database, chroma = islice(examine(Settings(data_dir=tmp_path, **urls)), 3)
+    assert (folder.state, database.state, chroma.state) == ("ok", "failed", "failed")
+    assert "ABREAST_DATABASE_URL" in database.text and "ABREAST_CHROMA_URL" in chroma.text

@@ -69,7 +69,7 @@ class JobQueue(Generic[P]):
         }
         try:
             # In a job's context DBOS would record this as a step, and expect it at a replay.
-            Context().run(self._jobs.client.enqueue, options, *args, **kwargs)
+            Context().run(lambda: self._jobs.client.enqueue(options, *args, **kwargs))
         except exc.SQLAlchemyError as error:
             log.warning("Job %s will be queued later: %s", key, described(error))
         self._jobs.wake(self.name)

@@ -68,8 +68,6 @@ _BRIEF = (
     GridCellRow.warning,
     GridCellRow.brief,
 )
-_UNDELETED = {"read": True, "key_share": True}
-"""A lock that only keeps a row from being deleted."""
 _WHOLE = (*_BRIEF, GridCellRow.reading, GridCellRow.correction)
 
 
@@ -172,7 +170,7 @@ class GridStore:
                 if (
                     cell.document_id in plan.names
                     and cell.aspect in plan.aspects
-                    and session.get(DocumentRow, cell.document_id, with_for_update=_UNDELETED)
+                    and _keep_document(session, cell.document_id)
                     and not session.get(GridCellRow, (row.id, cell.document_id, cell.aspect))
                 ):
                     keys = {"owner": row.owner, "grid_id": row.id, "version": row.version}
@@ -214,6 +212,12 @@ def _touch(session: Session, owner: str, id: str) -> GridRow:
     """Writing first locks the row, so that changes to one grid come one after another."""
     query = update(GridRow).filter_by(owner=owner, id=id).values(version=GridRow.version + 1)
     return _found(session.scalar(query.returning(GridRow)))
+
+
+def _keep_document(session: Session, id: str) -> bool:
+    """Whether it exists. If so, it cannot be deleted before the transaction ends."""
+    query = select(DocumentRow.id).filter_by(id=id).with_for_update(read=True, key_share=True)
+    return session.scalar(query) is not None
 
 
 def _apply(plan: Plan, row: GridRow) -> None:
