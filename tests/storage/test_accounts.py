@@ -25,7 +25,7 @@ def test_a_session_lasts_until_it_expires_or_its_key_is_revoked(store):
     assert (store.by_session("open"), store.by_session("expired")) == (ann, None)
     store.revoke("ann-key")
     assert (store.by_session("open"), store.by_key("ann-digest")) == (None, None)
-    assert [key.account for key in store.keys()] == ["bob"]
+    assert [key.account for key in store.list_keys()] == ["bob"]
 
 
 def test_a_name_is_given_once(store):

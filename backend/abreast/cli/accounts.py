@@ -115,7 +115,7 @@ def list_keys(
     from abreast.storage.accounts import Key
 
     with opened(data_dir) as known:
-        found = known.store.keys(name)
+        found = known.store.list_keys(name)
     if as_json:
         print_json(found, list[Key])
     elif found:

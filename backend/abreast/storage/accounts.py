@@ -116,7 +116,7 @@ class AccountStore:
         with self._database.transaction() as session:
             session.add(KeyRow(owner=_owner_of(session, name), id=id, digest=digest, label=label))
 
-    def keys(self, name: str | None = None) -> list[Key]:
+    def list_keys(self, name: str | None = None) -> list[Key]:
         query = select(KeyRow.id, AccountRow.name, KeyRow.label, KeyRow.created_at)
         query = query.join_from(KeyRow, AccountRow).order_by(KeyRow.created_at)
         with self._database.transaction() as session:
