@@ -1,8 +1,12 @@
-from contextlib import closing
+import resource
+from contextlib import closing, suppress
 
 import numpy as np
+import pytest
 
+from abreast.errors import UnavailableError
 from abreast.storage.vectors import VectorStore
+from tests.server import until
 
 VECTORS = np.eye(12, dtype=np.float32)
 
@@ -43,3 +47,25 @@ def test_another_model_sees_none_of_the_vectors(tmp_path):
         store.drop_other_models()
     with closing(VectorStore(tmp_path, "old")) as store:
         assert store.count() == 0
+
+
+def test_saving_works_again_after_a_full_disk(tmp_path):
+    many = np.tile(VECTORS, (4, 32))
+
+    def is_saved():
+        with suppress(UnavailableError):
+            store.save("ann", "2", 0, many)
+            return True
+
+    with closing(VectorStore(tmp_path, "model")) as store:
+        store.save("ann", "1", 0, many)
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, before[1]))
+        try:
+            with pytest.raises(UnavailableError, match="free space"):
+                store.save("ann", "2", 0, many)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        assert store.is_failing
+        until(is_saved)
+        assert store.count() == 2 * len(many) and not store.is_failing

@@ -3,9 +3,9 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # Importing it takes a third of a start.
 _TIMEOUT_SECONDS = 10
 _CONNECT_SECONDS = 3
 _PAUSE_SECONDS = 2
-"""A server that has failed is left alone this long, so that a question waits for it only once."""
+"""After a fault it is left alone this long, so that a question waits for it only once."""
 
 
 class Chroma:
@@ -27,9 +27,8 @@ class Chroma:
         """`location` is a folder, or a server's URL."""
         self._location = location
         self._name = collection
-        self._client: ClientAPI | None = None
-        self._collection: Collection | None = None
-        self._opening = Lock()
+        self._open: tuple[ClientAPI, Collection] | None = None
+        self._lock = RLock()
         self._next_try = 0.0
         self.fault: str | None = None
         """Why the last use failed, if it did."""
@@ -37,48 +36,57 @@ class Chroma:
     @contextmanager
     def collection(self) -> Iterator["Collection"]:
         """Whatever goes wrong in the block becomes `vectors_unavailable`."""
-        with self._reporting_faults():
-            yield self._opened()[1]
+        with self._in_use() as (_, collection):
+            yield collection
 
     def drop_collections(self, is_unwanted: Callable[[str], bool]) -> None:
-        with self._reporting_faults():
-            client = self._opened()[0]
+        with self._in_use() as (client, _):
             for collection in client.list_collections():
                 if is_unwanted(collection.name):
                     client.delete_collection(collection.name)
 
     def close(self) -> None:
-        with self._opening:
-            if self._client:
-                self._client.close()  # type: ignore[attr-defined]
-            self._client = self._collection = None
-            self._next_try = math.inf  # A chore that is late must not open it again.
-
-    def _opened(self) -> tuple["ClientAPI", "Collection"]:
-        with self._opening:
-            if time.monotonic() < self._next_try:
-                raise _unavailable(self._location, self.fault)
-            if not self._client:
-                self._client = _client(self._location)
-            collection = self._collection or self._client.get_or_create_collection(
-                self._name, configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
-            )
-            self._collection = collection
-            return self._client, collection
+        self._shut(math.inf)  # A chore that is late must not open it again.
 
     @contextmanager
-    def _reporting_faults(self) -> Iterator[None]:
-        try:
-            yield
-        except UnavailableError:
-            raise
-        except Exception as error:  # Its client raises anything, down to a bare Exception.
-            self.fault = described(error)
-            self._collection = None  # A server that lost its data needs a new one.
-            if isinstance(self._location, str):
-                self._next_try = time.monotonic() + _PAUSE_SECONDS
-            raise _unavailable(self._location, self.fault) from error
-        self.fault = None
+    def _in_use(self) -> Iterator[tuple["ClientAPI", "Collection"]]:
+        """A write that fails leaves embedded Chroma in its transaction, and the next one would
+        wait for that while it holds the interpreter. So uses take turns, and a fault closes it.
+        """
+        with self._lock if isinstance(self._location, Path) else nullcontext():
+            try:
+                yield self._opened()
+            except UnavailableError:
+                raise
+            except Exception as error:  # Its client raises anything, down to a bare Exception.
+                self.fault = described(error)
+                self._shut(time.monotonic() + _PAUSE_SECONDS)
+                raise _unavailable(self._location, self.fault) from error
+            self.fault = None
+
+    def _opened(self) -> tuple["ClientAPI", "Collection"]:
+        with self._lock:
+            if time.monotonic() < self._next_try:
+                raise _unavailable(self._location, self.fault)
+            if not self._open:
+                with ExitStack() as opening:
+                    client = _client(self._location)
+                    opening.callback(_close, client)
+                    collection = client.get_or_create_collection(
+                        self._name,
+                        configuration={"hnsw": {"space": "cosine"}},
+                        embedding_function=None,
+                    )
+                    opening.pop_all()
+                self._open = client, collection
+            return self._open
+
+    def _shut(self, until: float) -> None:
+        self._next_try = max(self._next_try, until)
+        with self._lock:
+            if self._open:
+                _close(self._open[0])
+            self._open = None
 
 
 def check_chroma(location: Path | str) -> None:
@@ -86,7 +94,7 @@ def check_chroma(location: Path | str) -> None:
     try:
         client = _client(location)
         client.count_collections()
-        client.close()  # type: ignore[attr-defined]
+        _close(client)
     except Exception as error:
         raise _unavailable(location, described(error)) from error
 
@@ -117,3 +125,7 @@ def _client(location: Path | str) -> "ClientAPI":
     client = chromadb.HttpClient(location.rstrip("/"), port, is_secure, settings=settings)
     client._server._session.timeout = timeout  # type: ignore[attr-defined]
     return client
+
+
+def _close(client: "ClientAPI") -> None:
+    client.close()  # type: ignore[attr-defined]
