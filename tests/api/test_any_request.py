@@ -164,10 +164,15 @@ def test_no_request_gets_a_server_error_or_an_answer_outside_the_schema(server, 
 
         @SEEDED
         @given(operation.as_strategy() | operation.as_strategy(GenerationMode.NEGATIVE))
-        def send(case):
-            case.body = with_odd(case.body, rng)
-            for part in ("path_parameters", "query", "body"):
-                setattr(case, part, with_real(getattr(case, part), real, rng))
+        def send(made_up):
+            body = with_odd(made_up.body, rng)
+            # A new case, because schemathesis checks a changed one and fails on half a character.
+            case = operation.Case(
+                path_parameters=with_real(made_up.path_parameters, real, rng),
+                query=with_real(made_up.query, real, rng),
+                body=with_real(body, real, rng),
+                media_type=made_up.media_type,
+            )
             response = case.call(server.url, session, server.key, timeout=PATIENCE)
             check(case, response, described)
             if response.status_code < 400:
