@@ -103,7 +103,7 @@ def _unavailable(location: Path | str, fault: str | None) -> UnavailableError:
     remedy = (
         "Check that it is running at ABREAST_CHROMA_URL."
         if isinstance(location, str)
-        else "Check the data folder's free space, or stop and delete its vectors folder."
+        else "Check the data folder's free space, or stop and run `abreast reindex`."
     )
     return UnavailableError(f"Chroma cannot be used ({fault}). {remedy}", "vectors_unavailable")
 
