@@ -12,8 +12,9 @@ from abreast.models.priority import Priority, is_patient
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BACKGROUND_NICENESS = 12
-"""Leaves background work about a fifteenth of a core that something else wants."""
+_BACKGROUND_NICENESS = 5
+"""Leaves background work a quarter of a core that something else wants. With much less, it all but
+stops on a machine that has other work."""
 
 
 class Cores:
@@ -47,6 +48,6 @@ def usable_cores() -> int:
 
 
 def _lower_priority() -> None:
-    """So that reading a file, in another process, goes first too."""
+    """So that the rest of an answer, which runs no model, goes first too."""
     if sys.platform == "linux":  # Elsewhere this would apply to every thread of the process.
         os.nice(_BACKGROUND_NICENESS)
