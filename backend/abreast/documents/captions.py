@@ -2,7 +2,7 @@
 
 import re
 
-from abreast.documents.tables import PrintedTable
+from abreast.documents.printed import PrintedTable
 from abreast.text import sentences
 from abreast.values.figures import find_scale
 

@@ -11,7 +11,7 @@ from abreast.documents.outline import Outline
 from abreast.documents.page import Page, Word
 from abreast.documents.paragraphs import Paragraph
 from abreast.documents.passage import Entry, Passage, Table, TableRow
-from abreast.documents.tables import PrintedRow, PrintedTable
+from abreast.documents.printed import PrintedRow, PrintedTable
 from abreast.text import sentence_spans
 
 LONGEST_LEAD_IN = 600

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from abreast.documents.lines import Line, Piece, is_figure, lines_of
 from abreast.documents.page import Rule, Word
-from abreast.documents.tables import PrintedRow, PrintedTable
+from abreast.documents.printed import PrintedRow, PrintedTable
 
 SAME_RULE = 3.0
 """In points. Neighbouring cells often draw a border each."""

@@ -15,8 +15,9 @@ from abreast.documents.packing import Packer
 from abreast.documents.page import Page
 from abreast.documents.paragraphs import Paragraph, paragraphs
 from abreast.documents.passage import Passage
+from abreast.documents.printed import PrintedTable
 from abreast.documents.ruled import ruled_parts
-from abreast.documents.tables import PrintedTable, tables_and_lines
+from abreast.documents.tables import tables_and_lines
 
 # What stands large on a first page without naming the document: stamps, and a filing's form.
 _NOT_A_TITLE = re.compile(

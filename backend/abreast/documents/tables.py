@@ -2,66 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from abreast.documents.lines import Line, Piece, is_figure
+from abreast.documents.printed import PERIOD, PrintedTable, has_digit, is_value
+from abreast.documents.rows import rows_of
+from abreast.documents.tiles import captioned_at, tiles_at
 
 # Section rows and wrapped labels between two rows of one table.
 MOST_LINES_BETWEEN = 4
 # In words, for a row with no figures. Longer, it is a line of prose.
 LONGEST_LABEL = 10
 
-_PERIOD = re.compile(
-    r"(?<![\d$.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d"
-    r"|\b(?:ended|ending|quarter|fiscal|as of)\b"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d",
-    re.I,
-)
-_YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d[A-Z]?(?:\s?\(\w\)|\*)*")
-_UNFINISHED = re.compile(
-    r"(?:[,(–—-]|\b(?:and|or|of|to|in|for|from|by|on|the|with|per|net))$", re.I
-)
 _FILLED = re.compile(r"[a-z]: \w")
 """A field with its value, as in "State: Delaware", is no row's label."""
-_CAPTION = re.compile(
-    r"\((?![Uu]naudited|[Ii]n |[Dd]ollars|[Rr]estated|[Aa]s |[Mm]illions)[A-Za-z]"
-)
-_ITEM_NUMBER = re.compile(r"\d{1,3}\.?")
-_WORDED = re.compile(r"[^\W\d_]{3}")
-_NOTE_MARK = re.compile(r"\([a-z]\)|\*+|[$€£%)]")
-
-
-@dataclass
-class PrintedRow:
-    label: Piece | None
-    entries: list[Piece]
-    section: str = ""
-    headers: list[str] = field(default_factory=list)
-
-    def with_worded_label(self) -> "PrintedRow":
-        """An order's lines start with a number, and its totals stand far to the right."""
-        if len(self.entries) < 2 or not _is_value(self.entries[-1]):
-            return self
-        first = self.entries[0]
-        is_named = self.label and not _ITEM_NUMBER.fullmatch(self.label.text)
-        if is_named or not _WORDED.match(first.text):
-            return self
-        label = Piece([*(self.label.words if self.label else ()), *first.words])
-        return PrintedRow(label, self.entries[1:], self.section, self.headers[1:])
-
-
-@dataclass
-class PrintedTable:
-    header: list[Line]
-    rows: list[PrintedRow]
-    """A row with no entries is a section row."""
 
 
 def tables_and_lines(lines: Sequence[Line]) -> Iterator[PrintedTable | Line]:
     """The lines in order, with those of each table replaced by the table."""
     start = position = 0
     while position < len(lines):
-        if tiles := _captioned(lines, position):
+        if tiles := captioned_at(lines, position):
             yield from _between_forms(lines[start:position])
             yield tiles[0]
             start = position = tiles[1]
@@ -74,7 +34,7 @@ def _between_forms(lines: Sequence[Line]) -> Iterator[PrintedTable | Line]:
     loose: list[Line] = []
     position = 0
     while position < len(lines):
-        if tiles := _tiles(lines, position):
+        if tiles := tiles_at(lines, position):
             yield from loose
             yield tiles[0]
             loose, position = [], tiles[1]
@@ -85,7 +45,7 @@ def _between_forms(lines: Sequence[Line]) -> Iterator[PrintedTable | Line]:
             header, start = _header(lines, position, loose)
             stop = _end(lines, start)
             yield from loose
-            yield PrintedTable(header, _rows(lines[start:stop], header))
+            yield PrintedTable(header, rows_of(lines[start:stop], header))
             loose, position = [], stop
     yield from loose
 
@@ -112,23 +72,12 @@ def _aligned(a: Piece, b: Piece) -> bool:
     return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x0 + a.x1 - b.x0 - b.x1) / 2) < 4
 
 
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
-
-
-def _is_value(piece: Piece) -> bool:
-    """A figure that does not name a period, with at most a word or two such as "million"."""
-    if is_figure(piece.text):
-        return not _YEAR.fullmatch(piece.text) and not re.fullmatch(r"\(\d\)", piece.text)
-    return len(piece.words) <= 4 and piece.text[0] in "$€£" and _has_digit(piece.text[:3])
-
-
 def _is_data(line: Line) -> bool:
-    return len(line.pieces) > 1 and any(map(_is_value, line.pieces[1:]))
+    return len(line.pieces) > 1 and any(map(is_value, line.pieces[1:]))
 
 
 def _names_periods(line: Line) -> bool:
-    return not _is_data(line) and sum(bool(_PERIOD.search(p.text)) for p in line.pieces) > 1
+    return not _is_data(line) and sum(bool(PERIOD.search(p.text)) for p in line.pieces) > 1
 
 
 def _header(lines: Sequence[Line], position: int, loose: list[Line]) -> tuple[list[Line], int]:
@@ -154,7 +103,7 @@ def _header(lines: Sequence[Line], position: int, loose: list[Line]) -> tuple[li
     while loose and len(header) < 8:
         above, below = loose[-1], (header or [lines[position]])[0]
         stands_over_figures = above.x0 > (left + edge) / 2 and above.x1 > edge
-        is_title = above.bold and not _PERIOD.search(above.text) and len(above.words) > 3
+        is_title = above.bold and not PERIOD.search(above.text) and len(above.words) > 3
         if stands_over_figures and not is_title and below.y0 - above.y1 < 1.5 * above.size:
             header.insert(0, loose.pop())
         elif not header and start == position and _is_label_above(loose, lines[position]):
@@ -166,7 +115,7 @@ def _header(lines: Sequence[Line], position: int, loose: list[Line]) -> tuple[li
 
 def _is_label_above(loose: list[Line], row: Line) -> bool:
     """A single column headed "2025" above a section row or two."""
-    return any(line.x0 > row.pieces[1].x0 - 20 and _PERIOD.search(line.text) for line in loose[-3:])
+    return any(line.x0 > row.pieces[1].x0 - 20 and PERIOD.search(line.text) for line in loose[-3:])
 
 
 def _header_over_label(loose: list[Line], edge: float) -> list[Line]:
@@ -189,7 +138,7 @@ def _are_pairs(candidates: list[Line], first: Line) -> bool:
     if is_pair and top.pieces[0].text.lower().split()[-1] in ("built", "renovated", "founded"):
         return True
     styled = top.words[-1].bold and not first.words[-1].bold
-    return is_pair and not styled and (len(candidates) > 1 or not _PERIOD.search(top.text))
+    return is_pair and not styled and (len(candidates) > 1 or not PERIOD.search(top.text))
 
 
 def _end(lines: Sequence[Line], start: int) -> int:
@@ -221,7 +170,7 @@ def _stands_apart(line: Line, row: Line) -> bool:
 
 
 def _starts_another(line: Line, row: Line) -> bool:
-    worded = not any(_has_digit(piece.text) or is_figure(piece.text) for piece in line.pieces[1:])
+    worded = not any(has_digit(piece.text) or is_figure(piece.text) for piece in line.pieces[1:])
     return _names_periods(line) or (worded and len(line.pieces) > 2 and len(row.pieces) > 2)
 
 
@@ -235,116 +184,3 @@ def _runs_on(line: Line, row: Line) -> bool:
         under_entry = any(_aligned(line, piece) for piece in row.pieces[1:])
         return under_entry and (not is_figure(row.pieces[-1].text) or not line.text[0].isupper())
     return line.x1 < row.pieces[1].x0 and line.text[0].islower()
-
-
-def _rows(lines: Sequence[Line], header: list[Line]) -> list[PrintedRow]:
-    edge = min((line.pieces[1].x0 for line in lines if len(line.pieces) > 1), default=1e9)
-    left = min((line.x0 for line in lines), default=0)
-    rows: list[PrintedRow] = []
-    for line in lines:
-        pieces = [piece for piece in line.pieces if not _NOTE_MARK.fullmatch(piece.text)] or [line]
-        labelled = pieces[0].x0 < (left + edge) / 2 or pieces[0].x1 < edge - 60
-        row = PrintedRow(pieces[0], pieces[1:]) if labelled else PrintedRow(None, pieces)
-        if not (rows and _merged(rows[-1], row)):
-            rows.append(row)
-    _assign_sections(rows)
-    for row in rows:
-        row.headers = [_header_of(entry, header) for entry in row.entries]
-    return [row.with_worded_label() for row in rows]
-
-
-def _assign_sections(rows: list[PrintedRow]) -> None:
-    """A total closes its section. One with no label is the total of the section that it closes."""
-    sections: list[str] = []
-    follows_section = False
-    for row in rows:
-        label = row.label.text if row.label else ""
-        if not row.entries:
-            is_outermost = len(sections) == 1 and sections[0].isupper() and not label.isupper()
-            sections = [*(sections if follows_section or is_outermost else sections[:-1]), label]
-        row.section = sections[-1] if sections else ""
-        if row.entries and (not label or label.lower().startswith("total")):
-            sections = sections[:-1]
-        follows_section = not row.entries
-
-
-def _merged(above: PrintedRow, row: PrintedRow) -> bool:
-    """Add the row to the one above, if it only continues it."""
-    continues = row.label is None or row.label.text[0].islower()
-    if above.label and not above.entries:
-        text = above.label.text
-        noted = row.label is not None and re.match(r"\([a-z]{3}", row.label.text)
-        if not (continues or noted or _UNFINISHED.search(text)) or text.endswith(":"):
-            return False
-        above.entries = row.entries
-    elif continues and above.entries and not any(map(_is_value, row.entries)):
-        for piece in row.entries:
-            column = max(range(len(above.entries)), key=lambda n: above.entries[n].overlap(piece))
-            above.entries[column] = Piece([*above.entries[column].words, *piece.words])
-    else:
-        return False
-    if row.label:
-        above.label = Piece([*(above.label.words if above.label else ()), *row.label.words])
-    return True
-
-
-def _header_of(entry: Piece, header: list[Line]) -> str:
-    parts = []
-    for line in header:
-        piece = max(line.pieces, key=entry.overlap)
-        is_last = line is header[-1]
-        is_over = piece.overlap(entry) > (-25 if is_last else 0)
-        # A period stands centred over several columns, and need not touch the outer ones.
-        if is_over or (not is_last and _PERIOD.search(piece.text)):
-            parts.append(piece.text)
-    return " ".join(parts)
-
-
-def _stacked(lines: Sequence[Line], position: int) -> tuple[Line, Line] | None:
-    """The line and the next, if their pieces stand one over the other."""
-    if position + 1 >= len(lines) or len(lines[position].pieces) < 2:
-        return None
-    top, bottom = lines[position], lines[position + 1]
-    aligned = len(top.pieces) == len(bottom.pieces) and all(
-        a.overlap(b) > 0 for a, b in zip(top.pieces, bottom.pieces, strict=True)
-    )
-    is_close = bottom.y0 - top.y1 <= 1.5 * max(top.size, bottom.size)
-    return (top, bottom) if aligned and is_close else None
-
-
-def _captioned(lines: Sequence[Line], position: int) -> tuple[PrintedTable, int] | None:
-    """A form's blanks side by side, each with its caption in parentheses under it."""
-    pair = _stacked(lines, position)
-    if not pair or not all(_CAPTION.match(piece.text) for piece in pair[1].pieces):
-        return None
-    captions, stop = list(pair[1].pieces), position + 2
-    while stop < len(lines) and any(c.text.count("(") > c.text.count(")") for c in captions):
-        if lines[stop].y0 - lines[stop - 1].y1 > pair[1].size:
-            break
-        for piece in lines[stop].pieces:
-            column = max(range(len(captions)), key=lambda n: captions[n].overlap(piece))
-            captions[column] = Piece([*captions[column].words, *piece.words])
-        stop += 1
-    return _paired(captions, pair[0].pieces), stop
-
-
-def _tiles(lines: Sequence[Line], position: int) -> tuple[PrintedTable, int] | None:
-    """Large figures side by side with a caption over or under each, as on a cover page."""
-    pair = _stacked(lines, position)
-    for values, captions in (pair, pair[::-1]) if pair else ():
-        if _are_tiles(values, captions):
-            return _paired(captions.pieces, values.pieces), position + 2
-    return None
-
-
-def _paired(labels: Sequence[Piece], values: Sequence[Piece]) -> PrintedTable:
-    pairs = zip(labels, values, strict=True)
-    return PrintedTable([], [PrintedRow(label, [value], "", [""]) for label, value in pairs])
-
-
-def _are_tiles(values: Line, captions: Line) -> bool:
-    return (
-        values.size > 1.15 * captions.size
-        and all(_has_digit(piece.text) for piece in values.pieces)
-        and not any(is_figure(piece.text) for piece in captions.pieces)
-    )

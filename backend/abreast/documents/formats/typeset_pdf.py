@@ -19,7 +19,7 @@ from abreast.documents.packing import Packer
 from abreast.documents.page import Page, Word
 from abreast.documents.paragraphs import Paragraph
 from abreast.documents.passage import Contents
-from abreast.documents.tables import PrintedRow, PrintedTable
+from abreast.documents.printed import PrintedRow, PrintedTable
 
 _LAYOUT = TypeAdapter(Layout)
 _ATTACHMENT = "layout.json"
