@@ -8,6 +8,7 @@ from pathlib import Path
 
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
+from abreast.chat.responder import Responder
 from abreast.compare.comparer import Comparer
 from abreast.documents.pdf import read_pdf
 from abreast.errors import NotFoundError, UnavailableError
@@ -94,7 +95,10 @@ class Conversation:
             settings,
         )
         self.shelf = Shelf({d.id: d for d in documents})
-        self.store, self.chats = store, Chats(store, self.shelf, answerer, reviews, memory)
+        self.store, self.chats = (
+            store,
+            Chats(store, Responder(self.shelf, answerer, memory), reviews),
+        )
         self.id = store.create(OWNER, list(self.shelf), None).id
 
     def attach(self, added):

@@ -11,6 +11,7 @@ from abreast.chat.amendments import ANSWER, amend_answer
 from abreast.chat.answers import Answerer
 from abreast.chat.chats import Chats
 from abreast.chat.remembering import Remembering
+from abreast.chat.responder import Responder
 from abreast.chat.unsaved import UnsavedChats
 from abreast.chores import Chore, Chores
 from abreast.compare.comparison import Cell, Comparison
@@ -228,9 +229,9 @@ class App:
         self.memories = Memories(
             MemoryStore(core.database), core.judge, core.models.entailment, model, settings
         )
-        remembering = Remembering(self.memories, glossary)
-        self.chats = Chats(self.chat_store, self.library, answerer, self.reviews, remembering)
-        forgetful = Chats(self.chat_store, self.library, answerer)
+        remembering = Responder(self.library, answerer, Remembering(self.memories, glossary))
+        self.chats = Chats(self.chat_store, remembering, self.reviews)
+        forgetful = Responder(self.library, answerer)
         self.unsaved = UnsavedChats(forgetful, self.library, core.documents, by_rules)
 
     def _build_long_work(self, core: Core) -> list[Chore]:

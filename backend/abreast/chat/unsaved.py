@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 
-from abreast.chat.chats import Chats
 from abreast.chat.events import ANSWER_FAILED, Event, event
 from abreast.chat.history import History
+from abreast.chat.responder import Responder
 from abreast.chat.written import with_usage
 from abreast.compare.comparison import Column
 from abreast.errors import AbreastError, ConflictError, InvalidError, NotFoundError, Notice
@@ -35,10 +35,10 @@ log = logging.getLogger(__name__)
 
 class UnsavedChats:
     def __init__(
-        self, chats: Chats, library: Library, documents: DocumentStore, analyzer: Analyzer
+        self, responder: Responder, library: Library, documents: DocumentStore, analyzer: Analyzer
     ) -> None:
-        """`chats` has no memory, and `analyzer` no language model."""
-        self._chats = chats
+        """`responder` has no memory, and `analyzer` no language model."""
+        self._responder = responder
         self._library = library
         self._documents = documents
         self._analyzer = analyzer
@@ -52,14 +52,14 @@ class UnsavedChats:
         notices: Sequence[Notice] = (),
     ) -> Generator[Event, None, None]:
         """A chat's events without `done`, and `TEXT` among them. A failure is raised."""
-        self._chats.check_message(text)
+        self._responder.check_message(text)
         now = datetime.now(UTC)
         earlier = earlier[-MOST_EARLIER:]
         ids, narrowed = self._ids(owner, references, [text, " ".join(earlier)])
         chat = Chat("", "", tuple(ids), None, now, now)
         history = self._history(owner, chat, earlier)
         parts: list[str] = []
-        answer = with_usage(self._chats.answer(owner, chat, text, history, parts))
+        answer = with_usage(self._responder.answer(owner, chat, text, history, parts))
         return _with_text(answer, parts, [*notices, *narrowed])
 
     def _ids(
