@@ -21,7 +21,7 @@ def serve(
 ) -> None:
     """Serve the web app and the HTTP API."""
     settings = load_settings(host=host, port=port, data_dir=data_dir)
-    log_from(logging.getLevelNamesMapping()[settings.log_level.upper()], settings.log_format)
+    _start_log(settings)
     from abreast.api.listening import listen, local_url, serve_forever
     from abreast.api.starting import starting
 
@@ -56,7 +56,7 @@ def worker(
             "On one machine, `abreast serve` runs the jobs itself.",
             "bad_settings",
         )
-    log_from(logging.getLevelNamesMapping()[settings.log_level.upper()], settings.log_format)
+    _start_log(settings)
     from abreast.api.listening import listen, serve_forever
     from abreast.api.starting import starting
 
@@ -84,6 +84,10 @@ def mcp(data_dir: DataDir = None) -> None:
 
     with Client(data_dir) as client:
         create_server(client).run()
+
+
+def _start_log(settings: Settings) -> None:
+    log_from(logging.getLevelNamesMapping()[settings.log_level.upper()], settings.log_format)
 
 
 def _check_accounts(settings: Settings) -> None:

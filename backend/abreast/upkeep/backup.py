@@ -25,7 +25,6 @@ from abreast.upkeep.archive import DATABASE, ArchiveWriter, is_backup, writing
 
 _Key = tuple[str, str]
 """A document's owner and id."""
-_DOCUMENTS = "SELECT owner, id FROM documents"
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _add_files(
 
 def _documents_in(path: Path) -> set[_Key]:
     with closing(sqlite3.connect(path)) as connection:
-        return set(connection.execute(_DOCUMENTS))
+        return set(connection.execute("SELECT owner, id FROM documents"))
 
 
 def _documents_now(settings: Settings) -> set[_Key]:
