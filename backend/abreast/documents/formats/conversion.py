@@ -66,7 +66,7 @@ def _read_office(path: Path, limits: FileLimits) -> Manuscript:
             if any(map(BODY.fullmatch, archive.namelist())):
                 return read_word(archive)
             if "xl/workbook.xml" in archive.namelist():
-                # openpyxl is slow to import, and the server imports this module.
+                # openpyxl is slow to import, and only a workbook needs it.
                 from abreast.documents.formats.workbook import check_ranges, read_workbook
 
                 check_ranges(archive, limits.unpacked_mb)
