@@ -115,12 +115,25 @@ def without_room(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("/v1/chats", {"document_ids": ["a"] * 1_001}, 422),
+        ("/v1/aspect-lists", {"name": "a", "aspects": ["a"] * 1_001}, 422),
+        ("/v1/repetition/check", {"paragraphs": [{"text": "a"}] * 1_001}, 422),
+        ("/v1/chat/completions", {"documents": ["a"] * 1_001}, 400),
+    ],
+)
+def test_a_list_that_is_too_long_is_invalid_and_is_told_the_setting(
+    without_room, path, body, status
+):
+    response = without_room.post(path, json=body)
+    assert (response.status_code, response.json()["code"]) == (status, "invalid_request")
+    assert "ABREAST_MAX_ITEMS" in response.json()["detail"]
+
+
+@pytest.mark.parametrize(
     ("path", "body", "setting"),
     [
-        ("/v1/chats", {"document_ids": ["a"] * 1_001}, "MAX_ITEMS"),
-        ("/v1/grids", {"document_ids": [], "aspects": ["a"] * 1_001}, "MAX_ITEMS"),
-        ("/v1/repetition/check", {"paragraphs": [{"text": "a"}] * 1_001}, "MAX_ITEMS"),
-        ("/v1/chat/completions", {"documents": ["a"] * 1_001}, "MAX_ITEMS"),
         ("/v1/compare", {"document_ids": ["a", "b"], "aspects": ["a"] * 51}, "MAX_ASPECTS"),
         ("/v1/search", {"query": "a" * 20_001}, "MAX_MESSAGE_LENGTH"),
         ("/v1/search", {"query": "a" * 2**22}, "MAX_REQUEST_MB"),

@@ -7,7 +7,6 @@ from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
 from abreast.api.rate import current_share
 from abreast.app import App
-from abreast.errors import TooLargeError
 from abreast.storage.backlog import Work
 
 MAX_RESULTS = 1_000
@@ -33,12 +32,9 @@ def _storable(text: str) -> str:
 
 
 def _not_too_many(items: object) -> object:
+    """A 422 and not a 413, as programs have always got for this."""
     if isinstance(items, list) and len(items) > (most := current_share.get().settings.max_items):
-        raise TooLargeError(
-            f"A list in a request may have at most {most:,} items. "
-            "Send fewer at a time, or raise ABREAST_MAX_ITEMS.",
-            "too_many_items",
-        )
+        raise ValueError(f"send at most {most:,} items at a time, or raise ABREAST_MAX_ITEMS")
     return items
 
 
