@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+import time
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -13,7 +14,10 @@ from starlette.testclient import TestClient
 import abreast
 from abreast.accounts.accounts import Accounts
 from abreast.api import login
+from abreast.api.rate import RateLimit
 from abreast.api.server import create_api
+from abreast.api.slow import event_stream
+from abreast.chat.events import event
 from abreast.config import Settings
 from abreast.storage.accounts import AccountStore
 from abreast.storage.aspect_lists import AspectListStore
@@ -70,6 +74,32 @@ def test_behind_a_proxy_the_first_account_turns_the_log_in_on_for_good(api, tmp_
     assert http.get(PRIVATE).status_code == 401
     run(tmp_path, "accounts", "remove", "ann")
     assert [http.get(PRIVATE, headers=h).status_code for h in ({}, bearer(key))] == [401, 401]
+    for _ in range(2):
+        (left,) = json.loads(run(tmp_path, "accounts", "list", "--json").stdout)
+        assert run(tmp_path, "accounts", "erase", left["owner"]).returncode == 0
+        assert http.get(PRIVATE).status_code == 401
+
+
+def test_an_open_stream_ends_when_its_key_is_revoked(database, tmp_path, monkeypatch):
+    monkeypatch.setattr(login, "WRONG_KEY_SECONDS", 0)
+    monkeypatch.setattr(login, "RECHECK_SECONDS", 0.01)
+    key, settings, store = add_account(tmp_path, "ann"), Settings(), AccountStore(database)
+
+    def events():
+        for number in range(500):
+            yield event("progress")
+            time.sleep(0.01)
+            if number == 5:
+                store.revoke(store.list_keys()[0].id)
+        yield event("done")
+
+    async def stream(scope, receive, send):
+        await event_stream(events())(scope, receive, send)
+
+    rules = login.Login(Accounts(store), settings)
+    http = TestClient(login.Authentication(RateLimit(stream, settings), rules))
+    *before, last = http.get("/events", headers=bearer(key)).text.split("event: ")[1:]
+    assert len(before) > 5 and last.startswith("error") and '"bad_key"' in last
 
 
 def test_serving_the_network_without_an_account_is_refused(tmp_path):

@@ -1,5 +1,8 @@
 """Who is asking. Every path needs an answer to that, unless it is listed as public."""
 
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from functools import partial
 from secrets import compare_digest
 
 import anyio
@@ -21,6 +24,13 @@ PUBLIC_PATHS = ("/", "/health", "/v1/session")
 METRICS_PATH = "/metrics"
 WRONG_KEY_SECONDS = 1.0
 """A wait, not a lock-out, with which a stranger could shut out everyone behind one proxy."""
+RECHECK_SECONDS = 2.0
+"""How often an open stream's key or session is looked up again."""
+
+until_shut_out: ContextVar[Callable[[], Awaitable[UnauthorizedError]] | None] = ContextVar(
+    "until_shut_out", default=None
+)
+"""`Login.until_shut_out`, for the request that is being answered."""
 
 
 class Login:
@@ -69,6 +79,17 @@ class Login:
             )
         return None
 
+    async def until_shut_out(self, request: HTTPConnection) -> UnauthorizedError:
+        """Waits until the same request would be refused, and gives the reason."""
+        while True:
+            await anyio.sleep(RECHECK_SECONDS)
+            try:
+                await self.caller(request)
+            except UnauthorizedError as error:
+                return error
+            except UnavailableError:  # The stream meets a failing database itself.
+                continue
+
     async def check_scraper(self, request: HTTPConnection) -> None:
         """The metrics tell of every account's activity, so no account's key opens them."""
         if token := self._settings.metrics_token:
@@ -104,6 +125,8 @@ class Authentication:
                 caller = await self._login.caller(request)
                 request.state.owner = caller.owner if caller else LOCAL_OWNER
                 send = _never_stored(send) if caller else send
+                # Never reset: each request is a task of its own.
+                until_shut_out.set(partial(self._login.until_shut_out, request))
         except UnauthorizedError as error:
             respond = refusal(path, 401, error.message, error.code, {"WWW-Authenticate": "Bearer"})
         except UnavailableError as error:

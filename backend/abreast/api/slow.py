@@ -15,6 +15,7 @@ from anyio import CapacityLimiter, to_thread
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from abreast.api.listening import STOP_SECONDS
+from abreast.api.login import until_shut_out
 from abreast.api.rate import current_share
 from abreast.chat.events import Event, event
 from abreast.models.cancellation import Cancellation, Cancelled
@@ -46,18 +47,31 @@ def _named(event: Event) -> ServerSentEvent:
 def event_stream(
     events: Generator[Event, None, None], encode: Encode = _named, mostly_waits: bool = False
 ) -> EventSourceResponse:
-    """When the server stops, an answer gets time to finish. One who watches a job needs none."""
+    """When the server stops, an answer gets time to finish. One who watches a job needs none.
+
+    A stream also ends when its key is revoked, or its session is over.
+    """
     share, stopping = current_share.get(), anyio.Event()
     stream = _Stream(events, encode, share.waiters if mostly_waits else share.threads)
 
     async def end_when_stopping() -> None:
         await stopping.wait()
         await anyio.sleep(0 if mostly_waits else _FINISH_SECONDS)
-        stream.interrupt()
+        stream.interrupt(_STOPPING)
+
+    async def end_when_shut_out() -> None:
+        if wait := until_shut_out.get():
+            error = await wait()
+            stream.interrupt(event("error", detail=error.message, code=error.code))
+
+    async def end_when_due() -> None:
+        async with anyio.create_task_group() as lookouts:
+            lookouts.start_soon(end_when_stopping)
+            lookouts.start_soon(end_when_shut_out)
 
     return EventSourceResponse(
         stream,
-        data_sender_callable=end_when_stopping,
+        data_sender_callable=end_when_due,
         send_timeout=_SEND_SECONDS,
         cleanup_timeout=None,
         shutdown_event=stopping,
@@ -77,15 +91,15 @@ class _Stream:
         self._cancellation = Cancellation()
         self._running = threading.Lock()
         self._waiting: anyio.CancelScope | None = None
-        self._is_interrupted = False
+        self._interruption: Event | None = None
         # The other protocols have no such event, and their clients notice the missing end.
-        self._last_words = [_named(_STOPPING)] if encode is _named else []
+        self._owes_last_event = encode is _named
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> ServerSentEvent:
-        if not self._is_interrupted:
+        if self._interruption is None:
             with anyio.CancelScope() as self._waiting:
                 event = await to_thread.run_sync(
                     self._next, abandon_on_cancel=True, limiter=self._threads
@@ -93,14 +107,15 @@ class _Stream:
                 if event is None:
                     raise StopAsyncIteration
                 if event.name in ("done", "error"):
-                    self._last_words.clear()
+                    self._owes_last_event = False
                 return self._encode(event)
-        if self._last_words:
-            return self._last_words.pop()
+        if self._interruption and self._owes_last_event:
+            self._owes_last_event = False
+            return _named(self._interruption)
         raise StopAsyncIteration
 
-    def interrupt(self) -> None:
-        self._is_interrupted = True
+    def interrupt(self, reason: Event) -> None:
+        self._interruption = reason
         if self._waiting:
             self._waiting.cancel()
 

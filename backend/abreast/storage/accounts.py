@@ -110,6 +110,8 @@ class AccountStore:
             for table in reversed(Row.metadata.sorted_tables):
                 if table is not LeftoverRow.__table__:
                     session.execute(delete(table).where(table.c.owner == owner))
+            if not session.scalar(select(exists(AccountRow))):  # `any` must stay true.
+                session.add(AccountRow(owner=LOCAL_OWNER, name=None))
         self._database.scrub()
 
     def add_key(self, name: str, id: str, digest: str, label: str) -> None:
