@@ -11,6 +11,7 @@ from abreast.client.connection import Connection
 from abreast.client.documents import Progress
 from abreast.errors import AbreastError
 from abreast.reports.report import Report
+from abreast.storage.report_status import UNFINISHED
 
 _POLL_SECONDS = 0.5
 
@@ -38,6 +39,6 @@ def _ended(connection: Connection, path: str, progress: Progress) -> Report:
     while True:
         report = adapter.validate_json(connection.request("GET", path))
         progress(report.progress)
-        if report.status not in ("queued", "running"):
+        if report.status not in UNFINISHED:
             return report
         time.sleep(_POLL_SECONDS)

@@ -7,10 +7,8 @@ from typing import Literal
 from abreast.compare.comparison import Column
 from abreast.documents.passage import Citation
 from abreast.errors import Notice
+from abreast.storage.report_status import Status
 from abreast.writing.markup import Paragraph
-
-Status = Literal["queued", "running", "done", "failed", "cancelled"]
-"""The store has the same. Importing it from there would make every client load SQLAlchemy."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from abreast.reports.runner import Runner
 from abreast.reports.saved import Record, Written
 from abreast.reports.watcher import Watcher
 from abreast.storage.listing import DEFAULT_LIMIT, Listing
-from abreast.storage.reports import UNFINISHED, ReportStore, StoredReport
+from abreast.storage.report_status import UNFINISHED
+from abreast.storage.reports import ReportStore, StoredReport
 
 _POLL_SECONDS = 0.3
 

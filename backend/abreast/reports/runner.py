@@ -10,7 +10,8 @@ from abreast.jobs import Jobs
 from abreast.models.cancellation import Cancellation, Cancelled
 from abreast.models.priority import patiently
 from abreast.storage.owner import working_for
-from abreast.storage.reports import UNFINISHED, ReportStore, StoredReport
+from abreast.storage.report_status import UNFINISHED
+from abreast.storage.reports import ReportStore, StoredReport
 
 _POLL_SECONDS = 0.5
 """How soon a job notices that its report was cancelled or deleted, maybe on another server."""

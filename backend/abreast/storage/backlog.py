@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, and_, func, select
 from abreast.config import Settings
 from abreast.errors import BusyError
 from abreast.storage.database import Database
-from abreast.storage.reports import UNFINISHED
+from abreast.storage.report_status import UNFINISHED
 from abreast.storage.tables import DocumentRow, GraphRow, GridRow, ReportRow, Row
 
 Work = Literal["documents", "grids", "reports", "graphs"]

@@ -4,7 +4,6 @@ import builtins
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Literal
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, delete, select, update
@@ -13,13 +12,11 @@ from sqlalchemy.orm import Session
 from abreast.errors import NotFoundError
 from abreast.storage.database import Database
 from abreast.storage.listing import DEFAULT_LIMIT, Listing, newest_first
+from abreast.storage.report_status import UNFINISHED, Status
 from abreast.storage.tables import DecisionRow, ReportRow, ReportSectionRow
-
-Status = Literal["queued", "running", "done", "failed", "cancelled"]
 
 REPORT = "report"
 """The kind of source, in the review queue."""
-UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,7 @@
+"""Where a report stands. Clients need this too, so it imports no SQL."""
+
+from typing import Literal
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+
+UNFINISHED: tuple[Status, ...] = ("queued", "running")
