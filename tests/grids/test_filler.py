@@ -3,10 +3,12 @@ from threading import Event
 from types import SimpleNamespace
 
 from abreast.compare.comparison import Cell
+from abreast.errors import UnavailableError
 from abreast.grids.corrections import Correction
 from abreast.grids.filler import Filler
 from abreast.grids.grids import Grids
 from abreast.grids.plans import Planner
+from abreast.models.fallbacks import fall_back
 from abreast.models.priority import Priority
 from abreast.storage.database import Database
 from abreast.storage.documents import DocumentStore
@@ -54,3 +56,20 @@ def test_a_cell_that_fails_spares_the_others_and_can_be_read_again(tmp_path, glo
         assert grids.cell("me", id, "lease", "rent").cell.text == "The rent"
         assert asked == ["rent", "pets", "rent"]
         assert grids.list("someone else").items == ()
+
+
+def test_cells_that_were_read_without_their_vectors_say_so(tmp_path, glossary, settings):
+    def open_by_keywords(owner, id):
+        fall_back("No vectors.", UnavailableError("Chroma is down.", "vectors_unavailable"))
+        return documents.get(owner, id)
+
+    with closing(Database(tmp_path / "test.sqlite3")) as database:
+        documents, store = DocumentStore(database), GridStore(database)
+        documents.save_progress(documents.add("me", "lease", "Lease.pdf", "sha"), 0)
+        library = SimpleNamespace(get=documents.get, open=open_by_keywords)
+        comparer = SimpleNamespace(cell=lambda document, aspect: Cell("lease", "found", aspect))
+        filler = Filler(store, library, comparer, Priority(), JobsAtOnce())
+        grids = Grids(store, library, Planner(glossary, settings), filler)
+
+        (warning,) = grids.wait("me", grids.create("me", ["lease"], ["rent", "pets"]).id).warnings
+        assert warning.text == "No vectors. This affects 2 of the cells."

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from abreast.documents.pdf import read_pdf
@@ -5,7 +7,10 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.keywords import KeywordIndex
 from abreast.retrieval.query import text_query
 from abreast.retrieval.retriever import Retriever
+from abreast.retrieval.search import Search
+from abreast.storage.owner import working_for
 from abreast.text import terms
+from tests.answering import Broken
 from tests.pdfs import pdf, table
 
 PAGES = [
@@ -39,6 +44,36 @@ def report(models, tmp_path_factory):
 def test_the_page_that_answers_comes_first(models, glossary, report, question, page):
     hits = Retriever(models.embedder, models.reranker, glossary).search(question, [report], 3)
     assert len(hits) == 3 and hits[0].passage.page == page
+
+
+def test_hits_that_had_to_do_without_the_embedder_are_not_kept(models, glossary, report):
+    embedder = SimpleNamespace(embed_query=Broken().embed_query)
+    retriever = Retriever(embedder, models.reranker, glossary)
+    query = text_query("lift malfunction", glossary)
+
+    def hits():
+        search = Search(retriever, query, report, 5)
+        search.shortlist()
+        return [(hit.position, hit.score) for hit in search.hits()]
+
+    by_keywords = hits()
+    embedder.embed_query = models.embedder.embed_query
+    expected = [(hit.position, hit.score) for hit in retriever.retrieve(query, [report], 5)]
+    assert hits() == expected != by_keywords
+
+
+def test_a_query_is_embedded_once_for_each_owner(models, glossary, report):
+    embedded = []
+
+    def embed_query(text):
+        embedded.append(owner)
+        return models.embedder.embed_query(text)
+
+    retriever = Retriever(SimpleNamespace(embed_query=embed_query), models.reranker, glossary)
+    for owner in ("ann", "ann", "bob"):
+        with working_for(owner):
+            retriever.search("lift malfunction", [report], 1)
+    assert embedded == ["ann", "bob"]
 
 
 def test_a_query_leaves_out_instructions_and_the_documents_own_name(glossary):

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from abreast.compare.comparer import Comparer
 from abreast.compare.comparison import Cell
-from abreast.errors import ConflictError, NotFoundError, UnavailableError
+from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
 from abreast.grids.cells import stored
 from abreast.jobs import Jobs
 from abreast.library.library import Library
@@ -106,26 +106,30 @@ class Filler:
             list(pool.map(read, ids))
 
     def _read_document(self, grid: StoredGrid, document_id: str) -> None:
-        document = self._library.open(grid.owner, document_id)
+        with collect_fallbacks() as lacking:
+            document = self._library.open(grid.owner, document_id)
         done = {cell.aspect for cell in self._store.cells(grid, document_id=document_id)}
         missing = [aspect for aspect in grid.plan.aspects if aspect not in done]
-        for cells in self._batches(document, missing):
+        for cells in self._batches(document, missing, lacking):
             self._store.add_cells(grid, cells)
             if not self._current(grid.owner, grid.id, grid.turn):
                 return
 
-    def _batches(self, document: DocumentIndex, aspects: list[str]) -> Iterator[list[StoredCell]]:
+    def _batches(
+        self, document: DocumentIndex, aspects: list[str], lacking: list[Notice]
+    ) -> Iterator[list[StoredCell]]:
         cells, due = [], time.monotonic() + _SAVE_SECONDS
         for aspect in aspects:
             self._priority.give_way()
-            cells.append(self._read_cell(document, aspect))
+            cells.append(self._read_cell(document, aspect, lacking))
             if self.stopping.is_set():  # A model that is closing fails for no real reason.
                 return
             if aspect == aspects[-1] or time.monotonic() >= due:
                 yield cells
                 cells, due = [], time.monotonic() + _SAVE_SECONDS
 
-    def _read_cell(self, document: DocumentIndex, aspect: str) -> StoredCell:
+    def _read_cell(self, document: DocumentIndex, aspect: str, lacking: list[Notice]) -> StoredCell:
+        """`lacking` is what the document had to be opened without."""
         try:
             with collect_fallbacks() as fallbacks:
                 cell = self._comparer.cell(document, aspect)
@@ -134,4 +138,4 @@ class Filler:
             log.exception("A cell of document %s could not be read", document.id)
             failed = Cell(document.id, "unsure", "Could not be read")
             return stored(aspect, failed, "Reading failed; the server's log says why.")
-        return stored(aspect, cell, " ".join(notice.text for notice in fallbacks) or None)
+        return stored(aspect, cell, " ".join(note.text for note in lacking + fallbacks) or None)

@@ -1,5 +1,7 @@
 """One query in one document, taken only as far as someone needs it."""
 
+from abreast.errors import Notice
+from abreast.models.fallbacks import collect_fallbacks
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import Query
 from abreast.retrieval.retriever import Hit, Retriever
@@ -23,6 +25,7 @@ class Search:
         """Equal for two searches of the document that must give the same hits."""
         self._keywords: list[Scores] | None = None
         self._shortlist: list[Hit] | None = None
+        self._fallbacks: list[Notice] = []
         self._hits: list[Hit] | None = None
 
     def keywords(self) -> list[Scores]:
@@ -33,14 +36,17 @@ class Search:
     def shortlist(self) -> list[Hit]:
         """The passages that the reranker would choose from."""
         if self._shortlist is None:
-            self._shortlist = self._retriever.shortlisted(
-                self._query, self._document, self._limit, self.keywords()
-            )
+            with collect_fallbacks() as self._fallbacks:
+                self._shortlist = self._retriever.shortlisted(
+                    self._query, self._document, self._limit, self.keywords()
+                )
         return self._shortlist
 
     def hits(self) -> list[Hit]:
         if self._hits is None:
-            scores = self._document.memo.get(self.key, self._reranked)
+            # The memo cannot see that the embedder failed for a shortlist that is already made.
+            memo = self._document.memo
+            scores = self._reranked() if self._fallbacks else memo.get(self.key, self._reranked)
             self._hits = [Hit(self._document, position, score) for position, score in scores]
         return self._hits
 
