@@ -38,3 +38,7 @@ def test_faults_of_the_disk_and_the_database_keep_their_message():
     assert "No space left" in described(OSError(28, "No space left on device"))
     assert "locked" in described(sqlite3.OperationalError("database is locked"))
     assert described(sqlite3.DataError(SECRET)) == "DataError"
+
+
+def test_a_quote_of_several_lines_is_masked_too():
+    assert "Heron" not in described(UnreadableError(f"“{SECRET}\nin cash” is odd.", "damaged"))

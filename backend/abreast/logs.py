@@ -38,7 +38,7 @@ def described(error: BaseException) -> str:
     is_bad_value = any(parent.__name__ == "DataError" for parent in kind.__mro__)
     is_database = kind.__module__.startswith(_DATABASE_DRIVERS) and not is_bad_value
     if isinstance(error, AbreastError | OSError | ImportError) or is_database:
-        return _masked(f"{kind.__name__}: {error}".splitlines()[0])
+        return _masked(f"{kind.__name__}: {error}").splitlines()[0]
     return kind.__name__
 
 

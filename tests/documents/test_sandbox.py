@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -56,6 +57,12 @@ def test_an_unexpected_error_is_logged_and_reported_as_damage(sandbox, caplog):
     with pytest.raises(UnreadableError, match="damaged"):
         sandbox.run(divmod, 1, 0)
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_parsers_warning_stays_out_of_the_log(capfd):
+    with closing(Sandbox(1, PATIENCE)) as sandbox:
+        sandbox.run(warnings.warn, "Cell A1 is marked as a date, but is 41000000.")
+    assert capfd.readouterr().err == ""
 
 
 def test_the_reader_keeps_its_own_errors_and_imports_nothing_heavy(sandbox, tmp_path):

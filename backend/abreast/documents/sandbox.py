@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -166,6 +167,8 @@ def _serve(connection: Connection, memory_mb: int, preload: Sequence[str]) -> No
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     for module in preload:
         import_module(module)
+    # A parser's warning may quote a cell or a sheet's name, and stderr is the server's log.
+    warnings.simplefilter("ignore")
     if memory_mb:
         _cap_memory(memory_mb)
     gc.freeze()
