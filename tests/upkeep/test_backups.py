@@ -101,6 +101,15 @@ def test_a_document_that_is_deleted_meanwhile_is_left_out_and_a_lost_file_is_nam
     assert restored == contents(folder) and kept.relative_to(folder) / "original" in restored
 
 
+def test_what_other_programs_left_among_the_files_does_not_spoil_a_backup(folder, tmp_path):
+    before, document = contents(folder), min(folder.glob("files/local/*"))
+    (document / "original (conflicted copy)").write_text("From a sync tool")
+    (document / "@eaDir").mkdir()
+    assert run(folder, "backup", tmp_path / "backup").returncode == 0
+    assert run(tmp_path / "new", "restore", tmp_path / "backup").returncode == 0
+    assert contents(tmp_path / "new") == before
+
+
 def test_a_backup_replaces_only_a_backup_and_only_when_it_is_whole(folder, backup, tmp_path):
     def fail(share):
         raise KeyboardInterrupt

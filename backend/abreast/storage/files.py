@@ -1,6 +1,7 @@
 """The stored files: a folder for each document, named by ids and never by the user."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ from abreast.errors import UnavailableError
 _ORIGINAL = "original"
 _WORKING_COPY = "working.pdf"
 _DRAFT = "draft-"
+_FINISHED = re.compile(rf"{_ORIGINAL}|{re.escape(_WORKING_COPY)}|ocr-\d+\.json")
 
 
 class FileStore:
@@ -42,12 +44,12 @@ class FileStore:
                 yield file
 
     def all(self, owner: str, document_id: str) -> list[Path]:
-        """A document's finished files."""
+        """A document's finished files, without what other programs have put beside them."""
         try:
             paths = sorted(self.original(owner, document_id).parent.iterdir())
         except FileNotFoundError:
             return []
-        return [path for path in paths if not path.name.startswith((_DRAFT, "."))]
+        return [path for path in paths if _FINISHED.fullmatch(path.name)]
 
     @contextmanager
     def new_working_copy(self, owner: str, document_id: str) -> Iterator[Path]:
