@@ -227,7 +227,8 @@ class Library:
             self._files.save_original(owner, document_id, content)
             document = self._documents.add(owner, document_id, name, sha256)
         finally:
-            if document is None:
+            # A commit may have gone through although its connection broke.
+            if document is None and not self._documents.find(owner, document_id):
                 self._indexer.erase(owner, document_id)
         return document
 
