@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import Context
 from pathlib import Path
-from threading import Event
+from threading import Event, Timer
 from typing import Generic, ParamSpec, TypeVar, cast
 from uuid import uuid4
 
@@ -33,6 +33,10 @@ _RECOVERIES = 10
 _STEP_ATTEMPTS = 3
 _POLL_SECONDS = 0.5
 """How soon another process's job is noticed. A process wakes its queues for its own jobs."""
+_LONE_POLL_SECONDS = 3.0
+"""With SQLite there is no other process, and polling would be all that an idle server does."""
+_RECORDED_SECONDS = 0.15
+"""A job's place is free once DBOS has recorded its end, just after the job returns."""
 _STOP_SECONDS = 10
 _RUNNING_CONNECTIONS, _QUEUING_CONNECTIONS = 6, 3
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED"]
@@ -88,6 +92,7 @@ class Jobs:
         self._queues: list[JobQueue[...]] = []
         self._running: set[str | None] = set()
         self._stranded = Standstill[str](patience=1)
+        self._poll_seconds = _LONE_POLL_SECONDS if isinstance(location, Path) else _POLL_SECONDS
         if isinstance(location, Path):
             location = URL.create("sqlite", database=str(location))
         self._url = location.render_as_string(hide_password=False)
@@ -133,7 +138,7 @@ class Jobs:
                 self.client.register_queue(
                     queue.name,
                     worker_concurrency=queue.concurrency,
-                    polling_interval_sec=_POLL_SECONDS,
+                    polling_interval_sec=self._poll_seconds,
                 )
             DBOS.launch()
         self._delete([job.workflow_id for job in self._with_status(_GIVEN_UP)])
@@ -212,6 +217,7 @@ class Jobs:
         finally:
             self._running.discard(id)
             self.wake(queue)
+            Timer(_RECORDED_SECONDS, self.wake, [queue]).start()
 
     def _with_status(self, *statuses: str) -> list[WorkflowStatus]:
         with _reporting_faults():

@@ -10,7 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.server import PATIENCE
 
 ROOT = Path(__file__).parents[2]
-DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+# Without a GPU, a pulsing cursor takes a whole core.
+DESKTOP = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
 
 TRANSFER = """files => {
@@ -22,8 +23,9 @@ TRANSFER = """files => {
 
 @contextmanager
 def chromium():
-    """ABREAST_TEST_CHROMIUM, else the `chromium` on the PATH, else Playwright's own."""
-    path = os.environ.get("ABREAST_TEST_CHROMIUM") or shutil.which("chromium")
+    """ABREAST_TEST_CHROMIUM, else one on the PATH, else Playwright's own."""
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    path = os.environ.get("ABREAST_TEST_CHROMIUM") or installed
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
         browser = playwright.chromium.launch(executable_path=path, args=[*quiet, "--disable-gpu"])

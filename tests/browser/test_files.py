@@ -104,7 +104,7 @@ def test_markup_in_names_documents_and_questions_stays_text(app):
     app.button("Remove Alder.pdf from this chat").click()
     app.ask("What is the cap rate at closing?")
     expect(app.answer).to_contain_text("<img src=x", ignore_case=True)
-    expect(app.page.locator("img[src=x], u, main a")).to_have_count(0)
+    expect(app.page.locator("img[src=x], u, main a:not(.report-offer)")).to_have_count(0)
 
 
 def test_an_upload_waits_for_room_in_the_queue_and_other_refusals_are_shown(app):

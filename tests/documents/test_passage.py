@@ -7,6 +7,8 @@ def test_what_is_embedded_keeps_every_word_but_only_a_rows_first_figure():
         TableRow(0, 19, "Revenue", (Entry(8, 13), Entry(14, 19))),
         TableRow(20, 43, "Auditor", (Entry(28, 35), Entry(36, 43))),
     )
-    passage = Passage(1, "Part II › Results", text, b"", Table(rows, "2024 2023"))
+    passage = Passage(
+        1, "PART II › Item 8. Statements › Results", text, b"", Table(rows, "2024 2023")
+    )
     kept = "Results 2024 2023 Revenue 1,200 Auditor Elm LLP Oak LLP"
     assert " ".join(passage.to_embed.split()) == kept

@@ -78,3 +78,10 @@ def topic(heading: str) -> str:
     )
     bare = bare.strip(" .:")
     return bare.capitalize() if bare.isupper() and len(bare) > 4 else bare
+
+
+def without_parts(heading: str) -> str:
+    """Without outer levels such as "Item 7. Management's Discussion", which span many subjects."""
+    *outer, own = heading.split(SEPARATOR)
+    kept = (level for level in outer if not (_PART.match(level) or level[:5].lower() == "part "))
+    return SEPARATOR.join([*kept, own])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from abreast.documents.outline import SEPARATOR
+from abreast.documents.outline import without_parts
 
 Box = tuple[float, float, float, float]
 
@@ -83,16 +83,16 @@ class Passage:
 
     @property
     def to_embed(self) -> str:
-        """`with_context` without the outer headings, and with one figure to a table row.
+        """`with_context` without the numbered outer headings, and with one figure to a table row.
 
-        In annual reports that is a fifth less to embed, and vectors find passages no worse.
+        In annual reports that is about a sixth less to embed, and vectors find passages no worse.
         """
         text = self.text
         for row in reversed(self.table.rows if self.table else ()):
             for entry in reversed(row.entries[1:]):
                 if not _WORD.search(text, entry.start, entry.end):
                     text = text[: entry.start] + text[entry.end :]
-        return self._under(self.heading.rpartition(SEPARATOR)[2], text)
+        return self._under(without_parts(self.heading), text)
 
     def cite(self, document_id: str, start: int = 0, end: int | None = None) -> Citation:
         """A citation of `text[start:end]`."""
