@@ -40,7 +40,7 @@ def test_padding_does_not_move_the_readers_answers(on_gpu):
 
 
 @pytest.mark.parametrize("role", [Role.EMBEDDER, Role.RERANKER])
-def test_a_downloaded_model_is_opened_without_the_network(role, monkeypatch):
+def test_a_downloaded_model_is_opened_without_the_network(on_gpu, role, monkeypatch):
     source, tried = Source(role, getattr(Settings(), f"{role}_model")), []
     on_gpu.open_on_device(source, "cpu")
 
@@ -71,5 +71,5 @@ def test_every_input_is_in_one_bounded_batch_of_like_lengths(on_gpu, lengths):
         assert max(sizes) <= min(sizes) * on_gpu.LENGTH_SPREAD
 
 
-def test_inputs_of_like_length_share_a_batch():
+def test_inputs_of_like_length_share_a_batch(on_gpu):
     assert list(on_gpu.batches([100, 10, 101, 11])) == [[1, 3], [0, 2]]
