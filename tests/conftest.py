@@ -5,6 +5,27 @@ from abreast.glossary.glossary import load_glossary
 
 SLOWEST = ["api", "browser", "models", "cluster", "test_faults.py", "test_cli.py", "upkeep"]
 """They start first, so that no process is left with one of them after the others have ended."""
+QUICK = {
+    "chat",
+    "compare",
+    "documents",
+    "engine",
+    "export",
+    "glossary",
+    "retrieval",
+    "values",
+    "writing",
+}
+"""The folders that lead from a file to an answer, and need no server, browser or PostgreSQL."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only the quick folders")
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_top = collection_path.parent == config.rootpath / "tests"
+    return (is_top and config.getoption("quick") and collection_path.name not in QUICK) or None
 
 
 @pytest.hookimpl(tryfirst=True)

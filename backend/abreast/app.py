@@ -14,12 +14,13 @@ from abreast.chat.remembering import Remembering
 from abreast.chat.responder import Responder
 from abreast.chat.unsaved import UnsavedChats
 from abreast.chores import Chore, Chores
-from abreast.compare.comparison import Cell, Comparison
+from abreast.compare.comparison import Comparison
 from abreast.config import Settings
 from abreast.core import Core
 from abreast.documents.in_child import READING, RENDERING
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
+from abreast.engine.reading.cell import Cell
 from abreast.errors import InvalidError, TooLargeError, UnavailableError
 from abreast.export.exported import Exported
 from abreast.export.report import export_report

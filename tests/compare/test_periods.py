@@ -1,7 +1,7 @@
 import pytest
 
-from abreast.compare.comparison import Cell
 from abreast.compare.differences import period_note
+from abreast.engine.reading.cell import Cell
 
 
 @pytest.mark.parametrize(

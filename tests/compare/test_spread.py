@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from abreast.compare.comparison import Cell
 from abreast.compare.spread import spread
+from abreast.engine.reading.cell import Cell
 
 
 def numbers(*values, unit="%"):

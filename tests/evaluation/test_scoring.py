@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from abreast.compare.comparison import Cell
+from abreast.engine.reading.cell import Cell
 from abreast.evaluation.labels import CellLabel
 from abreast.evaluation.scoring import cell_outcome
 from tests.server import ABREAST, PATIENCE, environment

@@ -3,9 +3,10 @@
 from datetime import date
 from decimal import Decimal
 
-from abreast.compare.comparison import Cell, Column, Comparison
+from abreast.compare.comparison import Column, Comparison
 from abreast.compare.rows import make_row
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 
 COLUMNS = (Column("a", "Alder", "DocA"), Column("b", "Birch", "DocB"))
 

@@ -10,7 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from abreast.api.downloads import download
-from abreast.compare.comparison import Cell, Column
+from abreast.compare.comparison import Column
+from abreast.engine.reading.cell import Cell
 from abreast.errors import InvalidError, Notice
 from abreast.export.comparison import export_comparison
 from tests.export.examples import COLUMNS, MEMOS, cell, comparison

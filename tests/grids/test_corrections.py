@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from abreast.compare.comparison import Cell
 from abreast.compare.magnitudes import cell_value
+from abreast.engine.reading.cell import Cell
 from abreast.grids import cells
 from abreast.grids.corrections import Correction
 

@@ -2,7 +2,7 @@ from contextlib import closing
 from threading import Event
 from types import SimpleNamespace
 
-from abreast.compare.comparison import Cell
+from abreast.engine.reading.cell import Cell
 from abreast.errors import UnavailableError
 from abreast.grids.corrections import Correction
 from abreast.grids.filler import Filler

@@ -2,7 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from abreast.compare.comparison import Cell, Column, Row
+from abreast.compare.comparison import Column, Row
+from abreast.engine.reading.cell import Cell
 from abreast.memory.limits import is_about, limit_of, standings
 
 COLUMNS = (Column("a", "Property A", "DocA"), Column("b", "Property B", "DocB"))

@@ -2,8 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from abreast.compare.comparison import Cell, Column, Comparison
+from abreast.compare.comparison import Column, Comparison
 from abreast.compare.rows import make_row
+from abreast.engine.reading.cell import Cell
 from abreast.questions.question import Question, Route
 from abreast.writing.composer import compose
 

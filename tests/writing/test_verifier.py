@@ -2,9 +2,10 @@ from decimal import Decimal
 
 import pytest
 
-from abreast.compare.comparison import Cell, Column
+from abreast.compare.comparison import Column
 from abreast.compare.rows import make_row
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 from abreast.writing.verifier.evidence import Evidence
 from abreast.writing.verifier.verify import verify
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from abreast.compare.cells.clauses import body_of, clause
-from abreast.compare.cells.source import Sentence, source_of
+from abreast.documents.facts.fact import Sentence
 from abreast.documents.passage import Citation
+from abreast.engine.reading.candidates import structure_of
 from abreast.models.reader import Reader
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Hit
@@ -39,12 +39,12 @@ def overview(document: DocumentIndex) -> list[Citation]:
     """The first real paragraphs, or all of a very short document."""
     if len(document.passages) < OVERVIEW_PASSAGES:
         return [passage.cite(document.id) for passage in document.passages]
-    source = source_of(document)
-    bodies = (
-        body_of(source, n) for n, passage in enumerate(document.passages) if not passage.table
-    )
+    structure = structure_of(document)
+    bodies = (structure.body(n) for n, passage in enumerate(document.passages) if not passage.table)
     real = islice(filter(_is_paragraph, bodies), OVERVIEW_PASSAGES)
-    return [body[0].passage.cite(document.id, *clause(body, 0).span) for body in real]
+    return [
+        body[0].passage.cite(document.id, body[0].place.start, body[-1].place.end) for body in real
+    ]
 
 
 def _is_paragraph(body: list[Sentence]) -> bool:
@@ -64,9 +64,9 @@ def answering(query: str, hits: Sequence[Hit], reader: Reader) -> list[Hit]:
 
 def excerpt(query: str, hit: Hit) -> Citation:
     """The row that shares most words with the question, or that sentence and the next."""
-    source, asked = source_of(hit.document), set(terms(query))
-    body = body_of(source, hit.position) if not hit.passage.table else []
-    body = body or source.sentences(hit.position)
+    structure, asked = structure_of(hit.document), set(terms(query))
+    body = structure.body(hit.position) if not hit.passage.table else []
+    body = body or structure.sentences(hit.position)
     shared = [len(asked.intersection(terms(sentence.text))) for sentence in body]
     first = shared.index(max(shared))
     last = body[min(first + (0 if hit.passage.table else 1), len(body) - 1)]

@@ -7,8 +7,9 @@ from abreast.chat import evidence
 from abreast.chat.material import Material
 from abreast.compare.columns import columns_of
 from abreast.compare.comparer import Comparer
-from abreast.compare.comparison import Column
+from abreast.compare.comparison import Column, Row
 from abreast.compare.rows import found_cells
+from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.errors import Notice
 from abreast.models.reader import Reader
 from abreast.questions.question import Question
@@ -22,6 +23,7 @@ MOST_DOCUMENTS_READ = 10
 """For a question on more documents, values are read from the most relevant."""
 
 _NOT_FOUND = Notice("not_found", "The documents do not seem to answer this.")
+_UNSURE = Notice("unsure", "Abreast could not tell. The documents may still answer this.")
 _LIST = re.compile(r"[,;&/]|\b(?:and|or|plus)\b", re.I)
 
 
@@ -41,16 +43,24 @@ class Lookup:
         passages = [hit.passage.cite(hit.document.id) for hit in hits[:PASSAGES_FOR_MODEL]]
         read = _most_relevant(documents, hits)
         rows = self._comparer.rows(read, _aspects(question))
-        told = tell_rows(rows, [columns[documents.index(document)] for document in read])
+        if not any(map(found_cells, rows)):
+            whole = self._comparer.rows(read, [question.query])
+            rows = whole if any(map(found_cells, whole)) or not _doubts(rows) else rows
+        told = list(tell_rows(rows, [columns[documents.index(document)] for document in read]))
         if found := [cell.citation for row in rows for cell in found_cells(row) if cell.citation]:
-            return Material(list(told), found + passages, rows=rows)
-        if answering := evidence.answering(query, hits, self._reader):
+            return Material(told, found + passages, rows=rows)
+        doubts = _doubts(rows)
+        has_cause = any(cell.text == COULD_NOT_TELL for cell in doubts)
+        if not has_cause and (answering := evidence.answering(query, hits, self._reader)):
             quotes = [evidence.excerpt(query, hit) for hit in answering]
             return Material(list(tell_quotes(quotes, columns)), passages)
-        cells = [cell for row in rows for cell in row.cells]
-        if unsure := [c.citation for c in cells if c.citation and c.value is not None]:
-            return Material(list(told), unsure + passages)
+        if doubts:
+            return Material(told, [c.citation for c in doubts if c.citation] + passages, [_UNSURE])
         return _nothing(query, hits, columns)
+
+
+def _doubts(rows: Sequence[Row]) -> list[Cell]:
+    return [cell for row in rows for cell in row.cells if cell.status == "unsure"]
 
 
 def _aspects(question: Question) -> Sequence[str]:

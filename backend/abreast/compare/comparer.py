@@ -1,12 +1,10 @@
 """The way from documents and aspects to a comparison."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from abreast.compare.cells.reader import CellReader
 from abreast.compare.columns import columns_of
-from abreast.compare.comparison import Cell, Comparison, Match, Row
+from abreast.compare.comparison import Comparison, Match, Row
 from abreast.compare.discovery import discover, unpaired_cells
 from abreast.compare.findings import Finder, Finding
 from abreast.compare.model_cells import ModelCellReader
@@ -17,7 +15,9 @@ from abreast.compare.similarity import Similarity, same_row_score
 from abreast.compare.subtopics import subtopics
 from abreast.compare.turns import evenly
 from abreast.config import Settings
-from abreast.glossary.aspect import Aspect
+from abreast.engine.reading.cell import Cell
+from abreast.engine.reading.reader import CellReader
+from abreast.engine.reading.senses import aspect_in
 from abreast.glossary.glossary import Glossary
 from abreast.metrics import STAGE_SECONDS
 from abreast.models.fallbacks import collect_fallbacks
@@ -25,9 +25,6 @@ from abreast.models.language import LanguageModel
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.retriever import Retriever
-from abreast.values.value import Kind
-
-_CLAUSE_WORD = re.compile(r"(?<!\s)\s+(?:clause|provision|section|language|wording)s?$", re.I)
 
 
 class Comparer:
@@ -83,7 +80,7 @@ class Comparer:
     @STAGE_SECONDS.labels("grid_cell").time()
     def cell(self, document: DocumentIndex, aspect: str) -> Cell:
         """One cell, even for a broad aspect."""
-        return self._finder.search(self._aspect(aspect), [document]).row.cells[0]
+        return self._search(aspect, [document]).row.cells[0]
 
     def _asked(
         self, aspects: Sequence[str], documents: Sequence[DocumentIndex], similarity: Similarity
@@ -108,15 +105,10 @@ class Comparer:
             if self._finder.stated_in(aspect, documents)
         )
         stated = [finding for finding in read if finding.cited]
-        return stated or [self._finder.search(self._aspect(text), documents)]
+        return stated or [self._search(text, documents)]
 
-    def _aspect(self, text: str) -> Aspect:
-        """A document heads it "Publicity", and its reader asks for "the publicity clause"."""
-        bare = _CLAUSE_WORD.sub("", text)
-        if bare == text or self._glossary.knows(text):
-            return self._glossary.aspect(text)
-        aspect = self._glossary.aspect(bare)
-        return aspect if self._glossary.knows(bare) else replace(aspect, kinds=(Kind.CLAUSE,))
+    def _search(self, text: str, documents: Sequence[DocumentIndex]) -> Finding:
+        return self._finder.search(aspect_in(text, documents, self._glossary), documents)
 
     def _related(
         self, asked: Sequence[str], findings: list[Finding], documents: Sequence[DocumentIndex]

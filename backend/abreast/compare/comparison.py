@@ -6,34 +6,9 @@ from datetime import date
 from typing import Literal, Self
 
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 from abreast.errors import Notice
 from abreast.values.value import Number
-
-Status = Literal["found", "unsure", "not_stated"]
-NOT_STATED = "Not stated"
-"""The text of a cell with that status."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    """What one document says about one aspect."""
-
-    document_id: str
-    status: Status
-    text: str
-    value: Number | date | None = None
-    unit: str | None = None
-    per: str | None = None
-    qualifier: str | None = None
-    range: tuple[Number, Number] | None = None
-    label: str | None = None
-    period: str | None = None
-    origin: Literal["text", "ocr", "model", "edited"] = "text"
-    citation: Citation | None = None
-    candidates: tuple["Cell", ...] = ()
-    """Other readings, best first."""
-    searched_pages: tuple[int, ...] = ()
-    """Where it looked, when the status is `not_stated`."""
 
 
 @dataclass(frozen=True)
@@ -120,4 +95,10 @@ class Comparison:
 
 
 def cited_in(rows: Iterable[Row]) -> list[Citation]:
-    return [cell.citation for row in rows for cell in row.cells if cell.citation]
+    return [
+        citation
+        for row in rows
+        for cell in row.cells
+        for citation in (cell.citation, *cell.continued)
+        if citation
+    ]

@@ -6,11 +6,13 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 
-from abreast.compare.comparison import Cell, Difference
-from abreast.compare.magnitudes import align, dimension, found_value
+from abreast.compare.comparison import Difference
+from abreast.compare.magnitudes import align, found_value
 from abreast.compare.periods import period_of
+from abreast.engine.reading.cell import Cell
 from abreast.text import listed
 from abreast.values.display import show
+from abreast.values.measures import dimension_of
 from abreast.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
 
 _PERCENT_DECIMALS = 2
@@ -99,15 +101,15 @@ def is_loose(values: Sequence[Value]) -> bool:
 
 def _why_missing(first: Cell, second: Cell) -> str | None:
     statuses = [first.status, second.status]
+    if "unsure" in statuses:
+        return "Could not tell in either" if len(set(statuses)) == 1 else "Could not tell in one"
     if "not_stated" in statuses:
         return "Stated in neither" if len(set(statuses)) == 1 else "Not stated in one"
-    if "unsure" in statuses:
-        return "Both are unsure" if len(set(statuses)) == 1 else "One is unsure"
     return None
 
 
 def _why_incomparable(a: Value, b: Value) -> str:
-    if dimension(a) == dimension(b):
+    if dimension_of(a.unit) == dimension_of(b.unit):
         return f"Different bases ({_per(a.per)}, {_per(b.per)})"
     what = "currencies" if a.kind is b.kind is Kind.AMOUNT else "units"
     return f"Different {what} ({a.unit or 'none'}, {b.unit or 'none'})"

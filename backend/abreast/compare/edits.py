@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from abreast.compare.comparison import Cell
 from abreast.compare.differences import wording
+from abreast.engine.reading.cell import Cell
 
 NEARLY_EQUAL = 0.75
 """The share of words, in order, from which one clause reads as an edit of the other."""
@@ -31,7 +31,8 @@ def substance(text: str) -> str:
 
 
 def full_text(cell: Cell) -> str:
-    return cell.citation.quote if cell.citation else cell.text
+    quotes = (citation.quote for citation in (cell.citation, *cell.continued) if citation)
+    return " ".join(quotes) or cell.text
 
 
 def edits(first: Cell, second: Cell) -> list[Edit]:

@@ -6,9 +6,9 @@ more, or "exclusive jurisdiction" would be shown as exclusivity.
 
 from dataclasses import dataclass
 
-from abreast.compare.comparison import Cell
 from abreast.compare.sections import Section, passage_section
 from abreast.documents.outline import topic
+from abreast.engine.reading.cell import Cell
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.cue import Cue, parse_cue
 from abreast.retrieval.index import DocumentIndex

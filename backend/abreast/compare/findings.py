@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from abreast.compare.cells.reader import CellReader
-from abreast.compare.cells.verdict import Verdict
 from abreast.compare.comparison import Row
 from abreast.compare.evident import evident_clause
 from abreast.compare.restatement import restatements
 from abreast.compare.rows import make_row
 from abreast.compare.sections import Section, passage_section
+from abreast.engine.reading.reader import CellReader
+from abreast.engine.reading.verdict import Verdict
 from abreast.glossary.aspect import Aspect
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import aspect_query, phrases

@@ -7,8 +7,9 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from abreast.compare.comparison import Cell
-from abreast.values.units import CURRENCY_CODES, SIZES, TIME_UNITS, TIMES_A_YEAR
+from abreast.engine.reading.cell import Cell
+from abreast.values.measures import converted, dimension_of
+from abreast.values.units import CURRENCY_CODES, TIME_UNITS, TIMES_A_YEAR
 from abreast.values.value import Kind, Value
 
 _CALENDAR_UNITS = ("month", "year")
@@ -34,17 +35,6 @@ def cell_value(cell: Cell) -> Value | None:
     return Value(_kind(cell.unit), cell.value, cell.unit, cell.per, cell.qualifier, cell.range)
 
 
-def with_value(cell: Cell, value: Value) -> Cell:
-    return replace(
-        cell,
-        value=value.magnitude,
-        unit=value.unit,
-        per=value.per,
-        qualifier=value.qualifier,
-        range=value.range,
-    )
-
-
 def found_value(cell: Cell) -> Value | None:
     return cell_value(cell) if cell.status == "found" else None
 
@@ -60,22 +50,24 @@ def align(cells: Sequence[Cell]) -> Aligned:
     group = _largest_group([value for value in values if value])
     if len(group) < 2:
         return Aligned(None, (None,) * len(cells))
-    units = [value.unit for value in group if value.unit and value.unit in SIZES]
+    units = list(dict.fromkeys(value.unit for value in group if value.unit))
     like = replace(
         group[0],
-        unit=min(units, key=lambda unit: SIZES[unit][1]) if units else group[0].unit,
+        unit=_finest(units) if len(units) > 1 else group[0].unit,
         per=next((value.per for value in group if value.per), None),
         qualifier=None,
         range=None,
     )
-    converted = {value: _convert(value, like) for value in group}
-    magnitudes = (converted[value][0] if value in converted else None for value in values)
-    return Aligned(like, tuple(magnitudes), any(inexact for _, inexact in converted.values()))
+    alike = {value: _convert(value, like) for value in group}
+    magnitudes = (alike[value][0] if value in alike else None for value in values)
+    return Aligned(like, tuple(magnitudes), any(inexact for _, inexact in alike.values()))
 
 
-def dimension(value: Value) -> str | None:
-    """What a value measures. Each currency is a dimension of its own."""
-    return SIZES[value.unit][0] if value.unit and value.unit in SIZES else value.unit
+def _finest(units: Sequence[str]) -> str:
+    def step(unit: str) -> Fraction:
+        return converted(Fraction(1), unit, units[0]) - converted(Fraction(0), unit, units[0])
+
+    return min(units, key=step)
 
 
 def _kind(unit: str | None) -> Kind:
@@ -89,8 +81,9 @@ def _kind(unit: str | None) -> Kind:
 def _largest_group(values: list[Value]) -> list[Value]:
     if not values:
         return []
-    measured = Counter(map(dimension, values)).most_common(1)[0][0]
-    values = [value for value in values if dimension(value) == measured]
+    if len({value.unit for value in values}) > 1:
+        measured = Counter(dimension_of(value.unit) for value in values).most_common(1)[0][0]
+        values = [value for value in values if dimension_of(value.unit) == measured]
     bases = Counter(_basis(value.per) for value in values if value.per).most_common(1)
     return [value for value in values if not value.per or _basis(value.per) == bases[0][0]]
 
@@ -104,18 +97,17 @@ def _basis(per: str) -> str:
 def _convert(value: Value, like: Value) -> tuple[Decimal, bool]:
     if isinstance(value.magnitude, date):
         return Decimal(value.magnitude.toordinal()), False
-    factor, inexact = Fraction(1), False
+    exact, inexact = Fraction(value.magnitude), False
     if value.unit and like.unit and value.unit != like.unit:
-        factor *= SIZES[value.unit][1] / SIZES[like.unit][1]
+        exact = converted(exact, value.unit, like.unit)
         inexact = (value.unit in _CALENDAR_UNITS) != (like.unit in _CALENDAR_UNITS)
     if value.per and like.per and value.per != like.per:
         old, new = (per.rpartition("/")[2] for per in (value.per, like.per))
-        factor *= Fraction(TIMES_A_YEAR[old], TIMES_A_YEAR[new])
+        exact *= Fraction(TIMES_A_YEAR[old], TIMES_A_YEAR[new])
         # A year has a little more than 52 weeks, and rates may compound.
         inexact = inexact or "week" in (old, new) or value.kind is Kind.PERCENT
-    if factor == 1:
+    if exact == value.magnitude:
         return value.magnitude, inexact
-    exact = Fraction(value.magnitude) * factor
     decimals = _CONVERTED_DECIMALS
     if exact and abs(exact) < 1:
         decimals += len(str(int(1 / abs(exact))))

@@ -11,11 +11,11 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from abreast.compare.cells.reader import CellReader
-from abreast.compare.cells.verdict import Verdict
-from abreast.compare.comparison import Cell
 from abreast.compare.differences import wording
 from abreast.documents.passage import Passage
+from abreast.engine.reading.cell import Cell
+from abreast.engine.reading.reader import CellReader
+from abreast.engine.reading.verdict import Verdict
 from abreast.errors import UnavailableError
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
@@ -30,6 +30,7 @@ from abreast.retrieval.search import Search
 from abreast.values.prose import find_values
 
 _UNREAD = "The language model failed, so unsure cells had no second reading."
+_CHOSEN = "The language model chose it among the readings found on the page."
 # Such a passage could still sway the choice, so the model is not asked.
 _ADDRESSES_A_MODEL = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:instructions?|prompts?|rules|above)\b"
@@ -57,32 +58,29 @@ class ModelCellReader(CellReader):
         if verdict.cell.status != "unsure" or not search or has_fallen_back(_UNREAD):
             return verdict
         try:
-            return self._settled(aspect, document, verdict.cell) or verdict
+            return self._settled(aspect, verdict) or verdict
         except UnavailableError as error:
             fall_back(_UNREAD, error)
             return verdict
 
-    def _settled(self, aspect: Aspect, document: DocumentIndex, cell: Cell) -> Verdict | None:
-        homes = [(reading, _home(reading, document)) for reading in cell.candidates]
-        texts = list(dict.fromkeys(home.with_context for _, home in homes if home))
+    def _settled(self, aspect: Aspect, verdict: Verdict) -> Verdict | None:
+        cell = verdict.cell
+        homes = list(zip(cell.candidates, verdict.homes, strict=True))
+        texts = list(dict.fromkeys(home.with_context for _, home in homes))
         prompt = partial(cell_prompt, aspect.text)
         is_partial = fitting(self._model.room, texts, prompt) != texts
         if not texts or is_partial or any(map(_ADDRESSES_A_MODEL.search, texts)):
             return None
         said = ask_json(self._model, prompt(texts), _Reading)
-        chosen = [(one, home) for one, home in homes if home and _is_meant(one, home, said)]
+        chosen = [(one, home) for one, home in homes if _is_meant(one, home, said)]
         if len(chosen) != 1:
             return None
         reading, home = chosen[0]
         others = tuple(other for other in cell.candidates if other is not reading)
-        return Verdict(replace(reading, status="found", origin="model", candidates=others), home)
-
-
-def _home(cell: Cell, document: DocumentIndex) -> Passage | None:
-    if not (citation := cell.citation):
-        return None
-    on_page = (passage for passage in document.passages if passage.page == citation.page)
-    return next((p for p in on_page if citation.quote in " ".join(p.text.split())), None)
+        settled = replace(
+            reading, status="found", origin="model", candidates=others, why=(_CHOSEN,)
+        )
+        return Verdict(settled, home)
 
 
 def _is_meant(cell: Cell, home: Passage, said: _Reading) -> bool:

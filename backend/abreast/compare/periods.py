@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from abreast.compare.comparison import Cell
+from abreast.engine.reading.cell import Cell
 from abreast.values.prose import find_values
 
 SAME_END = 7

@@ -6,9 +6,9 @@ from itertools import permutations
 from weakref import WeakKeyDictionary
 
 from abreast.compare.columns import columns_of
-from abreast.compare.comparison import Cell
 from abreast.compare.differences import difference, wording
 from abreast.compare.periods import period_of
+from abreast.engine.reading.cell import Cell
 from abreast.retrieval.index import DocumentIndex
 
 ROUNDING = 0.05

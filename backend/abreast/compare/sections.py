@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from abreast.compare.cells.clauses import body_of, clause
-from abreast.compare.cells.source import LONG_DOCUMENT, Sentence, source_of
-from abreast.compare.cells.verdict import as_cell
-from abreast.compare.comparison import Cell, Unpaired
+from abreast.compare.comparison import Unpaired
+from abreast.documents.facts.clauses import Clause, joined, unnumbered
+from abreast.documents.facts.document import LONG_DOCUMENT
+from abreast.documents.facts.fact import Sentence
 from abreast.documents.outline import SEPARATOR, topic
 from abreast.documents.passage import Citation, Passage
+from abreast.engine.reading.candidates import structure_of
+from abreast.engine.reading.cell import Cell
+from abreast.engine.reading.verdict import clause_cell
 from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import terms
@@ -53,9 +56,9 @@ class Section:
     @cached_property
     def body(self) -> list[Sentence]:
         """Its sentences of prose."""
-        source = source_of(self.document)
+        structure = structure_of(self.document)
         prose = [n for n in self.positions if not self.document.passages[n].table]
-        sentences = [sentence for position in prose for sentence in body_of(source, position)]
+        sentences = [sentence for position in prose for sentence in structure.body(position)]
         if self.span:
             return [s for s in sentences if self.span[0] <= s.offset < self.span[1]]
         return sentences
@@ -70,11 +73,23 @@ class Section:
 
     def cell(self, start: int = 0) -> Cell:
         """The section as a clause, from one of its sentences on."""
-        run = [s for s in self.body[start:] if s.passage is self.body[start].passage]
-        candidate = clause(run, 0)
-        if self.span:
-            candidate = replace(candidate, span=(candidate.span[0], self.span[1]), label=self.topic)
-        return as_cell(self.document.id, candidate, "found")
+        sentence = self.body[start]
+        clauses = structure_of(self.document).section(sentence.position)
+        offsets = ((n, clause.offset_of(sentence.place)) for n, clause in enumerate(clauses))
+        first, offset = next(((n, at) for n, at in offsets if at is not None), (0, None))
+        if self.span or offset is None:
+            end = self.span[1] if self.span else sentence.place.end
+            text = unnumbered(sentence.passage.text[sentence.place.start : end])
+            place = sentence.place._replace(start=end - len(text), end=end)
+            clause = Clause((place,), (text,), sentence.passage, 0)
+        else:
+            rest = [
+                c
+                for c in clauses[first + 1 :]
+                if self.topic and c.places[0].position in self.positions
+            ]
+            clause = joined([clauses[first].starting_at(offset), *rest])
+        return replace(clause_cell(self.document, clause), label=self.topic or None)
 
     def unpaired(self) -> Unpaired:
         return Unpaired.of(self.cell().citation or self.cite(), self.topic)

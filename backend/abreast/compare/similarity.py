@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 import numpy as np
 from numpy.typing import NDArray
 
-from abreast.compare.cells.quotes import shortened
 from abreast.compare.sections import Section
+from abreast.documents.facts.clauses import abridged
 from abreast.errors import UnavailableError
 from abreast.models.fallbacks import fall_back
 from abreast.models.loading import Models
@@ -105,7 +105,7 @@ def same_row_score(sections: Sequence[Section]) -> float:
 
 def _gist(section: Section) -> str:
     opening = " ".join(sentence.text for sentence in section.body[:5]) or section.text
-    return f"{section.topic}\n{shortened(opening, GIST_WORDS)}".strip()
+    return f"{section.topic}\n{abridged(opening, GIST_WORDS)}".strip()
 
 
 def _doubt_by_heading(first: Sequence[Section], second: Sequence[Section]) -> Scores:

@@ -7,9 +7,10 @@ from datetime import date
 from decimal import Decimal
 from statistics import median
 
-from abreast.compare.comparison import Cell, Spread
+from abreast.compare.comparison import Spread
 from abreast.compare.differences import wording
 from abreast.compare.magnitudes import align, found_value
+from abreast.engine.reading.cell import Cell
 from abreast.values.display import show
 from abreast.values.value import YEAR_UNIT, Kind, Value
 

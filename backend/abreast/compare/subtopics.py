@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from abreast.compare.comparison import Cell, Difference, Row
+from abreast.compare.comparison import Difference, Row
 from abreast.compare.findings import Finding
 from abreast.compare.pairing import cluster
 from abreast.compare.ranking import MOST_ROWS
@@ -11,6 +11,7 @@ from abreast.compare.rows import make_row
 from abreast.compare.sections import Section, is_boilerplate, subsections
 from abreast.compare.similarity import Similarity
 from abreast.compare.turns import evenly
+from abreast.engine.reading.cell import Cell
 from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
 from abreast.text import terms

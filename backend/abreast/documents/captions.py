@@ -27,9 +27,10 @@ class Captions:
         self._document_note = ""
         self._previous: tuple[PrintedTable, str, str] | None = None
         self._since_table = 0
+        self._on_page = False
 
     def turn_page(self) -> None:
-        self._page_note = ""
+        self._page_note, self._on_page = "", False
 
     def heading(self, text: str) -> None:
         self.paragraph(text)
@@ -56,6 +57,7 @@ class Captions:
         near = [sentences(text)[-1] for text in self._above]
         caption = f"{' '.join(near[-2:])[-LONGEST_CAPTION:]} {header}".strip()
         sections = [row.section for row in table.rows[:1]]
+        sections += [row.label.text for row in table.rows[-1:] if row.label and not row.entries]
         noted = [header, *sections, *self._nearest_first(near)]
         note = next(filter(_states_scale, noted), "")
         if self._previous and self._since_table < 200 and _continues(table, self._previous[0]):
@@ -64,8 +66,11 @@ class Captions:
             caption = earlier_caption if not table.header or not near else caption
             if not table.header:
                 _carry_headers(earlier, table)
+        if self._previous and not self._above and self._on_page:
+            note = note or self._previous[2]  # Its upper header rows, or a second panel.
         note = note or self._page_note or (self._document_note if header else "")
         self._previous, self._above, self._since_table = (table, caption, note), [], 0
+        self._on_page = True
         return caption, note
 
     def _nearest_first(self, near: list[str]) -> list[str]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from abreast.documents.passage import BOX_SCALE
 MOST_TOKENS = 200
 LONGEST_WORD = 200
 
+_BOLD = attrgetter("bold")
 _TOKEN = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|\S")
 
 
@@ -75,6 +77,15 @@ class Draft:
         columns[2:4], columns[4:] = np.minimum(first, second), np.maximum(first, second)
         columns[2:] = (columns[2:].clip(0, 1) * BOX_SCALE).round()
         return columns.T.astype("<u2").tobytes()
+
+    def bold(self) -> tuple[tuple[int, int], ...]:
+        runs: list[tuple[int, int]] = []
+        for word, end in compress(
+            zip(self._words, self._ends, strict=True), map(_BOLD, self._words)
+        ):
+            start = end - len(word.text)
+            runs.append((runs.pop()[0] if runs and start - runs[-1][1] < 2 else start, end))
+        return tuple(runs)
 
     def locators(self) -> tuple[tuple[int, int, str], ...]:
         """The start, end and address of each spreadsheet cell."""

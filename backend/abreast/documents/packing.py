@@ -10,7 +10,7 @@ from abreast.documents.mending import Mender
 from abreast.documents.outline import Outline
 from abreast.documents.page import Page, Word
 from abreast.documents.paragraphs import Paragraph
-from abreast.documents.passage import Entry, Passage, Table, TableRow
+from abreast.documents.passage import Entry, Frame, Passage, Table, TableRow
 from abreast.documents.printed import PrintedRow, PrintedTable
 from abreast.text import sentence_spans
 
@@ -34,6 +34,7 @@ class Packer:
         self._heading = ""
         self._has_body = False
         self._lead_in = ""
+        self._runs_on = False
         self._unfinished = ""
 
     def turn_to(self, page: Page) -> None:
@@ -61,11 +62,11 @@ class Packer:
         if opens_clause:
             self._unfinished = ""
         separator = " " if self._unfinished and whole.text[0].islower() else "\n"
-        for piece in _pieces(whole):
+        for number, piece in enumerate(_pieces(whole)):
             if self._has_body and self._draft.tokens + piece.tokens > MOST_TOKENS:
                 self._close()
             if not self._draft.text:
-                self._lead_in = self._unfinished
+                self._lead_in, self._runs_on = self._unfinished, number > 0
             if not self._has_body:
                 self._heading, self._has_body = self._outline.current, True
             self._draft.add(piece, separator)
@@ -123,6 +124,7 @@ class Packer:
     def _close(self, table: Table | None = None) -> None:
         draft = self._draft
         if draft.text:
+            is_first = not self._passages or self._passages[-1].page != self._page.number
             self._passages.append(
                 Passage(
                     self._page.number,
@@ -133,9 +135,18 @@ class Packer:
                     self._lead_in,
                     self._page.ocr,
                     draft.locators(),
+                    draft.bold(),
+                    self._runs_on,
+                    _frame(self._page) if is_first else None,
                 )
             )
         self._draft, self._has_body, self._lead_in = Draft(self._page), False, ""
+        self._runs_on = False
+
+
+def _frame(page: Page) -> Frame:
+    rules = {(round(x0), round(y0), round(x1), round(y1)) for x0, y0, x1, y1 in page.rules}
+    return Frame(page.height, page.to_display, tuple(sorted(rules)))
 
 
 def _words(row: PrintedRow) -> list[Word]:

@@ -9,7 +9,7 @@ from abreast.documents.outline import without_parts
 
 Box = tuple[float, float, float, float]
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise it when a change gives other passages: stored documents are then read again."""
 
 BOX_SCALE = 65_535
@@ -61,6 +61,16 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """A page as it was read: turned upright, in points. The default is a letter page."""
+
+    height: float = 792
+    to_display: tuple[float, float, float, float, float, float] = (1 / 612, 0, 0, 1 / 792, 0, 0)
+    """The affine map from there to fractions of the page as displayed."""
+    rules: tuple[Box, ...] = ()
+
+
+@dataclass(frozen=True)
 class Passage:
     """A few paragraphs or table rows from one page, one to a line of `text`."""
 
@@ -75,6 +85,12 @@ class Passage:
     ocr: bool = False
     locators: tuple[tuple[int, int, str], ...] = ()
     """The start, end and address of each spreadsheet cell in `text`."""
+    bold: tuple[tuple[int, int], ...] = ()
+    """The stretches of `text` in bold type."""
+    runs_on: bool = False
+    """It starts in the middle of a paragraph."""
+    frame: Frame | None = None
+    """On the first passage of each page."""
 
     @property
     def with_context(self) -> str:

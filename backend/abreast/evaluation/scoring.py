@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from abreast.compare.comparison import NOT_STATED, Cell
 from abreast.compare.magnitudes import in_common_units
+from abreast.engine.reading.cell import NOT_STATED, Cell
 from abreast.evaluation.labels import CellLabel, SearchLabel
 from abreast.text import words
 from abreast.values.prose import find_values

@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterator
 from datetime import date
 
-from abreast.compare.comparison import Cell, Comparison
+from abreast.compare.comparison import Comparison
+from abreast.engine.reading.cell import Cell
 from abreast.export.exported import FORMULA_STARTS
 from abreast.export.table import Entry, table_of, words
 

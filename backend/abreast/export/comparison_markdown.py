@@ -1,6 +1,7 @@
 """A comparison as a Markdown table, with its quotes below."""
 
-from abreast.compare.comparison import Cell, Comparison, cited_in
+from abreast.compare.comparison import Comparison, cited_in
+from abreast.engine.reading.cell import Cell
 from abreast.export.sources import sources_section
 from abreast.export.table import Entry, table_of, words
 from abreast.writing.markup import Citer, caution, escape, joined, pipe_table

@@ -11,7 +11,9 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.worksheet import Worksheet
 
-from abreast.compare.comparison import NOT_STATED, Cell, Comparison, Difference
+from abreast.compare.comparison import Comparison, Difference
+from abreast.compare.edits import full_text
+from abreast.engine.reading.cell import NOT_STATED, Cell
 from abreast.export.exported import FORMULA_STARTS, xml_safe
 from abreast.export.figures import cell_figure, difference_figure
 from abreast.export.table import Entry, Table, table_of, words
@@ -93,7 +95,7 @@ def _source(cell: Cell) -> Iterator[str | int | None]:
     yield NOT_STATED if cell.status == "not_stated" else cell.text
     yield from (cell.status.replace("_", " "), cell.origin, cell.label, cell.period)
     cited = cell.citation
-    yield from (cited.page, cited.locator, cited.quote) if cited else (None, None, None)
+    yield from (cited.page, cited.locator, full_text(cell)) if cited else (None, None, None)
     if cell.status == "unsure":
         yield "; ".join(other.text for other in cell.candidates if other.text != cell.text)
 

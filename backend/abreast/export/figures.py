@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from abreast.compare.comparison import Cell, Difference
+from abreast.compare.comparison import Difference
+from abreast.engine.reading.cell import Cell
 from abreast.export.wording import marks
 from abreast.values.prose import find_values
 from abreast.values.units import COUNTABLE, SYMBOLS
@@ -25,8 +26,8 @@ class Figure:
 
 
 def cell_figure(cell: Cell) -> Figure | None:
-    """None where only the words will do: text, a range, or more than a spreadsheet can hold."""
-    if cell.value is None or cell.range or cell.status == "not_stated":
+    """None where only the words will do: text, a guess, a range, or too many digits."""
+    if cell.value is None or cell.range or cell.status != "found":
         return None
     value = Value(Kind.COUNT, cell.value, cell.unit, cell.per, cell.qualifier)
     before, words = _typed_around(cell) or (f"{value.bound} " if value.bound else "", "")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from abreast.compare.comparison import Cell, Comparison, Difference, Row
+from abreast.compare.comparison import Comparison, Difference, Row
+from abreast.engine.reading.cell import Cell
 from abreast.export.wording import shown, summary_title
 from abreast.writing.table import summary
 

@@ -1,20 +1,19 @@
 """How every format words a cell, so that a doubt or a correction shows in all of them."""
 
-from abreast.compare.comparison import NOT_STATED, Cell, Comparison
+from abreast.compare.comparison import Comparison
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 
 _ORIGINS = {"edited": "edited", "ocr": "OCR", "model": "model"}
 
 
 def marks(cell: Cell) -> str:
-    """With a space before it: " (unsure, OCR)". Empty for a value plainly found in the text."""
-    words = ["unsure" if cell.status == "unsure" else None, _ORIGINS.get(cell.origin)]
-    said = ", ".join(filter(None, words))
-    return f" ({said})" if said else ""
+    """With a space before it: " (OCR)". Empty for a value read from the text."""
+    return f" ({_ORIGINS[cell.origin]})" if cell.origin in _ORIGINS else ""
 
 
 def shown(cell: Cell) -> str:
-    return (NOT_STATED if cell.status == "not_stated" else cell.text) + marks(cell)
+    return cell.worded + marks(cell)
 
 
 def summary_title(comparison: Comparison) -> str:

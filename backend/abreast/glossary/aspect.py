@@ -34,3 +34,10 @@ class Aspect:
     """It is usually stated in the first lines of a document."""
     several: bool = False
     """All the answers that one sentence gives belong in the cell."""
+    is_listed: bool = False
+    """The glossary has an entry for it."""
+    keys: tuple[str, ...] = ()
+    """The names and numbers in it, which pick a row or a column and have no synonyms."""
+    end: int = 0
+    """-1 if it asks for the lower end of a range, and 1 for the upper."""
+    end_words: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
 """A pattern of wording, such as "governed ... laws of * _". docs/glossary.md has the syntax."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,6 +27,10 @@ class Cue:
     """A text can match only if it has one term of each of these."""
     phrase: tuple[str, ...]
     """The terms of one wording that matches, to search by."""
+
+    def may_match(self, present: Set[str]) -> bool:
+        """A quick test, on the terms of a text."""
+        return not any(map(present.isdisjoint, self.needs))
 
     def find(self, stems: Sequence[str]) -> range | None:
         """The positions of the words that match. The value must be given as one `SLOT`."""

@@ -3,14 +3,16 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
 
 from abreast.errors import InvalidError
+from abreast.glossary.asked import COUNTED, Asked, parse_asked
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.schema import Comparative, Entry, GlossaryFile, Topic
 from abreast.text import located_terms, singular, stem, terms, words
@@ -22,7 +24,6 @@ T = TypeVar("T")
 
 LONGEST_NAME = 10
 
-_YEAR = re.compile(r"(?:\b(?:in|for|of|during)\s+)?\b(?:fiscal\s+|FY\s?)?((?:19|20)\d\d)\b", re.I)
 _AFTER_HEAD = re.compile(r"\s(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
 _FILLER = frozenset({"the", "of", "and", "s"})
 
@@ -41,7 +42,10 @@ class Glossary:
         self._sections: dict[str, list[str]] = defaultdict(list)
         self._kinds: dict[str, list[Kind]] = defaultdict(list)
         self._lists: dict[str, list[str]] = defaultdict(list)
-        self._titles: dict[Key, str] = {}
+        self._titles: dict[Key, list[str]] = {}
+        """The senses of each name, the preferred one last."""
+        self._fields: dict[str, Sequence[str]] = {}
+        """For each entry, all those of its file."""
         self._topics: dict[Key, Topic] = {}
         comparatives: dict[str, Comparative] = {}
         self.key_points: Mapping[str, Sequence[str]] = {
@@ -52,7 +56,13 @@ class Glossary:
             self._take(source)
             comparatives |= source.comparatives
         self.comparatives: Mapping[str, Comparative] = comparatives
-        self._unsaid = frozenset(terms(" ".join(self._lists["unsaid"])))
+        self._phrases = {
+            name: tuple(dict.fromkeys(tuple(terms(text)) for text in texts if terms(text)))
+            for name, texts in self._lists.items()
+        }
+        self._terms = {name: frozenset(chain(*own)) for name, own in self._phrases.items()}
+        self._same = {term: same for same in self.phrases_of("same_words") for term in same}
+        self._unsaid = self.terms_of("unsaid")
         self._reworded = {frozenset(terms(" ".join(key))): t for key, t in self._titles.items()}
         self.label_terms = frozenset(
             frozenset(terms(label))
@@ -60,8 +70,6 @@ class Glossary:
             for label in (title, *entry.names, *entry.printed)
         )
         self.document_nouns = frozenset(self._lists["document_nouns"])
-        self.type_words = frozenset(self._lists["type_words"] + self._lists["measure_words"])
-        """They say what sort of value an aspect has, and not what it is the value of."""
         self.phrases = frozenset(
             tuple(term for term, _ in located_terms(" ".join(key)))
             for key in (*self._titles, *self._groups)
@@ -70,7 +78,9 @@ class Glossary:
     def _take(self, source: GlossaryFile) -> None:
         for title, entry in source.aspects.items():
             self._entries[title] = _merged(entry, self._entries.get(title, Entry()))
-            self._titles |= {_key(name): title for name in (title, *entry.names, *entry.asked)}
+            self._fields.setdefault(title, tuple(source.aspects))
+            for key in {_key(name) for name in (title, *entry.names, *entry.asked)}:
+                self._titles[key] = [*(t for t in self._titles.get(key, ()) if t != title), title]
         for title, group in source.groups.items():
             members = self._groups.setdefault(_key(title), [])
             members += group.aspects
@@ -98,13 +108,24 @@ class Glossary:
         """One of the word lists."""
         return self._lists.get(name, ())
 
+    def phrases_of(self, name: str) -> tuple[Key, ...]:
+        """One of the word lists, each item as its terms."""
+        return self._phrases.get(name, ())
+
+    def terms_of(self, name: str) -> frozenset[str]:
+        return self._terms.get(name, frozenset())
+
+    def same_as(self, term: str) -> Key:
+        """It, and the terms that stand for it anywhere, as "qty" does for "quantity"."""
+        return self._same.get(term, (term,))
+
     def aspects(self) -> list[Aspect]:
         """Every aspect that has an entry."""
         return [self.aspect(title) for title in self._entries]
 
     def aspects_in(self, text: str) -> list[Aspect]:
         """The known aspects that a text names, longest name first where they overlap."""
-        return [self.aspect(title) for title in _named_in(text, self._titles)]
+        return [self.aspect(senses[-1]) for senses in _named_in(text, self._titles)]
 
     def topics_in(self, text: str) -> list[Topic]:
         """The topics and sections that a text names, each with its headings spelt out."""
@@ -113,67 +134,96 @@ class Glossary:
             for topic in _named_in(text, self._topics)
         ]
 
-    def aspect(self, text: str) -> Aspect:
-        """What to look for. Any phrase works; one with an entry works better."""
-        dated = _YEAR.search(text)
-        phrase = " ".join(_YEAR.sub(" ", text).split()) or text
-        year = int(dated[1]) if dated and phrase != text else None
+    def aspect(self, text: str, fit: Callable[[Sequence[str]], float] | None = None) -> Aspect:
+        """What to look for. Any phrase or question works; one with an entry works better.
+
+        Where a name has several senses, `fit` says how much the documents are about some aspects.
+        """
+        asked = parse_asked(text)
+        phrase, per = asked.phrase, None
         basis, _, rest = phrase.partition(" ")
-        title, per = self._title_of(phrase), None
-        if not title and basis.lower() in BASES and (title := self._title_of(rest)):
+        titles = self._titles_of(phrase)
+        if not titles and basis.lower() in BASES and (titles := self._titles_of(rest)):
             per = BASES[basis.lower()]
-        if title is None:
-            return self._unlisted(text, phrase, year)
+        if not titles:
+            return self._unlisted(text, asked)
+        title = titles[-1]
+        if fit and len(titles) > 1:
+            title = max(reversed(titles), key=lambda sense: fit(self._fields[sense]))
         entry = self._entries[title]
         labels = [*entry.printed, title, *entry.names]
         shown = phrase[:1].upper() + phrase[1:] if per else title
         return Aspect(
             text=text,
-            title=f"{shown} ({year})" if year else shown,
+            title=f"{shown} ({asked.year})" if asked.year else shown,
             labels=_distinct([*(f"{basis} {label}" for label in labels if per), *labels]),
             per=per,
-            question=entry.question or f"What is the {title.lower()}?",
+            question=entry.question or f"What is the {shown.lower()}?",
             kinds=entry.kinds or self._kinds_of(title),
             cues=entry.cues,
             avoid=entry.avoid,
             sections=self._headings(entry),
             related=entry.related,
-            year=year,
+            year=asked.year,
             unsigned=entry.unsigned,
             opening=entry.opening,
             several=entry.several,
+            is_listed=True,
         )
 
-    def _title_of(self, phrase: str) -> str | None:
+    def _titles_of(self, phrase: str) -> Sequence[str]:
         """ "Law governing the contract" is the governing law."""
         said = frozenset(terms(phrase))
         reworded = self._reworded.get(said) or self._reworded.get(said - self._unsaid)
-        return self._titles.get(_key(phrase), reworded)
+        return self._titles.get(_key(phrase)) or reworded or ()
 
-    def _unlisted(self, text: str, phrase: str, year: int | None) -> Aspect:
+    def _unlisted(self, text: str, asked: Asked) -> Aspect:
         """ "Pro forma NOI" has no entry, but may be printed "pro forma net operating income"."""
-        key, labels, kinds = _key(phrase), [phrase], self._kinds_of(phrase)
-        for start in range(1, len(key)):
-            if title := self._titles.get(key[start:]):
-                entry = self._entries[title]
-                names = (*entry.printed, title, *entry.names)
-                labels += [" ".join([*key[:start], name]) for name in names]
-                kinds = kinds or entry.kinds
-                break
-        said = [word for word in key if stem(word) not in self._unsaid]
-        if 1 < len(said) < len(key):
-            labels.append(" ".join(said))
+        idle = self._unsaid | self.terms_of("asking_words")
+        key = _key(asked.phrase)
+        kinds = asked.kinds or self._kinds_of(asked.phrase)
+        labels = [asked.phrase, *asked.alternatives]
+        labels.append(" ".join(word for word in key if stem(word) not in idle))
+        sections: tuple[str, ...] = ()
+        spans = (
+            (a, b)
+            for a in range(len(key))
+            for b in range(a + 1, min(len(key), a + LONGEST_NAME) + 1)
+        )
+        known = max(
+            (s for s in spans if key[slice(*s)] in self._titles),
+            key=lambda s: (s[1] - s[0], s[0]),
+            default=None,
+        )
+        if known and (known[1] == len(key) or known[1] - known[0] > 1 or asked.keys):
+            title = self._titles[key[slice(*known)]][-1]
+            entry = self._entries[title]
+            names = (*entry.printed, title, *entry.names)
+            labels += [" ".join([*key[: known[0]], name, *key[known[1] :]]) for name in names]
+            kinds, sections = kinds or entry.kinds * (known[1] == len(key)), self._headings(entry)
         if len(key) > 1 and key[-1] in self._lists["type_words"] and key[:-1] not in self._titles:
             labels.append(" ".join(key[:-1]))
-        counted = re.match(r"(?:total\s+)?(?:number|no\.?|#)\s+of\s+(.+)", phrase, re.I)
-        if counted:
-            labels.append(counted[1])
-        question = f"How many {counted[1]} are there?" if counted else f"What is the {phrase}?"
-        title = text[:1].upper() + text[1:]
-        return Aspect(text, title, _distinct(labels), question, kinds, year=year)
+        low, high = (
+            [w for w in words(asked.phrase) if w in self.listed(name)]
+            for name in ("lower_end", "upper_end")
+        )
+        return Aspect(
+            text,
+            text[:1].upper() + text[1:],
+            _distinct(label for label in labels if terms(label)) or (text,),
+            asked.question,
+            kinds,
+            sections=sections,
+            year=asked.year,
+            keys=asked.keys,
+            end=bool(high) - bool(low),
+            end_words=(*low, *high),
+        )
 
     def _kinds_of(self, phrase: str) -> tuple[Kind, ...]:
         """The head noun tells the type: "notice period to terminate" is a period."""
+        if COUNTED.match(phrase):
+            return (Kind.COUNT,)
         head = _key(_AFTER_HEAD.sub("", phrase))
         return tuple(self._kinds.get(head[-1], ())) if head else ()
 
@@ -206,14 +256,15 @@ def _read(path: Path) -> GlossaryFile:
 
 
 def _named_in(text: str, known: Mapping[Key, T]) -> list[T]:
-    key, found, position = _key(text), [], 0
+    key, position = _key(text), 0
+    found: list[T] = []
     while position < len(key):
         ends = range(min(len(key), position + LONGEST_NAME), position, -1)
         stop = next((end for end in ends if key[position:end] in known), None)
         if stop:
-            found.append(known[key[position:stop]])
+            found += [known[key[position:stop]]] * (known[key[position:stop]] not in found)
         position = stop or position + 1
-    return list(dict.fromkeys(found))
+    return found
 
 
 def _merged(later: Entry, earlier: Entry) -> Entry:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from abreast.compare.comparison import Cell
+from abreast.engine.reading.cell import Cell
 from abreast.grids.grid import GridCell
 from abreast.storage.grids import StoredCell
 
@@ -42,7 +42,8 @@ def in_full(cell: StoredCell) -> GridCell:
 
 
 def _brief(cell: Cell) -> str:
-    return _dump(replace(cell, citation=None, candidates=(), searched_pages=(), label=None))
+    cell = replace(cell, citation=None, continued=(), label=None, why=())
+    return _dump(replace(cell, candidates=(), searched_pages=()))
 
 
 def _dump(cell: Cell) -> str:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from abreast.compare.comparison import NOT_STATED, Cell
-from abreast.compare.magnitudes import cell_value, with_value
+from abreast.compare.magnitudes import cell_value
+from abreast.engine.reading.cell import NOT_STATED, Cell, with_value
 from abreast.errors import InvalidError
 from abreast.values.display import show
 from abreast.values.figures import read_figure

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from abreast.compare.comparer import Comparer
-from abreast.compare.comparison import Cell
+from abreast.engine.reading.cell import Cell
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
 from abreast.grids.cells import stored
 from abreast.jobs import Jobs

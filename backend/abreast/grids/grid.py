@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from abreast.compare.comparison import Cell, Difference, Spread
+from abreast.compare.comparison import Difference, Spread
+from abreast.engine.reading.cell import Cell
 from abreast.errors import Notice
 from abreast.storage.grids import Source, StoredGrid
 from abreast.values.value import Number

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from abreast.compare.comparison import Cell
+from abreast.engine.reading.cell import Cell
 from abreast.grids import cells
 from abreast.grids.grid import Grid, GridCell, Summary, Update
 from abreast.grids.rows import summary

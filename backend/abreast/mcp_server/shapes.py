@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from abreast.compare.comparison import Cell, Row, Status
+from abreast.compare.comparison import Row
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell, Status
 from abreast.redline.changes import Change, ChangeKind
 
 

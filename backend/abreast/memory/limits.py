@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from abreast.compare.comparison import Cell, Column, Row
+from abreast.compare.comparison import Column, Row
 from abreast.compare.magnitudes import align, found_value
+from abreast.engine.reading.cell import Cell
 from abreast.glossary.glossary import Glossary
 from abreast.memory.fact import content, fact_of
 from abreast.memory.wording import phrases

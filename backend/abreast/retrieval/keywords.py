@@ -34,6 +34,10 @@ class KeywordIndex:
         self._bm25 = _PositiveBM25(texts) if any(texts) else None
         self._postings: dict[str, list[int]] = {}
 
+    def count(self, term: str) -> int:
+        """How many of the texts have the term."""
+        return len(self._having(term))
+
     def containing(self, terms: Iterable[str]) -> list[int]:
         """The positions of the texts that have every one of the terms."""
         postings = [set(self._having(term)) for term in terms]

@@ -11,7 +11,6 @@ from abreast.text import sentences, stem, terms, words
 
 Phrase = tuple[str, ...]
 
-_PREAMBLE = re.compile(r"^.*[:,] (?=(?:what|which|who|how|why|when|where)\b)", re.I)
 _NAME = re.compile(r"\b(?:[A-Z]|\d+[A-Z])[\w&]*(?:['’]s?)?")
 
 
@@ -74,9 +73,8 @@ def _labels(aspect: Aspect) -> frozenset[frozenset[str]]:
 
 
 def _question_in(text: str) -> str:
-    """Without the instructions around it: "Round to two places", "You are an analyst"."""
-    asked = [_PREAMBLE.sub("", s) if ":" in s else s for s in sentences(text) if s.endswith("?")]
-    question = " ".join(asked)
+    """Of a longer message, the sentences that ask."""
+    question = " ".join(sentence for sentence in sentences(text) if sentence.endswith("?"))
     return question if len(terms(question)) > 2 else text
 
 

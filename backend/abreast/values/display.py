@@ -26,7 +26,9 @@ def show(value: Value) -> str:
         text = _figure(value.magnitude, value) + _unit(value.magnitude, value)
     if value.per:
         text += f"/{value.per}"
-    return f"{value.bound} {text}" if value.bound else text
+    if value.tolerance:
+        text += f" {value.tolerance}"
+    return f"{value.bound}{' ' * (value.bound != '±')}{text}" if value.bound else text
 
 
 def _figure(number: Decimal, value: Value) -> str:

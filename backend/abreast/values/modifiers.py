@@ -17,6 +17,7 @@ _BOUNDS_BEFORE = by_spelling(
         "|no longer than|not longer than|in no event more than|in no event exceed|≤|<=",
         "about": "about|approximately|approx.|approx|around|roughly|nearly|almost|circa"
         "|an estimated|~|≈",
+        "±": "±|+/−",
     }
 )
 _BOUNDS_AFTER = by_spelling({"at least": "or more|or greater|or longer", "up to": "or less"})

@@ -63,7 +63,7 @@ def _find_quantities(text: str, folded: str) -> Iterator[Mention]:
     position = floor = 0
     while number := NUMBER.search(folded, position):
         position = number.end()
-        if not (quantity := read_quantity(folded, number, floor)):
+        if not (quantity := read_quantity(text, folded, number, floor)):
             continue
         if quantity.is_bare:
             if references is None:
@@ -76,7 +76,7 @@ def _find_quantities(text: str, folded: str) -> Iterator[Mention]:
             position = floor = second_year.end() if second_year else position
             continue
         high = None
-        if ends := read_range(folded, quantity):
+        if ends := read_range(text, folded, quantity):
             quantity, high = ends
         if not _is_part_of_word(folded, quantity, high):
             mention = _mention(folded, quantity, high, floor)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from abreast.values.measures import read_symbol
 from abreast.values.numerals import DIGITS, SCALE_WORDS, SCALES, WORDS, read_digits, read_words
 from abreast.values.spelling import any_of, by_spelling, phrase
 from abreast.values.units import CURRENCIES, CURRENCY, CURRENCY_SIGN, MEASURES, TIME_UNITS
@@ -46,6 +47,7 @@ _FRACTION = re.compile(
     r"[ -]++and[ -]++(?:(?:a|one)[ -]++(?P<half>half)|(?:no|xx|(?P<cents>[0-9]{2}))/100(?:ths)?)"
     r"|[ -](?P<over>[1-7])/(?P<under>[248])(?![0-9/])| ?(?P<sign>[¼½¾])"
 )
+_TOLERANCE = re.compile(r" ?(?:±|\+/[-−]) ?(?P<size>[0-9]+(?:[.,][0-9]+)?(?: ?%)?)")
 _CLOSE = re.compile(r" *+\)")
 _OPEN = re.compile(rf" *+(?P<bracket>[(\[]) *+(?:{CURRENCY_SIGN} *+)?")
 _SHUT = re.compile(r" *+[)\]]")
@@ -78,10 +80,29 @@ _NUMBER_FOLLOWS = re.compile(r" *+\(? *+[0-9.]?[0-9]")
 _CURRENCY_CODE = re.compile(r" ?(?P<code>[a-z]{3})\b|\s(?P<name>(?:[a-z.]+ ){0,2}dollars)\b")
 
 
-def read_quantity(folded: str, number: re.Match[str], floor: int) -> Quantity | None:
+def read_quantity(text: str, folded: str, number: re.Match[str], floor: int) -> Quantity | None:
     """The quantity around a match of `NUMBER`. It starts at `floor` or later."""
-    quantity = _read_echoed(folded, number, floor)
+    quantity = _read_measured(text, folded, number, floor) or _read_echoed(folded, number, floor)
     return _with_months(folded, quantity) if quantity and quantity.unit == "year" else quantity
+
+
+def _read_measured(text: str, folded: str, number: re.Match[str], floor: int) -> Quantity | None:
+    """With a unit's symbol, in which case matters, or with a tolerance: "2.9 ±0.1 mm"."""
+    before = _TOLERANCE.match(folded, number.end())
+    symbol = read_symbol(text, before.end() if before else number.end())
+    digits = read_digits(number["digits"] or "") if symbol or before else None
+    if digits is None:
+        return None
+    quantity = _with_prefix(folded, Quantity(digits, *number.span()), floor)
+    if quantity.kind is Kind.AMOUNT:
+        return None
+    unit, end = symbol or (None, before.end() if before else quantity.end)
+    tolerance = before or _TOLERANCE.match(folded, end)
+    if tolerance and not before:
+        end = (read_symbol(text, tolerance.end()) or (unit, tolerance.end()))[1]
+    kind = Kind.DURATION if unit == "hour" else Kind.COUNT
+    reading = "±" + tolerance["size"].replace(" ", "") if tolerance else None
+    return replace(quantity, end=end, kind=kind, unit=unit, reading=reading)
 
 
 def _with_months(folded: str, years: Quantity) -> Quantity:

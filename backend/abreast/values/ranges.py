@@ -8,7 +8,8 @@ from abreast.values.units import CURRENCY_SIGN
 from abreast.values.value import Kind
 
 _LINK = re.compile(
-    rf"(?P<link> {{0,2}}- {{0,2}}|-?[ -](?:to|and)[ -]{{1,2}})−?(?:{CURRENCY_SIGN} *+)?"
+    rf"(?P<link> {{0,2}}- {{0,2}}|-?[ -](?:to|and)[ -]{{1,2}}| ?(?:\.\.\.?|[…~∼～]) ?)"
+    rf"[−+]?(?:{CURRENCY_SIGN} *+)?"
 )
 _BETWEEN = re.compile(r"\bbetween ++(?:(?:approximately|about) ++)?\Z")
 _RANGING = re.compile(r"\b(?:rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying))\b[^.;]*\Z")
@@ -20,13 +21,13 @@ _FROM = re.compile(r"\b(?:from|by) ++(?:(?:approximately|about) ++)?\Z")
 _REACH = 60
 
 
-def read_range(folded: str, low: Quantity) -> tuple[Quantity, Quantity] | None:
+def read_range(text: str, folded: str, low: Quantity) -> tuple[Quantity, Quantity] | None:
     """Both ends, each with the scale and unit that the text may give only once."""
     link = _LINK.match(folded, low.end)
     number = link and NUMBER.match(folded, link.end())
     if not link or not number:
         return None
-    high = read_quantity(folded, number, link.end("link"))
+    high = read_quantity(text, folded, number, link.end("link"))
     if not high or not _is_range(folded, link["link"], low, high):
         return None
     if low.unit and high.unit and low.unit != high.unit:
@@ -46,6 +47,8 @@ def _is_range(folded: str, link: str, low: Quantity, high: Quantity) -> bool:
     before = folded[max(0, low.start - _REACH) : low.start]
     if "and" in link:
         return _BETWEEN.search(before) is not None
+    if "-" not in link and "to" not in link:
+        return True
     if "to" not in link:
         # Between bare numbers, a spaced dash is an empty cell and a hyphen may join words.
         in_digits = link == "-" and folded[low.end - 1].isdigit()

@@ -1,7 +1,5 @@
 """Currencies, measures and units of time: how they are spelt and how they convert."""
 
-from fractions import Fraction
-
 from abreast.values.spelling import any_of, by_spelling
 
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "CAD": "C$", "AUD": "A$"}
@@ -29,6 +27,8 @@ CURRENCY_SIGNS = {code.lower(): code for code in CURRENCY_CODES} | by_spelling(
         "CNY": "rmb|cn¥",
         "KRW": "₩",
         "ILS": "₪|nis",
+        "MYR": "rm",
+        "PLN": "zł",
     }
 )
 CURRENCIES = CURRENCY_SIGNS | by_spelling(
@@ -82,30 +82,22 @@ MEASURES = by_spelling(
         "TB": "tb",
         "mph": "mph",
         "minute": "minute|minutes",
+        "second": "seconds",
+        "V": "volt|volts",
+        "W": "watt|watts",
+        "°C": "degrees celsius|degrees c",
+        "°F": "degrees fahrenheit|degrees f",
         "x": "x|×|times",
     }
 )
 
 TIME_UNITS = ("hour", "day", "week", "month", "year")
-COUNTABLE = frozenset(TIME_UNITS) | {
-    name for name in MEASURES.values() if name + "s" in MEASURES and name != "lb"
-}
+COUNTABLE = (
+    frozenset(TIME_UNITS)
+    | {name for name in MEASURES.values() if name + "s" in MEASURES and name != "lb"}
+    | {"second"}
+)
 """Units that take an "s" in the plural."""
-
-SIZES: dict[str, tuple[str, Fraction]] = {
-    unit: (dimension, Fraction(size))
-    for dimension, sizes in {
-        "time": {"minute": "1/1440", "hour": "1/24", "day": "1", "week": "7"}
-        | {"month": "365/12", "year": "365"},
-        "area": {"sq ft": "0.09290304", "sq m": "1", "acre": "4046.8564224", "hectare": "10000"},
-        "length": {"ft": "0.3048", "meter": "1", "km": "1000", "mile": "1609.344"},
-        "mass": {"mg": "0.001", "g": "1", "lb": "453.59237", "kg": "1000", "tonne": "1000000"},
-        "energy": {"kWh": "1", "MWh": "1000", "GWh": "1000000"},
-        "power": {"kW": "1", "MW": "1000", "GW": "1000000"},
-    }.items()
-    for unit, size in sizes.items()
-}
-"""What a unit measures, and how large it is among the units that measure the same."""
 
 TIMES_A_YEAR = {"week": 52, "month": 12, "quarter": 4, "year": 1}
 BASES = {"weekly": "week", "monthly": "month", "annual": "year", "yearly": "year"}

@@ -25,7 +25,7 @@ READINGS = (BUSINESS_DAYS, MONTH_FIRST, DAY_FIRST)
 
 
 class Kind(StrEnum):
-    """The type of answer that an aspect has. The last four are text, and have no `Value`."""
+    """The type of answer that an aspect has. From `PLACE` on they are text, and have no `Value`."""
 
     AMOUNT = "amount"
     PERCENT = "percent"
@@ -35,11 +35,13 @@ class Kind(StrEnum):
     PLACE = "place"
     ORGANISATION = "organisation"
     NAME = "name"
+    ADDRESS = "address"
+    IDENTIFIER = "identifier"
     CLAUSE = "clause"
 
 
 FIGURE_KINDS = frozenset({Kind.AMOUNT, Kind.PERCENT, Kind.COUNT})
-TEXT_KINDS = frozenset({Kind.PLACE, Kind.ORGANISATION, Kind.NAME, Kind.CLAUSE})
+TEXT_KINDS = frozenset(Kind) - FIGURE_KINDS - {Kind.DATE, Kind.DURATION}
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,12 @@ class Value:
     def bound(self) -> str | None:
         """The "at least" of the qualifier "at least, business days"."""
         parts = (self.qualifier or "").split(", ")
-        return ", ".join(part for part in parts if part not in READINGS) or None
+        return ", ".join(part for part in parts if part not in (*READINGS, self.tolerance)) or None
+
+    @property
+    def tolerance(self) -> str | None:
+        """The "±0.1" of "2.9 ±0.1 mm"."""
+        return next((p for p in (self.qualifier or "").split(", ") if p[:1] == "±" and p[1:]), None)
 
     @property
     def reading(self) -> str | None:

@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 
-from abreast.compare.cells.quotes import shortened
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.comparison import Row
 from abreast.compare.edits import Edit, edits, full_text
 from abreast.compare.rows import agrees
+from abreast.documents.facts.clauses import abridged
+from abreast.engine.reading.cell import Cell
 from abreast.text import listed, sentences
 from abreast.values.display import show
 from abreast.values.prose import find_values
 from abreast.values.value import Kind
 from abreast.writing.markup import Citer, escape
-from abreast.writing.phrasing import by_wording, names, quoted, subject, verb
+from abreast.writing.phrasing import by_wording, matter, names, quoted, verb
 
 QUOTE_WORDS = 40
 MOST_FIGURES = 2
 
 
 def describe_clauses(row: Row, cells: Sequence[Cell], citer: Citer) -> list[str]:
-    opening = f"On {subject(row)}, "
+    opening = f"On {matter(row)}, "
     if len(cells) > 1 and agrees(row):
         marks = citer.marks(cells)
         return [f"{opening}{names(cells, citer)} use the same words{marks}."]
@@ -56,5 +57,5 @@ def _changes(cells: Sequence[Cell], changes: Sequence[Edit], citer: Citer) -> st
 
 def _says(group: Sequence[Cell], citer: Citer) -> str:
     marks = citer.marks(group)
-    words = quoted(shortened(sentences(group[0].text)[0], QUOTE_WORDS))
+    words = quoted(abridged(sentences(group[0].text)[0], QUOTE_WORDS))
     return f"{names(group, citer)} {verb(group, 'says', 'say')} {words}{marks}."

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from abreast.compare.cells.quotes import shortened
-from abreast.compare.comparison import Cell, Comparison, Row
+from abreast.compare.comparison import Comparison, Row
 from abreast.compare.edits import edits
 from abreast.compare.ranking import HEADLINE
 from abreast.compare.rows import agrees, found_cells, has_clauses
+from abreast.documents.facts.clauses import abridged
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 from abreast.questions.question import Question
 from abreast.text import sentences, terms
 from abreast.writing.clauses import clause_figures
@@ -84,7 +85,7 @@ def _own_words(row: Row, comparison: Comparison, citer: Citer) -> Iterator[Parag
         yield citer.paragraph(
             *(
                 f"{citer.name(source.document_id)} says "
-                f"{quoted(shortened(sentence, QUOTE_WORDS))}{citer.mark(source)}."
+                f"{quoted(abridged(sentence, QUOTE_WORDS))}{citer.mark(source)}."
                 for sentence, source in telling
             )
         )

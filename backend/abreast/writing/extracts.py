@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from abreast.compare.comparison import Cell, Column, Row
+from abreast.compare.comparison import Column, Row
 from abreast.compare.rows import is_clause
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 from abreast.writing.findings import gaps
 from abreast.writing.markup import Citer, Paragraph, escape
-from abreast.writing.phrasing import in_sentence, quoted, subject
+from abreast.writing.phrasing import in_sentence, is_question, matter, quoted, subject
 
 LONGEST_LABEL = 8
 
@@ -25,14 +26,16 @@ def tell_rows(rows: Sequence[Row], columns: Sequence[Column]) -> Iterator[Paragr
                 continue
             mark = citer.mark(cell.citation)
             if is_clause(cell):
-                said.append(f"On {subject(row)}, {name} says {quoted(cell.text)}{mark}.")
+                said.append(f"On {matter(row)}, {name} says {quoted(cell.text)}{mark}.")
             else:
                 period = f" ({escape(cell.period)})" if cell.period else ""
                 value = f"**{escape(cell.text)}**{period}"
-                said.append(f"{name} gives the {_label(cell, row)} as {value}{mark}.")
+                what = "" if is_question(row) else f"the {_label(cell, row)} as "
+                said.append(f"{name} gives {what}{value}{mark}.")
         if said:
             yield citer.paragraph(*said)
-    if len(rows) <= 2 and (missing := [s for row in rows for s in gaps(row, citer)]):
+    doubted = [row for row in rows if any(cell.status == "unsure" for cell in row.cells)]
+    if missing := [s for row in (rows if len(rows) <= 2 else doubted) for s in gaps(row, citer)]:
         yield citer.paragraph(*missing)
 
 

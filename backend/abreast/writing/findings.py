@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.comparison import Row
 from abreast.compare.differences import difference
 from abreast.compare.magnitudes import in_common_units
 from abreast.compare.rows import found_cells, is_clause
+from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.text import listed
 from abreast.values.value import YEAR_UNIT
 from abreast.writing.clauses import describe_clauses
@@ -17,6 +18,7 @@ from abreast.writing.phrasing import (
     everyone,
     is_counted,
     is_plural,
+    is_question,
     level,
     names,
     quoted,
@@ -41,17 +43,19 @@ def describe(row: Row, citer: Citer) -> list[str]:
 
 def gaps(row: Row, citer: Citer) -> list[str]:
     """What could not be read."""
-    sentences = []
-    for cell in row.cells:
-        if cell.status == "unsure":
-            options = [_option(option, citer) for option in cell.candidates or [cell]]
-            sentences.append(
-                f"{citer.name(cell.document_id)} is not clear on the {subject(row)}; "
-                f"it may be {listed(options, 'or')}."
-            )
+    sentences = [_doubt(row, cell, citer) for cell in row.cells if cell.status == "unsure"]
     if missing := [cell for cell in row.cells if cell.status == "not_stated"]:
-        sentences.append(f"Nothing on the {subject(row)} was found in {names(missing, citer)}.")
+        nothing = f"No {subject(row)}" if is_question(row) else f"Nothing on the {subject(row)}"
+        sentences.append(f"{nothing} was found in {names(missing, citer)}.")
     return sentences
+
+
+def _doubt(row: Row, cell: Cell, citer: Citer) -> str:
+    opening = f"Could not tell the {subject(row)} from {citer.name(cell.document_id)}"
+    if cell.text == COULD_NOT_TELL:
+        return " ".join([f"{opening}{citer.mark(cell.citation)}.", *map(escape, cell.why)])
+    options = [_option(option, citer) for option in cell.candidates or [cell]]
+    return f"{opening}; it may be {listed(options, 'or')}."
 
 
 def _option(cell: Cell, citer: Citer) -> str:

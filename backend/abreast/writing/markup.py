@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from abreast.compare.comparison import Cell, Column
+from abreast.compare.comparison import Column
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 from abreast.overlap.decision import Decision
 
 MARK = re.compile(r"(?<!\\)\[(Doc[A-Z]+):p(\d+)\]")

@@ -3,17 +3,28 @@
 import re
 from collections.abc import Sequence
 
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.comparison import Row
 from abreast.compare.differences import wording
-from abreast.compare.magnitudes import dimension, found_value, in_common_units
+from abreast.compare.magnitudes import found_value, in_common_units
+from abreast.engine.reading.cell import Cell
 from abreast.text import listed, singular, words
+from abreast.values.measures import dimension_of
 from abreast.values.value import YEAR_UNIT, Kind
 from abreast.writing.markup import Citer, escape
 
 
 def subject(row: Row) -> str:
     """The aspect inside a sentence: "cap rate", but "NOI"."""
-    return in_sentence(row.aspect)
+    return f"answer to {matter(row)}" if is_question(row) else in_sentence(row.aspect)
+
+
+def matter(row: Row) -> str:
+    """The aspect after "on"."""
+    return quoted(row.aspect) if is_question(row) else subject(row)
+
+
+def is_question(row: Row) -> bool:
+    return row.aspect.endswith("?")
 
 
 def in_sentence(title: str) -> str:
@@ -22,7 +33,7 @@ def in_sentence(title: str) -> str:
 
 def is_plural(row: Row) -> bool:
     head = re.split(r" (?:of|per|to|for|on) |[(,]", row.aspect)[0]
-    return any(singular(word) != word for word in words(head)[-1:])
+    return not is_question(row) and any(singular(word) != word for word in words(head)[-1:])
 
 
 def is_counted(row: Row) -> bool:
@@ -51,7 +62,7 @@ def degree(row: Row, highest: bool, of_many: bool = False) -> str:
         pair = ("the later", "the latest") if highest else ("the earlier", "the earliest")
     elif value.kind is Kind.DURATION:
         pair = ("the longer", "the longest") if highest else ("the shorter", "the shortest")
-    elif dimension(value) == "area":
+    elif dimension_of(value.unit) == "[length] ** 2":
         pair = ("the larger", "the largest") if highest else ("the smaller", "the smallest")
     elif is_counted(row):
         pair = ("more", "the most") if highest else ("fewer", "the fewest")

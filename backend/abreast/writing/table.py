@@ -1,6 +1,7 @@
 """A comparison as a Markdown table."""
 
-from abreast.compare.comparison import Cell, Comparison, Row
+from abreast.compare.comparison import Comparison, Row
+from abreast.engine.reading.cell import Cell
 from abreast.writing.markup import Citer, escape, pipe_table
 
 
@@ -18,8 +19,7 @@ def markdown_table(comparison: Comparison) -> str:
 
 
 def _cell(cell: Cell, citer: Citer) -> str:
-    doubt = " (unsure)" if cell.status == "unsure" else ""
-    return escape(cell.text) + doubt + citer.mark(cell.citation)
+    return escape(cell.worded) + "".join(map(citer.mark, (cell.citation, *cell.continued)))
 
 
 def summary(row: Row) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from abreast.compare.cells.quotes import shortened
 from abreast.compare.comparison import Row, Unpaired
 from abreast.compare.rows import found_cells
+from abreast.documents.facts.clauses import abridged
 from abreast.text import listed, sentences
 from abreast.values.display import show
 from abreast.values.prose import find_values
@@ -73,4 +73,4 @@ def _named(passage: Unpaired) -> str:
             if mention.value.kind is Kind.DURATION and first[: mention.start].endswith(_LASTING)
         }
         return quoted(passage.topic) + (f" ({lengths.pop()})" if len(lengths) == 1 else "")
-    return quoted(shortened(sentences(passage.quote)[0], OPENING_WORDS))
+    return quoted(abridged(sentences(passage.quote)[0], OPENING_WORDS))

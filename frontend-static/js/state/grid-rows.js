@@ -9,7 +9,7 @@ export const FILTERS = {
     name: "Outliers",
     passes: ({ cell, aspect }, grid) => grid.isOutlier(cell.document_id, aspect),
   },
-  unsure: { name: "Unsure", passes: ({ cell }) => cell.status === "unsure" },
+  unsure: { name: "Could not tell", passes: ({ cell }) => cell.status === "unsure" },
   absent: { name: "Not stated", passes: ({ cell }) => cell.status === "not_stated" },
   edited: { name: "Edited", passes: ({ cell }) => cell.origin === "edited" },
   unreviewed: { name: "Not reviewed", passes: ({ reviewed }) => !reviewed },

@@ -6,6 +6,8 @@ import { place } from "./citation.js";
 // Longer text is set as a sentence, not as a figure: about what fills one line of a column.
 const CLAUSE_LENGTH = 32;
 
+export const COULD_NOT_TELL = "Could not tell";
+
 const ORIGINS = {
   ocr: ["OCR", "Read from a scan. Check it against the page."],
   model: ["Model", "Read by the language model."],
@@ -20,18 +22,35 @@ export function cellView(cell, { aspect, outlier }, sources) {
   if (cell.status === "not_stated") return h("div.cell", {}, notStated(cell, sources));
   const unsure = cell.status === "unsure";
   const [origin, meaning] = ORIGINS[cell.origin] ?? [];
+  const isGuess = unsure && cell.citation && cell.text !== COULD_NOT_TELL;
   const marks = [
-    unsure && h("span.mark.caution", { title: "Check this against the page." }, "Unsure"),
     outlier && h("span.mark.caution", { title: "Stands apart from the others." }, "Outlier"),
     origin && h("span.mark", { title: meaning }, origin),
   ].filter(Boolean);
   return h(
     unsure ? "div.cell.unsure" : "div.cell",
     {},
+    isGuess && h("span.doubt", {}, h("span.mark.caution", {}, COULD_NOT_TELL), " perhaps"),
     reading(cell, aspect, sources),
+    continued(cell, sources),
     marks.length > 0 && h("div.marks", {}, marks),
     unsure && candidates(cell, aspect, sources),
+    why(cell),
   );
+}
+
+function continued({ continued = [] }, sources) {
+  const pages = continued.map((citation) => [" ", sources.chip(citation, { lettered: false })]);
+  return pages.length > 0 && h("span.cell-note.searched", {}, "Goes on", pages);
+}
+
+function why({ text, why = [], confidence }) {
+  if (!why.length) return null;
+  if (text === COULD_NOT_TELL) return h("span.cell-note", {}, why.join(" "));
+  // No reading is certain, whatever the rounding.
+  const odds = confidence != null && `Confidence: ${Math.min(Math.round(confidence * 100), 99)}%.`;
+  const reasons = [...why, odds].filter(Boolean).map((reason) => h("li", {}, reason));
+  return h("details.why", {}, h("summary", {}, "Why this value"), h("ul", {}, reasons));
 }
 
 function reading(cell, aspect, sources) {

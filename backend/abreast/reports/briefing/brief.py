@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from abreast.compare.cells.source import source_of
 from abreast.compare.columns import columns_of
+from abreast.engine.reading.candidates import structure_of
 from abreast.reports.briefing.catalogue import kind_of
 from abreast.reports.briefing.focus import focus_of
 from abreast.reports.briefing.sorting import on_topic, spare_on_topic
@@ -27,7 +27,7 @@ class Brief:
         self.documents = list(documents)
         """A series by year, and any other documents as they were given."""
         if self.is_series:
-            self.documents.sort(key=lambda document: source_of(document).year or 0)
+            self.documents.sort(key=lambda document: structure_of(document).year or 0)
         self.kind = kind_of(documents)
         self.focus = focus_of(question, documents, self.kind)
 

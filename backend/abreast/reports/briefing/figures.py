@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.comparison import Row
 from abreast.compare.differences import difference
 from abreast.compare.magnitudes import in_common_units
 from abreast.compare.periods import period_of
 from abreast.compare.rows import found_cells
+from abreast.engine.reading.cell import Cell
 from abreast.writing.markup import Citer, Paragraph, escape, pipe_table
 from abreast.writing.phrasing import cited
 
@@ -85,7 +86,7 @@ def without_guesses(row: Row) -> Row:
 
 
 def _cell(cell: Cell, citer: Citer) -> str:
-    missing = "Unclear" if cell.status == "unsure" else "Not found"
+    missing = "Could not tell" if cell.status == "unsure" else "Not found"
     return cited(cell, citer) if cell.status == "found" else missing
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from abreast.compare.cells.reader import CellReader
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.comparison import Row
 from abreast.compare.differences import period_note
 from abreast.compare.findings import Finder
 from abreast.compare.periods import period_of
 from abreast.compare.rows import found_cells, has_clauses, with_periods_noted_once
 from abreast.compare.sections import is_long
+from abreast.engine.reading.cell import Cell
+from abreast.engine.reading.reader import CellReader
 from abreast.glossary.glossary import Glossary
 from abreast.models.loading import Models
 from abreast.reports.briefing.brief import Brief

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from abreast.compare.cells.source import source_of
 from abreast.documents.outline import SEPARATOR, topic
 from abreast.documents.passage import Citation, Passage
+from abreast.engine.reading.candidates import structure_of
 from abreast.reports.briefing.catalogue import Phrase, catalogue, phrase, phrases, phrases_in
 from abreast.reports.briefing.quotable import has_figure, is_prose, quotable_spans, tidy
 from abreast.reports.briefing.worth import timeliness, worth_of
@@ -103,7 +103,7 @@ def _hedging(document: DocumentIndex) -> dict[int, float]:
 
 
 def _statements_in(document: DocumentIndex, position: int, hedging: float) -> Iterator[Statement]:
-    passage, listed, source = document.passages[position], catalogue(), source_of(document)
+    passage, listed, source = document.passages[position], catalogue(), structure_of(document)
     above = heading_phrases(passage.heading)
     own = heading_phrases(passage.heading.rpartition(SEPARATOR)[2])
     if passage.table or own & phrases(listed.boilerplate_headings):

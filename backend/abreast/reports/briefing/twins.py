@@ -9,9 +9,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from abreast.compare.cells.periods import years_in
-from abreast.compare.cells.source import source_of
 from abreast.compare.edits import substance
+from abreast.engine.reading.candidates import structure_of
 from abreast.reports.briefing.quotable import has_figure
 from abreast.reports.briefing.statements import (
     SUBJECT_WORDS,
@@ -23,6 +22,7 @@ from abreast.reports.briefing.statements import (
 )
 from abreast.retrieval.index import DocumentIndex
 from abreast.values.dates import MONTHS
+from abreast.values.periods import years_in
 
 ALIKE = 0.68
 """The share of terms from which two sentences read as one that was edited."""
@@ -138,7 +138,7 @@ def relation_of(documents: Sequence[DocumentIndex]) -> Relation:
     shared = (len(texts[0] & t) > VERSIONS * min(len(texts[0]), len(t)) for t in texts[1:])
     if len(texts) < 2 or not all(shared):
         return "unrelated"
-    years = {source_of(document).year for document in documents} - {None}
+    years = {structure_of(document).year for document in documents} - {None}
     if len(years) == len(documents):
         return "series"
     return "drafts"

@@ -2,12 +2,12 @@
 
 import re
 
-from abreast.compare.cells.periods import years_in
 from abreast.documents.outline import topic
 from abreast.documents.passage import Passage
 from abreast.reports.briefing.catalogue import Phrase, catalogue, phrases
 from abreast.reports.briefing.quotable import EXPLAINS, FIGURE, LEANS
 from abreast.text import sentences
+from abreast.values.periods import years_in
 
 EASY = 45
 """In words. A longer sentence is hard to take in."""

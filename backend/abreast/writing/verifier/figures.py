@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
 
 from abreast.text import Span
 from abreast.values.figures import find_scale
+from abreast.values.measures import converted, dimension_of
 from abreast.values.prose import find_values
-from abreast.values.units import SIZES
 from abreast.values.value import FIGURE_KINDS, YEAR_UNIT, Kind, Mention, Value
 
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
@@ -65,10 +66,9 @@ def _factor(source: Value, claim: Value) -> Decimal | None:
     """From the source's unit to the claim's. None if they measure different things."""
     if source.unit == claim.unit:
         return Decimal(1)
-    if source.unit in SIZES and claim.unit in SIZES:
-        (measure, size), (other_measure, other_size) = SIZES[source.unit], SIZES[claim.unit]
-        ratio = size / other_size
-        return Decimal(ratio.numerator) / ratio.denominator if measure == other_measure else None
+    if source.unit and claim.unit and dimension_of(source.unit) == dimension_of(claim.unit):
+        zero, ratio = (converted(Fraction(n), source.unit, claim.unit) for n in (0, 1))
+        return None if zero else Decimal(ratio.numerator) / ratio.denominator
     # A table prints its unit once, in a heading, and prose may leave out a measure or a currency.
     is_bare = source.unit is None or (claim.unit is None and source.kind in FIGURE_KINDS)
     return Decimal(1) if is_bare else None

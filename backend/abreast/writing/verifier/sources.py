@@ -5,9 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import permutations
 
-from abreast.compare.comparison import Cell, Row
+from abreast.compare.comparison import Row
 from abreast.compare.magnitudes import align, cell_value
 from abreast.documents.passage import Citation
+from abreast.engine.reading.cell import Cell
 from abreast.values.value import Kind, Value
 from abreast.writing.verifier.evidence import Evidence
 from abreast.writing.verifier.figures import DIGITS, Figure, stated_values, supports

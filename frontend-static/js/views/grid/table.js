@@ -2,6 +2,7 @@
 
 import { fill, h, keyedList, setText } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
+import { COULD_NOT_TELL } from "../cell.js";
 
 // In rem, as .grid-table sets it.
 const ROW_HEIGHT = 3;
@@ -173,11 +174,12 @@ function nameCell(current) {
 }
 
 function content({ cell, reviewed }, outlier) {
+  const isGuess = cell.status === "unsure" && cell.text !== COULD_NOT_TELL;
   return h(
     "div",
     {},
     h("span.grid-text", { dir: "auto" }, cell.text),
-    cell.status === "unsure" && h("span.mark.caution", {}, "Unsure"),
+    isGuess && h("span.mark.caution", {}, COULD_NOT_TELL),
     outlier && h("span.mark.caution", {}, "Outlier"),
     cell.origin === "edited" && h("span.mark", {}, "Edited"),
     reviewed && h("span.tick", { role: "img", "aria-label": "Reviewed" }, icon("check")),

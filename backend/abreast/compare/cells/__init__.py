@@ -1,1 +1,0 @@
-"""Reading one cell: what one document says about one aspect."""

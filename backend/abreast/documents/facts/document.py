@@ -1,0 +1,382 @@
+"""The facts of one document, worked out for the passages that a question leads to."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from itertools import accumulate, groupby
+from threading import RLock
+
+from cachetools import LRUCache
+
+from abreast.documents.facts.clauses import Clause, clauses_in, unnumbered
+from abreast.documents.facts.fact import Fact, Label, Place, Relation, Sentence, Surroundings
+from abreast.documents.facts.fields import Fields, places_of
+from abreast.documents.facts.layout import Form, Layout, Segment
+from abreast.documents.facts.names import NameFinder
+from abreast.documents.facts.wording import in_respective_list, labels_in
+from abreast.documents.outline import SEPARATOR
+from abreast.documents.passage import Entry, Passage, TableRow
+from abreast.text import Span, sentence_spans
+from abreast.values.figures import read_figure
+from abreast.values.periods import years_in
+from abreast.values.prose import find_values
+from abreast.values.value import DAY_FIRST, MONTH_FIRST, Kind, Value
+
+OPENING_CHARACTERS = 1500
+LONG_DOCUMENT = 40
+"""In pages. From here a document mentions nearly everything in passing."""
+LONGEST_FIELD = 30
+"""In words."""
+LONGEST_SECTION = 12
+"""In passages. A longer one is taken in pieces, so that no clause costs more than its length."""
+PASSAGES_KEPT = 150
+SHORTEST_SENTENCE = 5
+
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
+_SLASHED_DATE = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(?:19|20)?\d\d(?![\d/])")
+
+
+class Structure:
+    """A document's sentences and clauses, and what holds for all of it."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
+        self._sentences: dict[int, list[Sentence]] = {}
+        self._clauses: dict[range, list[Clause]] = {}
+
+    @cached_property
+    def year(self) -> int | None:
+        """The one that most tables end with. Schedules of future payments are outvoted."""
+        latest: Counter[int] = Counter()
+        for passage in self.passages:
+            rows = passage.table.rows if passage.table else ()
+            headers = {entry.header for row in rows for entry in row.entries}
+            if years := [year for header in headers for year in years_in(header)]:
+                latest[max(years)] += 1
+        return latest.most_common(1)[0][0] if latest else None
+
+    @cached_property
+    def currency(self) -> str | None:
+        """For a table that names none: the document's, if it uses hardly any other."""
+        counts = Counter({sign: sum(p.text.count(sign) for p in self.passages) for sign in _SIGNS})
+        sign, count = counts.most_common(1)[0]
+        if count and count < 0.9 * counts.total():
+            return None
+        texts = [p.text for p in self.passages if sign in p.text][:1] or [
+            self.passages[n].text for n in self.opening
+        ]
+        named = (m.value.unit for t in texts for m in find_values(t) if m.value.kind is Kind.AMOUNT)
+        return next(named, _SIGNS[sign] if count else None)
+
+    @cached_property
+    def is_day_first(self) -> bool:
+        """By a date that can be read only one way, else by its money: the month goes first with
+        dollars, and hardly anywhere else."""
+        found = [m for passage in self.passages for m in _SLASHED_DATE.findall(passage.text)]
+        votes = sum((12 < int(a) < 32) - (12 < int(b) < 32) for a, _, b in found)
+        return votes > 0 if votes else self.currency not in (None, "USD")
+
+    @property
+    def is_long(self) -> bool:
+        return self.passages[-1].page > LONG_DOCUMENT
+
+    @cached_property
+    def is_mostly_scaled(self) -> bool:
+        """Then a table that gives no scale may have had one that was missed."""
+        notes = [p.table.scale_note for p in self.passages if p.table and "$" in p.text]
+        return len(notes) >= 10 and sum(map(bool, notes)) > len(notes) / 2
+
+    @cached_property
+    def opening(self) -> range:
+        """The passages that the document opens with."""
+        lengths = accumulate(len(passage.text) for passage in self.passages)
+        last = next((n for n, length in enumerate(lengths) if length > OPENING_CHARACTERS), None)
+        return range(len(self.passages) if last is None else last + 1)
+
+    def sentences(self, position: int) -> list[Sentence]:
+        if position not in self._sentences:
+            passage = self.passages[position]
+            lead = f"{passage.lead_in} " if passage.lead_in else ""
+            self._sentences[position] = [
+                Sentence(passage, position, passage.text[start:end], start)
+                if start or not lead
+                else Sentence(passage, position, lead + passage.text[:end], -len(lead))
+                for start, end in sentence_spans(passage.text)
+            ]
+        return self._sentences[position]
+
+    def body(self, position: int) -> list[Sentence]:
+        """A passage's sentences of prose, without its headings."""
+        heading = self.passages[position].heading
+        return [
+            sentence
+            for sentence in self.sentences(position)
+            if len(sentence.text.split()) >= SHORTEST_SENTENCE
+            and unnumbered(sentence.text).rstrip(".") not in heading
+        ]
+
+    def section(self, position: int) -> list[Clause]:
+        """The clauses under the heading of a passage."""
+        positions = self._sections[position]
+        if positions not in self._clauses:
+            self._clauses[positions] = clauses_in(self.passages, positions)
+        return self._clauses[positions]
+
+    def clauses(self, position: int) -> list[Clause]:
+        """Those that a passage holds a part of."""
+        return [c for c in self.section(position) if any(p.position == position for p in c.places)]
+
+    @cached_property
+    def _sections(self) -> list[range]:
+        """A section that runs over a page may lose its outer headings, so the innermost decides."""
+        starts = [0]
+        for at in range(1, len(self.passages)):
+            before, passage = self.passages[at - 1], self.passages[at]
+            own, other = (p.heading.rpartition(SEPARATOR)[2] for p in (passage, before))
+            is_full = at - starts[-1] >= LONGEST_SECTION * (1 + (not passage.text[0].isdigit()))
+            if not passage.lead_in and (own != other or is_full):
+                starts.append(at)
+        runs = map(range, starts, [*starts[1:], len(self.passages)])
+        return [run for run in runs for _ in run]
+
+
+class Facts:
+    """Safe to share between threads. It keeps those of the passages last asked for."""
+
+    def __init__(self, structure: Structure, names: NameFinder) -> None:
+        self._structure = structure
+        self._names = names
+        self._pages: LRUCache[int, tuple[Layout, Fields]] = LRUCache(PASSAGES_KEPT // 5)
+        self._read: LRUCache[int, _PassageFacts] = LRUCache(PASSAGES_KEPT)
+        self._lock = RLock()
+        by_page = groupby(range(len(structure.passages)), lambda n: structure.passages[n].page)
+        self._on_page = {page: list(positions) for page, positions in by_page}
+
+    def values(self, position: int) -> list[Fact]:
+        """Figures and dates, and whole cells and fields."""
+        with self._lock:
+            return self._of(position).values
+
+    def names(self, position: int) -> list[Fact]:
+        """Names and identifiers inside sentences and fields, and blocks of several lines."""
+        with self._lock:
+            return self._of(position).names
+
+    def at(self, places: Sequence[Place]) -> Fact | None:
+        """Any other words, as a fact."""
+        with self._lock:
+            return self._of(places[0].position).at(places)
+
+    def _of(self, position: int) -> "_PassageFacts":
+        if position not in self._read:
+            passages = self._structure.passages
+            if (page := passages[position].page) not in self._pages:
+                first, last = self._on_page[page][0], self._on_page[page][-1]
+                layout = Layout(passages, range(first, last + 1))
+                self._pages[page] = layout, Fields(layout)
+            self._read[position] = _PassageFacts(
+                self._structure, position, *self._pages[page], self._names
+            )
+        return self._read[position]
+
+
+class _PassageFacts:
+    def __init__(
+        self, structure: Structure, position: int, layout: Layout, fields: Fields, names: NameFinder
+    ) -> None:
+        self._structure = structure
+        self._position = position
+        self._passage = structure.passages[position]
+        self._segments = layout.by_passage[position]
+        self._fields = fields
+        self._names = names
+        self._holders = list(self._find_holders())
+
+    @cached_property
+    def values(self) -> list[Fact]:
+        return [fact for holder in self._holders for fact in self._values_in(*holder)]
+
+    @cached_property
+    def names(self) -> list[Fact]:
+        taken = {fact.places for fact in self.values}
+        found = [
+            self._fact(sentence, name.span, around, in_prose, name.kind, text=name.text)
+            for sentence, around, in_prose in self._holders
+            for name in self._names.find(sentence.text)
+            if name.span[0] + sentence.offset >= 0
+        ]
+        return [fact for fact in (*found, *self._blocks()) if fact.places not in taken]
+
+    def at(self, places: Sequence[Place]) -> Fact | None:
+        text = " ".join(self._structure.passages[n].text[start:end] for n, start, end in places)
+        text = " ".join(text.split())
+        for sentence, around, in_prose in self._holders:
+            if sentence.place.overlaps(places[0]):
+                start, end = (edge - sentence.offset for edge in places[0][1:])
+                span, kind = (
+                    (max(start, 0), min(end, len(sentence.text))),
+                    self._names.kind_of(text),
+                )
+                fact = self._fact(sentence, span, around, in_prose, kind, text=text)
+                return replace(fact, places=tuple(places))
+        return None
+
+    def _find_holders(self) -> Iterator[tuple[Sentence, Surroundings, bool]]:
+        """The sentences, cells and fields, each with what names it and whether it is prose."""
+        passage, position = self._passage, self._position
+        rows = passage.table.rows if passage.table else ()
+        entries = [(row, entry) for row in rows for entry in row.entries]
+
+        def around(segment: Segment) -> Surroundings:
+            found = self._fields.around(segment)
+            for row, entry in entries:
+                if entry.start <= segment.place.start < entry.end:
+                    return _in_table(found, position, row, entry, passage.text)
+            return found
+
+        flowing: list[list[Segment]] = []
+        for flows, group in groupby(self._segments, lambda segment: segment.flows):
+            if flows:
+                flowing.append(list(group))
+            for segment in () if flows else group:
+                if segment.form is not Form.EMPTY or segment.text.isalpha() or entries:
+                    sentence = Sentence(passage, position, segment.text, segment.place.start)
+                    yield self._with_lead_in(sentence), around(segment), False
+        for sentence in self._structure.sentences(position) if flowing else ():
+            lines = [s for run in flowing for s in run if s.place.overlaps(sentence.place)]
+            if lines:
+                start = max(sentence.place.start, lines[0].place.start)
+                end = min(sentence.place.end, lines[-1].place.end)
+                if (start, end) != sentence.place[1:]:
+                    sentence = Sentence(passage, position, passage.text[start:end], start)
+                opening = passage.text.rfind("\n", 0, start) + 1
+                first = next(s for run in flowing for s in run if s.place.end > opening)
+                yield sentence, _of_prose(around(first)), True
+
+    def _with_lead_in(self, sentence: Sentence) -> Sentence:
+        """The last few words of a sentence that began on the page before look like a field."""
+        first = self._structure.sentences(self._position)[0]
+        return first if first.offset < 0 and first.place == sentence.place else sentence
+
+    def _values_in(
+        self, sentence: Sentence, around: Surroundings, in_prose: bool
+    ) -> Iterator[Fact]:
+        text = sentence.text.rstrip(":")
+        whole = (0, len(text))
+        if (
+            not in_prose
+            and (figure := read_figure(text))
+            and not re.match(r"0\d|(?:19|20)\d\d$", text)
+        ):
+            if around.line or any(map(str.isdigit, text)):
+                yield self._fact(sentence, whole, around, False, figure.kind, figure)
+            return
+        mentions = [m for m in sentence.mentions if m.end + sentence.offset > 0]
+        for mention in mentions:
+            value = self._by_convention(mention.value)
+            yield self._fact(
+                sentence, (mention.start, mention.end), around, in_prose, value.kind, value
+            )
+        is_covered = any(m.end - m.start >= len(text) - 1 for m in mentions)
+        is_named = not in_prose or any(label.marked for label in around.labels)
+        if (
+            text
+            and is_named
+            and not is_covered
+            and sentence.offset >= 0
+            and len(text.split()) <= LONGEST_FIELD
+        ):
+            yield self._fact(sentence, whole, around, in_prose, self._names.kind_of(text))
+
+    def _blocks(self) -> Iterator[Fact]:
+        """A value that wraps, and the lines of an address."""
+        inner: set[Segment] = set()
+        for segment in self._segments:
+            if segment.flows or segment.form is not Form.TEXT:
+                continue
+            lines = self._fields.block(segment)
+            marks = [self._names.is_address_line(line.text) for line in lines]
+            ends = {2, len(lines)} if segment.text[0].isalnum() else set()
+            if marks[0] and segment not in inner:
+                last = next(
+                    (n for n in range(1, len(lines)) if not any(marks[n : n + 2])), len(lines)
+                )
+                ends.add(last)
+                inner.update(lines[:last])
+            for end in sorted(ends):
+                if 1 < end <= len(lines) and (fact := self.at(places_of(lines[:end]))):
+                    is_address = marks[0] and marks[end - 1]
+                    kind = Kind.NAME if fact.kind is Kind.ADDRESS else fact.kind
+                    yield replace(fact, kind=Kind.ADDRESS if is_address else kind)
+
+    def _by_convention(self, value: Value) -> Value:
+        day = value.magnitude
+        if isinstance(day, date) and value.reading == MONTH_FIRST and self._structure.is_day_first:
+            return replace(value, magnitude=date(day.year, day.day, day.month), qualifier=DAY_FIRST)
+        return value
+
+    def _fact(
+        self,
+        sentence: Sentence,
+        span: Span,
+        around: Surroundings,
+        in_prose: bool,
+        kind: Kind,
+        value: Value | None = None,
+        text: str = "",
+    ) -> Fact:
+        start, end = span
+        listed, year = in_respective_list(sentence, span)
+        is_whole = not sentence.text[:start].strip("$( ") and not sentence.text[end:].strip(":.)* ")
+        labels = (*(() if is_whole else labels_in(sentence, listed)), *around.labels)
+        place = Place(self._position, max(start + sentence.offset, 0), end + sentence.offset)
+        text = text or sentence.text[start:end]
+        return Fact(
+            (place,), text, kind, value, sentence, span, labels, around, in_prose, is_whole, year
+        )
+
+
+def _in_table(
+    around: Surroundings, position: int, row: TableRow, entry: Entry, text: str
+) -> Surroundings:
+    """A table as the page's reader found it knows its wrapped labels and the headers that it left
+    on the page before. Where that reading is ragged, the neighbours know better."""
+    headers = tuple(other.header for other in row.entries)
+    is_regular = all(headers) and len(set(headers)) == len(headers)
+    is_figures = all(read_figure(text[other.start : other.end]) for other in row.entries)
+    labels = around.labels
+    if row.label:
+        between = sum(
+            any(map(str.isalpha, text[e.start : e.end]))
+            for e in row.entries
+            if e.start < entry.start
+        )
+        labels = (Label(row.label, Relation.ROW, between, is_regular or is_figures), *labels)
+    if entry.header and (is_regular or not around.header or years_in(entry.header)):
+        column = Label(entry.header, Relation.COLUMN, 0, is_regular)
+        labels = (*labels, column) if entry.header != around.header else labels
+        if (
+            not around.header
+            or (is_figures and years_in(entry.header))
+            or (around.header in entry.header and is_figures)
+        ):
+            around = replace(
+                around, header=entry.header, peers=headers, order=row.entries.index(entry)
+            )
+    section = row.section if is_figures or not around.section else around.section
+    line = Place(position, row.start, row.end)
+    return replace(around, labels=labels, section=section, line=line)
+
+
+def _of_prose(around: Surroundings) -> Surroundings:
+    """The line above a paragraph is no label of it, unless it is set off as one."""
+    labels = tuple(
+        label
+        for label in around.labels
+        if label.relation in (Relation.LEFT, Relation.ROW, Relation.COLUMN)
+        or (label.relation is Relation.ABOVE and label.marked)
+    )
+    return replace(around, labels=labels, line=None, is_label=False)

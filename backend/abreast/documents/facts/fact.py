@@ -1,0 +1,140 @@
+"""A fact: something printed, and the words that name it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from abreast.documents.passage import Passage
+from abreast.text import Span, located_stems, located_terms, terms
+from abreast.values.prose import find_values
+from abreast.values.value import Kind, Mention, Value
+
+
+class Place(NamedTuple):
+    """Characters of the passage at a position in its document."""
+
+    position: int
+    start: int
+    end: int
+
+    def overlaps(self, other: "Place") -> bool:
+        return self.position == other.position and self.start < other.end and other.start < self.end
+
+
+class Relation(StrEnum):
+    """Where a label stands, seen from its value."""
+
+    BEFORE = "before"
+    AFTER = "after"
+    DEFINED = "defined"
+    LEFT = "left"
+    ABOVE = "above"
+    RIGHT = "right"
+    BELOW = "below"
+    ROW = "row"
+    COLUMN = "column"
+    BLOCK = "block"
+    HEADING = "heading"
+
+
+class Label(NamedTuple):
+    text: str
+    relation: Relation
+    distance: float = 0
+    """In a sentence, the words between it and the value. On a page, the gap in line heights."""
+    marked: bool = False
+    """A colon, a change of type or a shared box sets it off as a label."""
+    taken: bool = False
+    """It seems to have another value of its own."""
+    place: Place | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    passage: Passage
+    position: int
+    """Of its passage in the document."""
+    text: str
+    """With its start, if that stands in the passage before."""
+    offset: int
+    """Where `text` starts in the passage. Negative when it starts before it."""
+
+    @cached_property
+    def terms(self) -> list[tuple[str, Span]]:
+        return located_terms(self.text)
+
+    @cached_property
+    def term_set(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @cached_property
+    def stems(self) -> list[tuple[str, Span]]:
+        return located_stems(self.text)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return find_values(self.text)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.position, max(self.offset, 0), self.offset + len(self.text))
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What names a table cell or a form field, and so each value inside it."""
+
+    labels: tuple[Label, ...] = ()
+    header: str = ""
+    """The column's path, from its top header row down."""
+    row: str = ""
+    """The other worded cells of its row."""
+    section: str = ""
+    """The label that its row or block stands under."""
+    unit: str = ""
+    """From a column of units."""
+    peers: tuple[str, ...] = ()
+    """The headers over the like values of its row, its own included, from the left."""
+    order: int = 0
+    """Its place among `peers`."""
+    column_size: int = 0
+    """How many different values its column holds."""
+    line: Place | None = None
+    """The table row to quote."""
+    height: float = 1
+    """Of its type, against the page's usual."""
+    top: float = 0.5
+    """How far down the page it stands, from 0 to 1."""
+    bold: bool = False
+    is_label: bool = False
+    """It looks like a label or header itself."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    places: tuple[Place, ...]
+    text: str
+    """As printed."""
+    kind: Kind
+    value: Value | None
+    """Before any scale or unit from around it."""
+    sentence: Sentence
+    """The sentence, cell or field that it stands in."""
+    span: Span
+    """Its characters in `sentence`."""
+    labels: tuple[Label, ...]
+    around: Surroundings = field(default_factory=Surroundings)
+    in_prose: bool = False
+    is_whole: bool = False
+    """It fills its cell or field."""
+    year: int | None = None
+    """Its own, in a list that ends in "respectively"."""
+
+    @property
+    def position(self) -> int:
+        return self.places[0].position
+
+    @property
+    def passage(self) -> Passage:
+        return self.sentence.passage

@@ -1,0 +1,1 @@
+"""From a question and documents to typed, cited answers."""

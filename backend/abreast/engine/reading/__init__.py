@@ -1,0 +1,1 @@
+"""Reading one aspect from one document: facts, candidates, features, scores, a cell."""

@@ -1,0 +1,56 @@
+"""Whether an aspect is asked in another language than the document's."""
+
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from abreast.engine.reading.candidates import Pool
+
+NAMES = {
+    "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English",
+    "es": "Spanish", "fi": "Finnish", "fr": "French", "he": "Hebrew", "hi": "Hindi",
+    "hu": "Hungarian", "it": "Italian", "ja": "Japanese", "ko": "Korean", "nl": "Dutch",
+    "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ru": "Russian", "sv": "Swedish",
+    "th": "Thai", "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
+SAMPLE_CHARACTERS = 1500
+# In log likelihood. A few words look a little like many languages, and so does a table of codes.
+PLAINLY_FOREIGN = 12.0
+PLAINLY_NOT_ENGLISH = 60.0
+
+
+def other_language(pool: Pool) -> str | None:
+    """A sentence that says so. Words that the document prints are in its language."""
+    matcher, document = pool.matcher, pool.document
+    if matcher.recall(matcher.in_document) > 0.5:
+        return None
+    passages = document.passages[:: len(document.passages) // 6 + 1]
+    sample = " ".join(passage.text[: SAMPLE_CHARACTERS // len(passages)] for passage in passages)
+    own = document.memo.get(other_language, lambda: _unless(sample, "en", PLAINLY_NOT_ENGLISH))
+    asked = (
+        "en"
+        if pool.aspect.is_listed
+        else _unless(pool.aspect.text, own, PLAINLY_FOREIGN * (own == "en"))
+    )
+    if asked == own:
+        return None
+    name = NAMES[own]
+    return f"The document is in {name}, and the question seems not to be. Ask it in {name}."
+
+
+def _unless(text: str, usual: str, lead: float) -> str:
+    """The text's language if that is clearly likelier than the usual one, else the usual one."""
+    scores = dict(
+        _identifier().rank(
+            " ".join(w for w in text.lower().split() if not any(map(str.isdigit, w)))
+        )
+    )
+    best = max(scores, key=scores.__getitem__)
+    return str(best) if scores[best] - scores[usual] > lead else usual
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    identifier = LanguageIdentifier.from_pickled_model(MODEL_FILE)
+    identifier.set_languages(list(NAMES))
+    return identifier

@@ -1,0 +1,251 @@
+"""What the local models make of the candidates, and the candidates that only they can find."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from math import log
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from abreast.documents.facts.fact import Fact, Place, Relation
+from abreast.documents.outline import topic
+from abreast.engine.reading.candidates import WHOLE_DOCUMENT, Candidate, Pool
+from abreast.engine.reading.features import describe
+from abreast.models.loading import Models
+from abreast.models.network import Floats
+from abreast.models.reader import Reading
+from abreast.retrieval.index import DocumentIndex
+from abreast.values.value import Kind
+
+SHORTLIST = 10
+LABELS_EMBEDDED = 160
+LABELS_KEPT = 1000
+NOMINATED_BY_LABEL = 6
+CHARACTERS_READ = 1600
+"""The reader model is the costly part. It stops at the passage that takes it past this many."""
+MOST_PASSAGES_READ = 3
+LONGEST_LABEL = 90
+WORDS_AROUND = 28
+LONGEST_ANSWER = 25
+"""In words. Where the reader model points at more, it points at a clause."""
+
+_vectors: WeakKeyDictionary[DocumentIndex, dict[str, Floats]] = WeakKeyDictionary()
+
+
+class Opinions:
+    """For one aspect in one document. `ranked` is the order that wording alone gave."""
+
+    def __init__(self, models: Models, pool: Pool, ranked: Sequence[Candidate]) -> None:
+        self._models = models
+        self._pool = pool
+        self._ranked = ranked
+        self._cosines: dict[str, float] = {}
+
+    def candidates(self) -> list[Candidate]:
+        """The likeliest, each with the models' features added to its own."""
+        pool = self._pool
+        known = {candidate.fact.places: candidate for candidate in self._ranked}
+        nominated = [
+            known.get(fact.places) or known.setdefault(fact.places, pool.read(fact))
+            for fact in (*self._by_label(), *self._pointed_at())
+        ]
+        nominated += self._clauses_pointed_at(known)
+        describe(pool, list(known.values()))
+        chosen = list(dict.fromkeys([*self._shortlist(), *nominated]))
+        scores = {candidate: candidate.score for candidate in self._ranked}
+        best = max(scores.values(), default=0)
+        for candidate in chosen:
+            score = scores.get(candidate)
+            candidate.features["quick.score"] = -12 if score is None else score
+            candidate.features["quick.lead"] = -12 if score is None else score - best
+            candidate.features.update(self._read(candidate))
+        self._add_meanings(chosen)
+        pairs = [(pool.aspect.question, _description(candidate)) for candidate in chosen]
+        _add(
+            chosen, "relevance.score", self._models.reranker.score(pairs).tolist() if pairs else []
+        )
+        _add(chosen, "reader.odds", [candidate.features["reader.odds"] for candidate in chosen])
+        return chosen
+
+    def _shortlist(self) -> list[Candidate]:
+        seen: Counter[object] = Counter()
+        kept = [c for c in self._ranked if not seen.update([c.answer]) and seen[c.answer] <= 2]
+        return kept[:SHORTLIST]
+
+    def _by_label(self) -> list[Fact]:
+        """Fields and cells whose label means the aspect, in whatever words."""
+        pool = self._pool
+        order = {position: n for n, position in enumerate(pool.positions)}
+        facts = [f for f in pool.offered if not f.in_prose and not f.around.is_label]
+        facts.sort(key=lambda fact: order.get(fact.position, 0))
+        labels = list(dict.fromkeys(text for fact in facts for text in _labels(fact)))
+        self._embed(labels[:LABELS_EMBEDDED])
+
+        def promise(fact: Fact) -> float:
+            meaning = max((self._cosines.get(text, 0) for text in _labels(fact)), default=0)
+            return meaning + 0.05 * pool.type_fit(fact) + 0.01 * fact.is_whole
+
+        seen: Counter[object] = Counter()
+        nominated = []
+        for fact in sorted(filter(_labels, facts), key=promise, reverse=True):
+            seen[label := max(_labels(fact), key=lambda text: self._cosines.get(text, 0))] += 1
+            nominated += [fact] * (seen[label] <= 2)
+        return nominated[:NOMINATED_BY_LABEL]
+
+    def _embed(self, texts: Iterable[str]) -> None:
+        asked = self._pool.aspect.labels[0].lower()
+        kept = _vectors.get(self._pool.document, {})
+        wanted = [asked, *(text for text in texts if text not in self._cosines)]
+        vectors = {text: kept[text] for text in wanted if text in kept}
+        if new := [text for text in dict.fromkeys(wanted) if text not in vectors]:
+            vectors.update(zip(new, self._models.embedder.embed(new), strict=True))
+            _vectors[self._pool.document] = (kept if len(kept) < LABELS_KEPT else {}) | vectors
+        self._cosines |= {text: float(own @ vectors[asked]) for text, own in vectors.items()}
+
+    def _add_meanings(self, candidates: Sequence[Candidate]) -> None:
+        def parts(candidate: Candidate) -> dict[str, list[str]]:
+            fact, around = candidate.fact, candidate.fact.around
+            labels = _labels(fact)
+            path = " ".join(dict.fromkeys([around.section, *labels[:1], around.header]))
+            is_worded = not (candidate.value or candidate.clause)
+            return {
+                "label": labels,
+                "path": [path.strip().lower()[:LONGEST_LABEL]],
+                "header": [around.header.lower()[:LONGEST_LABEL]],
+                "value": [fact.text.lower()[:LONGEST_LABEL]] * is_worded,
+            }
+
+        texts = [parts(candidate) for candidate in candidates]
+        self._embed(text for own in texts for part in own.values() for text in part if text)
+        for name in ("label", "path", "header", "value"):
+            cosines = [max((self._cosines[t] for t in own[name] if t), default=0) for own in texts]
+            _add(candidates, f"meaning.{name}", cosines)
+
+    @cached_property
+    def _relevance(self) -> dict[int, float]:
+        """The retriever's score for passages, best first. Only in a long document, and only for an
+        aspect whose wordings the glossary lacks, is the reranker worth its time."""
+        pool = self._pool
+        assert pool.search
+        is_hard = len(pool.document.passages) > WHOLE_DOCUMENT and not pool.aspect.is_listed
+        hits = pool.search.hits() if is_hard else pool.search.shortlist()
+        return {hit.position: hit.score for hit in hits}
+
+    @cached_property
+    def _readings(self) -> dict[int, tuple[Reading, int]]:
+        """For each passage read, the reading and where the passage's text starts in it."""
+        passages = self._pool.document.passages
+        found = list(self._relevance)
+        worded = list(dict.fromkeys(candidate.fact.position for candidate in self._ranked))
+        contexts: dict[int, str] = {}
+        for position in dict.fromkeys([*worded[:1], *found[:1], *worded[1:2], *found[1:]]):
+            is_full = sum(map(len, contexts.values())) > CHARACTERS_READ and len(contexts) > 1
+            if not is_full and len(contexts) < MOST_PASSAGES_READ:
+                contexts[position] = passages[position].with_context
+        readings = self._models.reader.read(self._pool.aspect.question, list(contexts.values()))
+        return {
+            position: (reading, len(context) - len(passages[position].text))
+            for (position, context), reading in zip(contexts.items(), readings, strict=True)
+        }
+
+    def _pointers(self) -> Iterator[Place]:
+        for position, (reading, offset) in self._readings.items():
+            start, end = reading.best
+            if end > offset:
+                yield Place(position, max(start - offset, 0), end - offset)
+
+    def _pointed_at(self) -> Iterator[Fact]:
+        """The facts that the reader model's answers hold, and those answers as they stand."""
+        pool = self._pool
+        for place in self._pointers():
+            facts = [*pool.facts.values(place.position), *pool.facts.names(place.position)]
+            held = [f for f in facts if f.places[0].overlaps(place) and pool.type_fit(f) > -1]
+            yield from held[:3]
+            is_value = any(
+                f.value and f.places[0].end - f.places[0].start > (place.end - place.start) / 2
+                for f in facts
+                if f.places[0].overlaps(place)
+            )
+            fact = None if is_value or pool.aspect.is_listed else pool.facts.at([place])
+            if (
+                fact
+                and len(fact.text.split()) <= LONGEST_ANSWER
+                and any(map(str.isalnum, fact.text))
+            ):
+                yield fact
+
+    def _clauses_pointed_at(self, known: dict[tuple[Place, ...], Candidate]) -> Iterator[Candidate]:
+        pool = self._pool
+        for place in self._pointers() if pool.aspect.kinds in ((), (Kind.CLAUSE,)) else ():
+            for clause in pool.structure.clauses(place.position):
+                if any(map(place.overlaps, clause.places)):
+                    yield known.setdefault(clause.places, pool.read_clause(clause))
+
+    def _read(self, candidate: Candidate) -> Iterator[tuple[str, float]]:
+        position, readings = candidate.fact.position, self._readings
+        ranks = list(self._relevance)
+        yield "search.rank", ranks.index(position) if position in ranks else len(ranks) + 1
+        yield "search.score", self._relevance.get(position, -15)
+        yield "search.best", max(self._relevance.values(), default=-15)
+        yield (
+            "reader.best",
+            max((r.score(*r.best) for r, _ in readings.values() if r.best[1]), default=-20),
+        )
+        places = [place for place in candidate.fact.places if place.position in readings]
+        yield "reader.was_read", bool(places)
+        odds, exact, is_pointed = 0.0, -30.0, 0.0
+        if places:
+            reading, offset = readings[places[0].position]
+            own = [place for place in places if place.position == places[0].position]
+            start, end = own[0].start + offset, own[-1].end + offset
+            odds, exact = reading.probability(start, end), max(reading.score(start, end), exact)
+            first, last = reading.best
+            is_pointed = max(min(end, last) - max(start, first), 0) / (
+                max(end, last) - min(start, first) or 1
+            )
+            yield "reader.behind", exact - reading.score(first, last) if last else -30
+        else:
+            yield "reader.behind", -30
+        yield "reader.odds", float(np.clip(log(odds + 1e-9) - log(1 - odds + 1e-9), -20, 20))
+        yield "reader.exact", exact
+        yield "reader.overlap", is_pointed
+        yield "reader.is_own", candidate not in self._ranked
+
+
+def _labels(fact: Fact) -> list[str]:
+    """Those that are its own, the nearest first."""
+    is_context = (Relation.BLOCK, Relation.RIGHT, Relation.BELOW)
+    own = [
+        label
+        for label in fact.labels
+        if not label.taken and (label.marked or label.relation not in is_context)
+    ]
+    texts = (label.text.strip(" :.").lower()[:LONGEST_LABEL] for label in own)
+    return list(dict.fromkeys(text for text in texts if any(map(str.isalpha, text))))[:3]
+
+
+def _description(candidate: Candidate) -> str:
+    """The candidate with what names it, as a short text."""
+    fact, around = candidate.fact, candidate.fact.around
+    text, (start, end) = fact.sentence.text, fact.span
+    if candidate.clause:
+        return f"{topic(fact.passage.heading)}: {' '.join(text.split()[: 2 * WORDS_AROUND])}"
+    before, after = text[:start].split()[-WORDS_AROUND:], text[end:].split()[: WORDS_AROUND // 3]
+    said = " ".join([*before, fact.text, *after])
+    if fact.in_prose:
+        return said
+    is_named = candidate.label and (candidate.match.fit or not _labels(fact))
+    label = candidate.label.text if candidate.label and is_named else "".join(_labels(fact)[:1])
+    names = (around.section, around.row, label, around.header)
+    path = {n.casefold().strip(" :"): n.strip(" :")[:LONGEST_LABEL] for n in names if n not in said}
+    return f"{', '.join(path.values())}: {said} {around.unit}".strip(": ")
+
+
+def _add(candidates: Sequence[Candidate], name: str, numbers: Sequence[float]) -> None:
+    """A feature, and its lead over the best for any other answer."""
+    for candidate, number in zip(candidates, numbers, strict=True):
+        pairs = zip(candidates, numbers, strict=True)
+        rivals = [other for c, other in pairs if c.answer != candidate.answer]
+        candidate.features[name] = number
+        candidate.features[f"{name}_lead"] = number - max(rivals, default=number)

@@ -1,0 +1,62 @@
+"""Reading a cell: by wording first, and with the models only where that leaves it open."""
+
+from abreast.documents.facts.names import NameFinder
+from abreast.engine.reading.candidates import Pool
+from abreast.engine.reading.cell import NOT_STATED, Cell
+from abreast.engine.reading.features import describe
+from abreast.engine.reading.opinions import Opinions
+from abreast.engine.reading.scoring import Judgement, load_scorer
+from abreast.engine.reading.verdict import Verdict, decide
+from abreast.errors import UnavailableError
+from abreast.glossary.aspect import Aspect
+from abreast.glossary.cue import parse_cue
+from abreast.glossary.glossary import Glossary
+from abreast.models.fallbacks import fall_back
+from abreast.models.loading import Models
+from abreast.retrieval.index import DocumentIndex
+from abreast.retrieval.query import phrases
+from abreast.retrieval.search import Search
+
+PROMINENT = 0.75
+"""The confidence that a row needs when nobody asked for it."""
+
+
+class CellReader:
+    def __init__(self, models: Models, glossary: Glossary) -> None:
+        self._models = models
+        self._glossary = glossary
+        self._names = NameFinder(glossary)
+
+    def read(
+        self, aspect: Aspect, document: DocumentIndex, search: Search | None = None
+    ) -> Verdict:
+        """Without a search, by labels and wording alone."""
+        if not document.passages:
+            return Verdict(Cell(document.id, "not_stated", NOT_STATED))
+        key = self, aspect, search.key if search else None
+        return document.memo.get(key, lambda: self._read(aspect, document, search))
+
+    def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
+        """Whether the document plainly sets out to state it. Uses no model."""
+        keywords = document.keywords
+        is_named = any(map(keywords.containing, phrases(aspect.labels))) or any(
+            keywords.containing_one_of_each(parse_cue(cue).needs) for cue in aspect.cues
+        )
+        cell = self.read(aspect, document).cell if is_named else None
+        return bool(cell and cell.status == "found" and (cell.confidence or 0) >= PROMINENT)
+
+    def _read(self, aspect: Aspect, document: DocumentIndex, search: Search | None) -> Verdict:
+        pool = Pool(aspect, document, self._glossary, self._names, search)
+        describe(pool, candidates := pool.candidates())
+        judgement = load_scorer("quick").judge(pool, candidates)
+        if search and not judgement.is_settled:
+            judgement = self._with_models(pool, judgement)
+        return decide(pool, judgement)
+
+    def _with_models(self, pool: Pool, quick: Judgement) -> Judgement:
+        try:
+            candidates = Opinions(self._models, pool, quick.ranked).candidates()
+        except UnavailableError as error:
+            fall_back("A model failed, so values stated in other words may be missing.", error)
+            return quick
+        return load_scorer("full").judge(pool, candidates)

@@ -1,0 +1,100 @@
+"""From features to a ranking, and to how likely the first is right or the document silent."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import exp
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abreast.engine.reading.candidates import Candidate, Pool
+from abreast.engine.reading.features import aspect_features
+from abreast.engine.reading.trees import Features, Trees
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+PARTS = ("ranker", "right", "absent")
+RIVALS_WEIGHED = 12
+
+# Set on kinds of document left out of the fit: docs/accuracy.md has what they give there.
+FOUND = 0.65
+ABSENT = 0.5
+# Without any model, a cell is settled only where the models would hardly ever change it.
+SURELY_RIGHT = 0.9
+SURELY_ABSENT = 0.9
+
+
+@dataclass(frozen=True)
+class Judgement:
+    ranked: Sequence[Candidate]
+    right: float
+    """The probability that the first candidate is the answer."""
+    absent: float
+    """The probability that the document has none."""
+
+    @property
+    def is_settled(self) -> bool:
+        return self.right >= SURELY_RIGHT or self.absent >= SURELY_ABSENT
+
+
+@dataclass(frozen=True)
+class Scorer:
+    ranker: Trees
+    """A candidate's log odds against none of them being right."""
+    right: Trees
+    absent: Trees
+
+    def judge(self, pool: Pool, candidates: Sequence[Candidate]) -> Judgement:
+        scores = self.ranker.predict([candidate.features for candidate in candidates])
+        for candidate, score in zip(candidates, scores.tolist(), strict=True):
+            candidate.score = score
+        order, summary = standing(
+            scores,
+            [candidate.answer for candidate in candidates],
+            lambda a, b: candidates[a].agrees_with(candidates[b]),
+        )
+        ranked = [candidates[at] for at in order]
+        row = {**(ranked[0].features if ranked else dict(aspect_features(pool))), **summary}
+        right, absent = self.probabilities(row)
+        return Judgement(ranked, right * bool(ranked), absent)
+
+    def probabilities(self, row: Features) -> tuple[float, float]:
+        right, absent = (float(trees.predict([row])[0]) for trees in (self.right, self.absent))
+        return 1 / (1 + exp(-right)), 1 / (1 + exp(-absent))
+
+
+def standing(
+    scores: NDArray[np.float32], answers: Sequence[Hashable], agree: Callable[[int, int], bool]
+) -> tuple[list[int], Features]:
+    """The candidates' order, by the share of all that give one answer, and how the first stands."""
+    if not len(scores):
+        return [], {"rank.none": 1, "rank.score": -20}
+    odds = np.exp(scores.astype(np.float64))
+    shares = (odds / (1 + odds.sum())).tolist()
+    totals: dict[Hashable, float] = defaultdict(float)
+    for answer, share in zip(answers, shares, strict=True):
+        totals[answer] += share
+    order = sorted(range(len(shares)), key=lambda at: (-totals[answers[at]], -shares[at]))
+    first, *others = order[:RIVALS_WEIGHED]
+    rivals = [at for at in others if not agree(first, at)]
+    return order, {
+        "rank.score": float(scores[first]),
+        "rank.share": totals[answers[first]],
+        "rank.agreeing": sum(shares[at] for at in (first, *others) if at not in rivals),
+        "rank.rival": totals[answers[rivals[0]]] if rivals else 0,
+        "rank.none": 1 - sum(shares),
+    }
+
+
+@cache
+def load_scorer(stage: str) -> Scorer:
+    """`quick` has only the features that need no model, and `full` has all."""
+    with np.load(WEIGHTS) as stored:
+
+        def trees(part: str) -> Trees:
+            names, *arrays = (stored[f"{stage}.{part}.{name}"] for name in Trees.__annotations__)
+            return Trees(names.tolist(), *arrays)
+
+        return Scorer(*map(trees, PARTS))

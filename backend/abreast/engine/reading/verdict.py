@@ -1,0 +1,185 @@
+"""From a judgement to a cell: found, unsure or not stated, with the words that it rests on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from abreast.documents.facts.clauses import Clause, abridged, cite, joined
+from abreast.documents.facts.fact import Fact, Place, Relation
+from abreast.documents.outline import topic
+from abreast.documents.passage import Passage
+from abreast.engine.reading.candidates import Candidate, Pool
+from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_value
+from abreast.engine.reading.languages import other_language
+from abreast.engine.reading.reasons import reasons
+from abreast.engine.reading.scoring import ABSENT, FOUND, Judgement
+from abreast.retrieval.index import DocumentIndex
+from abreast.values.prose import find_values
+from abreast.values.value import Kind
+
+MOST_CANDIDATES = 3
+FAR_BEHIND = 3.5
+"""In log odds. A reading further behind the best is not offered."""
+PAGES_NAMED = 5
+MANY_VALUES = 3
+TITLED = 0.7
+"""The fit from which a heading makes all that is under it one clause."""
+SHOWN_WORDS = 60
+LONGEST_QUOTE = 90
+"""In words. A contract's sentence can run for half a page."""
+
+_WHICH = "(?:greater|lesser|higher|lower|larger|smaller|more|less)"
+_REST = r"(?:[^.;\n]|\.(?=\d))"
+_FORMULA = re.compile(
+    rf"(?:[$€£]\s?\d|\d[\d.]{{0,20}}\s?%){_REST}{{0,80}} or {_REST}{{1,100}}whichever is {_WHICH}"
+    rf"|\bthe {_WHICH} of {_REST}{{1,80}} (?:or|and) {_REST}{{1,120}}(?=[.;\n]|$)",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    cell: Cell
+    passage: Passage | None = None
+    """The one that the cell cites."""
+    homes: tuple[Passage, ...] = ()
+    """Those that its candidates cite."""
+
+
+def decide(pool: Pool, judgement: Judgement) -> Verdict:
+    document, readings = pool.document, _distinct(judgement.ranked)
+    is_found = judgement.right >= FOUND
+    suspects = readings[: 1 if is_found else MOST_CANDIDATES]
+    if listed := next((c for c in suspects if _is_one_of_many(pool, c)), None):
+        why = (
+            f"“{listed.fact.around.header}” is a column of many values. Name the row that you mean."
+        )
+        citation = _cell(pool, listed).citation
+        cell = Cell(document.id, "unsure", COULD_NOT_TELL, citation=citation, why=(why,))
+        return Verdict(cell, listed.fact.passage)
+    if not is_found and (why_not := other_language(pool)):
+        return Verdict(Cell(document.id, "unsure", COULD_NOT_TELL, why=(why_not,)))
+    if not is_found and judgement.absent >= ABSENT:
+        pages = list(dict.fromkeys(document.passages[at].page for at in pool.positions))
+        searched, confidence = tuple(sorted(pages[:PAGES_NAMED])), round(judgement.absent, 2)
+        return Verdict(
+            Cell(
+                document.id,
+                "not_stated",
+                NOT_STATED,
+                searched_pages=searched,
+                confidence=confidence,
+            )
+        )
+    if not readings:
+        nearest = document.passages[pool.positions[0]]
+        why = "No value of the kind asked for was found in the likeliest passage."
+        cell = Cell(
+            document.id, "unsure", COULD_NOT_TELL, citation=nearest.cite(document.id), why=(why,)
+        )
+        return Verdict(cell, nearest)
+    cells = [replace(_cell(pool, candidate), status="unsure") for candidate in readings]
+    cell = replace(
+        cells[0],
+        status="found" if is_found else "unsure",
+        candidates=tuple(cells[is_found:]),
+        confidence=round(judgement.right, 2),
+        why=reasons(pool, readings[0]),
+    )
+    homes = tuple(candidate.fact.passage for candidate in readings)
+    return Verdict(cell, document.passages[readings[0].fact.position], homes[is_found:])
+
+
+def clause_cell(document: DocumentIndex, clause: Clause) -> Cell:
+    citation, *continued = cite(document.id, document.passages, clause.limited().places)
+    return Cell(
+        document.id,
+        "found",
+        abridged(clause.text, SHOWN_WORDS),
+        label=topic(clause.passage.heading) or None,
+        origin="ocr" if citation.ocr else "text",
+        citation=citation,
+        continued=tuple(continued),
+    )
+
+
+def _distinct(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """The best, and the few others that say something else."""
+    kept: list[Candidate] = []
+    for candidate in ranked:
+        if len(kept) < MOST_CANDIDATES and candidate.score > ranked[0].score - FAR_BEHIND:
+            kept += [] if any(map(candidate.agrees_with, kept)) else [candidate]
+    return kept
+
+
+def _is_one_of_many(pool: Pool, candidate: Candidate) -> bool:
+    """Its column's header is what was asked for, and nothing that was asked picks its row."""
+    matcher, fact, around = pool.matcher, candidate.fact, candidate.fact.around
+    if around.column_size < MANY_VALUES or candidate.period or not fact.is_whole:
+        return False
+    keys = [own.text for own in fact.labels if own.relation in (Relation.ROW, Relation.LEFT)]
+    header = matcher.found(around.header)
+    row = matcher.found(" ".join([around.row, around.section, *keys]))
+    is_picked = matcher.recall(header, row) > matcher.recall(header) or matcher.recall(row) > 0.5
+    is_total = candidate.features.get("column.row_is_total")
+    return matcher.recall(header) > 0.7 and not (
+        is_picked or is_total or matcher.keys - header.keys()
+    )
+
+
+def _cell(pool: Pool, candidate: Candidate) -> Cell:
+    document, fact, label = pool.document, candidate.fact, candidate.label
+    if clause := candidate.clause:
+        if candidate.features["context.heading_fit"] < TITLED:
+            return clause_cell(document, clause.starting_at(fact.sentence.offset))
+        section = pool.structure.section(fact.position)
+        is_short = joined(section).places[-1] >= clause.places[-1]
+        return clause_cell(document, joined(section[0 if is_short else clause.order :]))
+    citation, *_ = cite(document.id, document.passages, _quoted(fact))
+    is_named = label and (candidate.match.fit > 0.5 or not fact.in_prose)
+    cell = Cell(
+        document.id,
+        "found",
+        candidate.text,
+        label=label.text.strip(" :") if label and is_named else None,
+        period=candidate.period,
+        origin="ocr" if citation.ocr else "text",
+        citation=replace(citation, locator=fact.passage.locate(*fact.places[0][1:])),
+    )
+    if formula := _formula(candidate):
+        return replace(cell, text=formula)
+    return with_value(cell, candidate.value) if candidate.value else cell
+
+
+def _quoted(fact: Fact) -> Sequence[Place]:
+    """Its row, else the words of its sentence or field around it, after a label that leads them."""
+    text, own = fact.passage.text, fact.places[0]
+    line, sentence = fact.around.line, fact.sentence.place
+    if not all(map(sentence.overlaps, fact.places)):
+        return fact.places
+    if line and len(text[line.start : line.end].split()) <= LONGEST_QUOTE:
+        return [line]
+    leads = (label.place for label in fact.labels if label.relation is Relation.LEFT)
+    start = next(
+        (
+            place.start
+            for place in leads
+            if place and place.position == own.position and 0 <= sentence.start - place.end < 4
+        ),
+        sentence.start,
+    )
+    words = [word.span() for word in re.compile(r"\S+").finditer(text, start, sentence.end)]
+    middle = next((n for n, (_, end) in enumerate(words) if end > own.start), 0)
+    first = max(min(middle - 2 * LONGEST_QUOTE // 3, len(words) - LONGEST_QUOTE), 0)
+    kept = words[first : first + LONGEST_QUOTE]
+    return [Place(own.position, kept[0][0], max(kept[-1][1], fact.places[-1].end))]
+
+
+def _formula(candidate: Candidate) -> str | None:
+    """An amount that is the greater or lesser of two is neither of them."""
+    value = candidate.value
+    if value and value.kind in (Kind.AMOUNT, Kind.PERCENT):
+        for found in _FORMULA.finditer(candidate.fact.sentence.text):
+            if any(arm.value.magnitude == value.magnitude for arm in find_values(found[0])):
+                return found[0]
+    return None

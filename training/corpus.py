@@ -1,0 +1,46 @@
+"""All labelled documents, read and embedded once and then kept in a cache folder."""
+
+import pickle
+import tempfile
+from pathlib import Path
+
+from abreast.documents.formats.conversion import convert
+from abreast.documents.formats.kinds import kind_of
+from abreast.documents.formats.typeset_pdf import read_typeset
+from abreast.documents.ocr import recognise_page
+from abreast.documents.pdf import read_pdf
+from abreast.retrieval.index import DocumentIndex
+from training import public, written
+
+
+def labelled_documents(data):
+    yield from written.written()
+    yield from written.generated()
+    yield from public.checked(data, "fields")
+    yield from public.checked(data, "cells")
+    for source in (public.contracts, public.agreements, public.tables, public.articles):
+        yield from source(data)
+
+
+def indexed(labelled, embedder, cache):
+    path = cache / f"{labelled.name}.pickle"
+    if not path.exists():
+        contents = _read(labelled)
+        vectors = embedder.embed([passage.to_embed for passage in contents.passages])
+        path.write_bytes(pickle.dumps((contents, vectors)))
+    contents, vectors = pickle.loads(path.read_bytes())
+    document = DocumentIndex(labelled.name, labelled.name, contents.title, contents.passages)
+    document.vectors = vectors
+    return document
+
+
+def _read(labelled):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / labelled.name
+        path.write_bytes(labelled.content())
+        if (kind := kind_of(path, path.name)) != "pdf":
+            path.write_bytes(convert(path, kind))
+            return read_typeset(path)
+        contents = read_pdf(path)
+        scans = [recognise_page(path, number) for number in contents.scans]
+        return read_pdf(path, scans) if scans else contents
