@@ -6,18 +6,28 @@ import numpy as np
 from abreast.engine.reading.scoring import standing
 from abreast.engine.reading.trees import Trees, matrix
 
-WEIGHTS = {"generated": 0.4, "squad": 0.5, "cuad": 0.6, "contractnli": 0.6, "tatqa": 0.7}
+WEIGHTS = {
+    "generated": 0.4,
+    "excerpts": 0.6,
+    "squad": 0.5,
+    "cuad": 0.6,
+    "contractnli": 0.6,
+    "tatqa": 0.7,
+}
 """For sources that are less like what people upload, or whose labels are looser."""
 RISING = (
     "label.fit", "label.recall", "label.precision", "context.words_in", "context.keys_in",
     "type.fit", "cue.count", "cue.rank", "column.adds", "column.leads", "period.is_", "rivals.lead",
-    "clause.words", "clause.sentence_words", "quick.", "meaning.label", "meaning.path",
+    "clause.words", "clause.sentence_words", "quick.", "meaning.label", "meaning.type",
+    "meaning.path",
     "relevance.", "reader.odds", "reader.exact", "reader.overlap", "reader.behind", "rank.score",
     "rank.share", "rank.agreeing", "context.usual_section", "agreement.named",
 )  # fmt: skip
 """More of a feature that starts so never counts against a candidate, and the next the reverse."""
 FALLING = (
-    "label.is_look_alike", "label.extra", "label.is_taken", "label.is_another",
+    "label.is_look_alike", "label.holds_value", "label.nearest_other", "type.is_label",
+    "type.in_label", "type.reads_as_label", "type.echoes", "rivals.total_instead", "rivals.ahead",
+    "label.extra", "label.is_taken", "label.is_another",
     "wording.is_look_alike", "wording.is_part", "wording.is_change", "cue.rules_out",
     "column.is_not_plain", "context.side_section", "clause.is_exception", "type.scale_unknown",
     "type.other_basis", "rank.rival", "rank.none",

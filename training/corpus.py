@@ -10,12 +10,13 @@ from abreast.documents.formats.typeset_pdf import read_typeset
 from abreast.documents.ocr import recognise_page
 from abreast.documents.pdf import read_pdf
 from abreast.retrieval.index import DocumentIndex
-from training import public, written
+from training import generated, public, written
 
 
 def labelled_documents(data):
     yield from written.written()
-    yield from written.generated()
+    yield from generated.generated()
+    yield from generated.excerpts()
     yield from public.checked(data, "fields")
     yield from public.checked(data, "cells")
     for source in (public.contracts, public.agreements, public.tables, public.articles):

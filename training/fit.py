@@ -87,7 +87,13 @@ def report(outcomes, found=FOUND, absent=ABSENT):
 
 def folds_of(documents):
     """Kinds of one source are dealt out in turn, so that each fold has some of each."""
-    kinds = sorted({(document.source, document.kind) for document in documents})
+    kinds = sorted(
+        {
+            (document.source, document.kind)
+            for document in documents
+            if document.source != "excerpts"
+        }
+    )
     return {kind: n % FOLDS for n, (_, kind) in enumerate(kinds)}
 
 

@@ -62,7 +62,7 @@ def checked(data, name):
         yield Labelled(kind, kind, document, path.read_bytes, labels)
 
 
-def contracts(data, count=150):
+def contracts(data, count=110):
     rows = [r for r in _rows(data / "train/cuad.jsonl.gz") if len(r["text"]) < LONGEST_CONTRACT]
     for number, row in enumerate(rows[:count]):
         draw, marked = random.Random(number), row["labels"]
@@ -120,7 +120,7 @@ def tables(data):
 def articles(data, size=8):
     """SQuAD 2's paragraphs, several to a document."""
     rows = _rows(data / "train/squad2.jsonl.gz")
-    for start in range(0, len(rows) - size, size):
+    for start in range(0, len(rows) - size, 2 * size):
         own, draw = rows[start : start + size], random.Random(start)
         questions = [q for row in own for q in row["qas"]]
         answered = [q for q in questions if q["answers"]]

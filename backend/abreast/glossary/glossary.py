@@ -119,6 +119,11 @@ class Glossary:
         """It, and the terms that stand for it anywhere, as "qty" does for "quantity"."""
         return self._same.get(term, (term,))
 
+    @property
+    def kind_words(self) -> Mapping[str, Sequence[Kind]]:
+        """The nouns that tell what type of value they name."""
+        return self._kinds
+
     def aspects(self) -> list[Aspect]:
         """Every aspect that has an entry."""
         return [self.aspect(title) for title in self._entries]
@@ -175,7 +180,15 @@ class Glossary:
         """ "Law governing the contract" is the governing law."""
         said = frozenset(terms(phrase))
         reworded = self._reworded.get(said) or self._reworded.get(said - self._unsaid)
-        return self._titles.get(_key(phrase)) or reworded or ()
+        # One stem is too coarse: "received by" is not receivables, nor an employee the headcount.
+        is_same_word = len(said - self._unsaid) > 1 or any(
+            set(_key(phrase)).issuperset(key)
+            for key in self._titles
+            if self._titles[key] == reworded
+        )
+        titles = self._titles.get(_key(phrase)) or (reworded if is_same_word else None) or ()
+        is_one = titles and f"{phrase}s".casefold() == titles[-1].casefold()
+        return () if is_one and self._entries[titles[-1]].kinds == (Kind.COUNT,) else titles
 
     def _unlisted(self, text: str, asked: Asked) -> Aspect:
         """ "Pro forma NOI" has no entry, but may be printed "pro forma net operating income"."""
@@ -224,6 +237,8 @@ class Glossary:
         """The head noun tells the type: "notice period to terminate" is a period."""
         if COUNTED.match(phrase):
             return (Kind.COUNT,)
+        if re.search(r"\w(?:ed|n|ld|lt) (?:by|to)$", phrase, re.I):
+            return (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.DATE)
         head = _key(_AFTER_HEAD.sub("", phrase))
         return tuple(self._kinds.get(head[-1], ())) if head else ()
 

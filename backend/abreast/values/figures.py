@@ -56,6 +56,7 @@ _SCALE_NOTE = re.compile(
     rf"|(?:\(|\A) *+(?P<b>{_PLURAL}|{_ZEROS})(?= *+(?:[),;]|\Z|except|omitted|of ++{CURRENCY}))"
     rf"|(?<![0-9])(?<![0-9] )(?P<sign>{CURRENCY_SIGN}) ?"
     rf"(?P<c>{_ZEROS}|{any_of(SCALES)})(?!\.?\w)"
+    rf"|(?:\(|\bin )(?P<d>tsd|mio|mrd|k|m|bn)\.? ?(?={CURRENCY}(?!\w))"
 )
 _CURRENCY_NOTE = re.compile(
     rf"(?:\(|\A) *+(?:(?:all )?(?:amounts|figures) )?(?:(?:expressed|stated) )?(?:in )?"
@@ -97,5 +98,5 @@ def _is_about_shares(folded: str, note: re.Match[str], notes: list[re.Match[str]
 
 
 def _factor(note: re.Match[str]) -> Decimal:
-    word = note["a"] or note["b"] or note["c"]
+    word = note["a"] or note["b"] or note["c"] or note["d"]
     return Decimal(SCALES.get(word) or 10 ** word.count("0"))

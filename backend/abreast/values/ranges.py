@@ -14,7 +14,8 @@ _LINK = re.compile(
 _BETWEEN = re.compile(r"\bbetween ++(?:(?:approximately|about) ++)?\Z")
 _RANGING = re.compile(r"\b(?:rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying))\b[^.;]*\Z")
 _CHANGING = re.compile(
-    r"\b(?:(?:in|de)creas|declin|reduc|rais|lower|chang|improv|grew|grow|rose|fell|dropp|up|down)"
+    r"\b(?:(?:in|de)creas|declin|reduc|rais|lower|chang|improv|grew|grow|rose|fell|dropp|up|down"
+    r"|narrow|widen|expand|climb|slipp|jump|gain|shrank)"
     r"(?:e|es|ed|ing)? ++(?:(?:by|from|approximately|about) ++){0,2}\Z"
 )
 _FROM = re.compile(r"\b(?:from|by) ++(?:(?:approximately|about) ++)?\Z")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, groupby
 from threading import RLock
@@ -21,6 +22,7 @@ from abreast.documents.outline import SEPARATOR
 from abreast.documents.passage import Entry, Passage, TableRow
 from abreast.text import Span, sentence_spans
 from abreast.values.figures import read_figure
+from abreast.values.numerals import read_digits
 from abreast.values.periods import years_in
 from abreast.values.prose import find_values
 from abreast.values.value import DAY_FIRST, MONTH_FIRST, Kind, Value
@@ -36,6 +38,8 @@ PASSAGES_KEPT = 150
 SHORTEST_SENTENCE = 5
 
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
+_DECIMAL = re.compile(r"(?<=\d)([.,])\d\d?(?![\d.,/])")
+_EITHER_WAY = re.compile(r"\D*([1-9]\d{0,2})([.,])(\d{3})\D*")
 _SLASHED_DATE = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(?:19|20)?\d\d(?![\d/])")
 
 
@@ -72,12 +76,15 @@ class Structure:
         return next(named, _SIGNS[sign] if count else None)
 
     @cached_property
-    def is_day_first(self) -> bool:
-        """By a date that can be read only one way, else by its money: the month goes first with
-        dollars, and hardly anywhere else."""
+    def day_first_votes(self) -> int:
+        """Dates that can only be read day first, less those that can only be read month first."""
         found = [m for passage in self.passages for m in _SLASHED_DATE.findall(passage.text)]
-        votes = sum((12 < int(a) < 32) - (12 < int(b) < 32) for a, _, b in found)
-        return votes > 0 if votes else self.currency not in (None, "USD")
+        return sum((12 < int(a) < 32) - (12 < int(b) < 32) for a, _, b in found)
+
+    @cached_property
+    def has_decimal_comma(self) -> bool:
+        marks = Counter(m for passage in self.passages for m in _DECIMAL.findall(passage.text))
+        return marks[","] > 2 * marks["."]
 
     @property
     def is_long(self) -> bool:
@@ -264,7 +271,7 @@ class _PassageFacts:
     def _values_in(
         self, sentence: Sentence, around: Surroundings, in_prose: bool
     ) -> Iterator[Fact]:
-        text = sentence.text.rstrip(":")
+        text = sentence.text.rstrip(":, ")
         whole = (0, len(text))
         if (
             not in_prose
@@ -272,11 +279,13 @@ class _PassageFacts:
             and not re.match(r"0\d|(?:19|20)\d\d$", text)
         ):
             if around.line or any(map(str.isdigit, text)):
-                yield self._fact(sentence, whole, around, False, figure.kind, figure)
+                yield self._fact(
+                    sentence, whole, around, False, figure.kind, self._by_convention(figure, text)
+                )
             return
         mentions = [m for m in sentence.mentions if m.end + sentence.offset > 0]
         for mention in mentions:
-            value = self._by_convention(mention.value)
+            value = self._by_convention(mention.value, sentence.text[mention.start : mention.end])
             yield self._fact(
                 sentence, (mention.start, mention.end), around, in_prose, value.kind, value
             )
@@ -312,10 +321,23 @@ class _PassageFacts:
                     kind = Kind.NAME if fact.kind is Kind.ADDRESS else fact.kind
                     yield replace(fact, kind=Kind.ADDRESS if is_address else kind)
 
-    def _by_convention(self, value: Value) -> Value:
-        day = value.magnitude
-        if isinstance(day, date) and value.reading == MONTH_FIRST and self._structure.is_day_first:
-            return replace(value, magnitude=date(day.year, day.day, day.month), qualifier=DAY_FIRST)
+    def _by_convention(self, value: Value, text: str) -> Value:
+        """What can be read two ways is read as the rest of the document is written. With no date
+        to go by, the month goes first with dollars, and hardly anywhere else."""
+        own, structure = value.magnitude, self._structure
+        if isinstance(own, date) and value.reading == MONTH_FIRST:
+            votes = structure.day_first_votes
+            if votes > 0 or (not votes and structure.currency not in (None, "USD")):
+                value = replace(
+                    value, magnitude=date(own.year, own.day, own.month), qualifier=DAY_FIRST
+                )
+            return replace(value, qualifier=None) if votes else value
+        digits = _EITHER_WAY.fullmatch(text)
+        if isinstance(own, Decimal) and digits and structure.has_decimal_comma:
+            read_as = read_digits("".join(digits.groups()))
+            meant = read_digits("".join(digits.groups()), decimal_comma=True)
+            if meant and abs(own) == read_as:
+                return replace(value, magnitude=meant.copy_sign(own))
         return value
 
     def _fact(
@@ -330,7 +352,9 @@ class _PassageFacts:
     ) -> Fact:
         start, end = span
         listed, year = in_respective_list(sentence, span)
-        is_whole = not sentence.text[:start].strip("$( ") and not sentence.text[end:].strip(":.)* ")
+        is_whole = not sentence.text[:start].strip("$( ") and not sentence.text[end:].strip(
+            ":.,)* "
+        )
         labels = (*(() if is_whole else labels_in(sentence, listed)), *around.labels)
         place = Place(self._position, max(start + sentence.offset, 0), end + sentence.offset)
         text = text or sentence.text[start:end]

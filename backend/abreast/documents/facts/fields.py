@@ -154,7 +154,14 @@ class Fields:
         is_marked = _has_colon(cell[-1]) or label.bold != value.bold
         is_value = any(map(_has_colon, self._layout.left(label)[:1])) and not _has_colon(label)
         gap = (value.x0 - label.x1) / value.height
-        return Label(text, Relation.LEFT, gap, is_marked, is_value, label.place)
+        box, below = self._layout.box(label), self._layout.below(label)
+        is_filled = (
+            below
+            and all(map(isfinite, box))
+            and self._layout.box(below) == box != self._layout.box(value)
+        )
+        is_taken = is_value or bool(is_filled and text == label.text) or _has_colon(value)
+        return Label(text, Relation.LEFT, gap, is_marked, is_taken, label.place)
 
     def _other_labels(self, value: Segment, right: list[list[Segment]]) -> Iterator[Label]:
         layout = self._layout

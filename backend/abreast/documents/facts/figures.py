@@ -8,6 +8,7 @@ from functools import lru_cache
 from abreast.documents.facts.fact import Fact, Relation
 from abreast.values.figures import Scale, find_scale
 from abreast.values.measures import unit_named
+from abreast.values.periods import years_in
 from abreast.values.units import BASES, TIME_UNITS
 from abreast.values.value import YEAR_UNIT, Kind, Value
 
@@ -68,6 +69,10 @@ def as_cost(label: str, figure: Decimal) -> Decimal:
     return figure if _CREDIT.search(aside[0]) else -figure
 
 
+def _has_own_scale(header: str) -> bool:
+    return bool(_scale_in(header)) and not _scale_in(header.partition("(")[0]) and header[0] != "("
+
+
 def _basis_in(label: str) -> str | None:
     """ "Monthly rent" is per month."""
     found = _TIME.search(label)
@@ -88,8 +93,13 @@ def _scaled(
 ) -> Value:
     assert isinstance(figure.magnitude, Decimal)
     passage, section, header = fact.passage, fact.around.section, fact.around.header
+    peers = fact.around.peers
     own = _scale_in(label) or _scale_in(header) or _scale_in(section)
-    note = passage.table.scale_note if passage.table else ""
+    beside = (_scale_in(other.text) for other in fact.labels if other.relation is Relation.LEFT)
+    own = own or next(beside, None)
+    # Over "Passengers (thousands)" and "Flights", the scale is one column's.
+    is_anothers = not years_in(" ".join(peers)) and any(map(_has_own_scale, peers))
+    note = passage.table.scale_note if passage.table and not is_anothers else ""
     scale = own or _scale_in(note) or Scale(Decimal(1))
     naming = f"{label} {header}"
     # A section row such as "Earnings per share:" rules only the short rows under it.

@@ -11,12 +11,12 @@ from decimal import Decimal
 from math import log, log1p
 
 from abreast.documents.facts.clauses import has_exception, is_exception
-from abreast.documents.facts.fact import Fact, Relation
+from abreast.documents.facts.fact import Fact, Label, Relation
 from abreast.documents.outline import topic
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.matching import Found, Matcher, contains
 from abreast.glossary.cue import SLOT
-from abreast.text import terms
+from abreast.text import singular, terms, words
 from abreast.values.figures import find_scale
 from abreast.values.periods import period_end, years_in
 from abreast.values.value import FIGURE_KINDS, YEAR_UNIT, Kind
@@ -38,6 +38,7 @@ _CHANGE_BEFORE = re.compile(
 _PART = re.compile(
     r"\b(?:instal+ments?|each|of which|of these|including|portion|first|remaining|balance)\b", re.I
 )
+_NUMBER = re.compile(r"\d[\d,.]{3,}")
 _REFERENCE = re.compile(r"\b(?:section|clause|article|schedule|exhibit)s? [\dA-Z]", re.I)
 _BINDING = re.compile(r"\b(?:shall|must|may|will|agrees?|cannot)\b", re.I)
 _SIDES = {
@@ -97,6 +98,7 @@ def _type(pool: Pool, candidate: Candidate) -> Features:
     yield "type.length", len(fact.text.split())
     yield "type.is_whole", fact.is_whole
     yield "type.is_label", fact.around.is_label and fact.is_whole
+    yield "type.in_label", fact.around.is_label and not fact.is_whole
     yield "type.lines", len(fact.places)
     yield "type.end", candidate.end
     if value:
@@ -130,6 +132,11 @@ def _type(pool: Pool, candidate: Candidate) -> Features:
         yield "type.digits", sum(map(str.isdigit, fact.text)) / len(fact.text)
         yield "type.lower_case", sum(word.islower() for word in fact.text.split())
         yield "type.is_country", fact.text in pool.names.countries
+        yield (
+            "type.reads_as_label",
+            sum(singular(w) in matcher.glossary.kind_words for w in words(fact.text))
+            / len(fact.text.split()),
+        )
         yield "type.is_contact", bool(re.search(r"@|www\.|://", fact.text))
         yield "type.spread", log1p(min(map(pool.document.keywords.count, said), default=0))
     if not candidate.clause:
@@ -144,6 +151,12 @@ def _label(pool: Pool, candidate: Candidate) -> Features:
         side = f"label.fit_{_SIDES[own.relation]}"
         fits[side] = max(fits[side], matcher.match(own.text).fit)
     yield from fits.items()
+    nearest = _nearest(candidate.fact)
+    yield "label.fit_nearest", max((matcher.match(own.text).fit for own in nearest), default=0)
+    yield (
+        "label.nearest_other_words",
+        min((matcher.unexplained(own.text) for own in nearest), default=-1),
+    )
     yield "label.exists", any(own.marked and not own.taken for own in candidate.fact.labels)
     if label:
         yield from ((f"label.{name}", number) for name, number in match._asdict().items())
@@ -153,6 +166,11 @@ def _label(pool: Pool, candidate: Candidate) -> Features:
             or matcher.wordings[match.wording][-1] in matcher.found(label.text),
         )
         yield "label.distance", label.distance
+        yield f"label.is_{_SIDES[label.relation]}", 1
+        yield (
+            "label.holds_value",
+            any(not matcher.found(n) and not years_in(n) for n in _NUMBER.findall(label.text)),
+        )
         yield "label.is_marked", label.marked
         yield "label.is_taken", label.taken
         yield "label.is_another", matcher.is_another(label.text)
@@ -162,6 +180,34 @@ def _label(pool: Pool, candidate: Candidate) -> Features:
             "label.is_look_alike",
             contains(said, matcher.avoid) or contains(said, matcher.not_plain),
         )
+
+
+def _nearest(fact: Fact) -> list[Label]:
+    """The labels that a person would take for its own: those in its sentence or field, else those
+    beside it, else those above it."""
+    free = [label for label in fact.labels if not label.taken]
+    ranks = (
+        [
+            own
+            for own in free
+            if own.relation in (Relation.BEFORE, Relation.AFTER, Relation.DEFINED)
+            and own.distance < 4
+        ],
+        [
+            own
+            for own in free
+            if own.relation in (Relation.LEFT, Relation.ABOVE)
+            and own.marked
+            and own.distance < 12 * (own.relation is Relation.LEFT) + 1
+        ],
+        [
+            own
+            for own in free
+            if own.relation is Relation.LEFT or (own.relation is Relation.ROW and not own.distance)
+        ],
+        [own for own in free if own.relation is Relation.ABOVE],
+    )
+    return next(filter(None, ranks), [])
 
 
 def _context(pool: Pool, candidate: Candidate) -> Features:
@@ -391,6 +437,11 @@ def _against_rivals(candidates: Sequence[Candidate]) -> None:
         own["rivals.ahead"] = sum(strengths[c] >= level + 0.08 for c in rivals)
         own["rivals.tied"] = len(tied)
         own["rivals.tied_before"] = sum(c.fact.places < candidate.fact.places for c in tied)
+        own["rivals.total_instead"] = not own.get("column.row_is_total") and any(
+            c.features.get("column.row_is_total")
+            and c.fact.around.header == candidate.fact.around.header
+            for c in tied
+        )
         own["rivals.tied_larger"] = sum(_size(c) > _size(candidate) for c in tied)
         own["agreement.places"] = places[candidate.answer]
         own["agreement.named_places"] = len(support[candidate.answer])

@@ -49,7 +49,7 @@ class Matcher:
 
     def __init__(self, aspect: Aspect, glossary: Glossary, document: DocumentIndex) -> None:
         self.aspect = aspect
-        self.wordings = phrases(label.replace("#", " no ") for label in aspect.labels) or ((),)
+        self.wordings = phrases(map(_spelt, aspect.labels)) or ((),)
         self.own = frozenset(term for wording in self.wordings for term in wording)
         self.cues = tuple(map(parse_cue, aspect.cues))
         self.sections = phrases(aspect.sections)
@@ -61,7 +61,7 @@ class Matcher:
         )
         self.side_sections = self._unasked(glossary.phrases_of("side_sections"))
         self.keys = frozenset(terms(" ".join(aspect.keys)))
-        self._glossary = glossary
+        self.glossary = glossary
         self._neutral = glossary.terms_of("neutral")
         self._spellings = {s: term for term in self.own for s in glossary.same_as(term)}
         self._spellings |= {term: term for term in self.own}
@@ -126,7 +126,7 @@ class Matcher:
     def is_another(self, label: str) -> bool:
         """Whether the glossary knows the label as that of another aspect."""
         said = frozenset(_terms(label))
-        return said in self._glossary.label_terms and said not in map(frozenset, self.wordings)
+        return said in self.glossary.label_terms and said not in map(frozenset, self.wordings)
 
     def _recall(self, found: Found, n: int) -> float:
         wording = self.wordings[n]
@@ -182,10 +182,14 @@ def contains(sequence: Sequence[str], options: Iterable[Phrase]) -> bool:
     return any(f" {' '.join(phrase)} " in text for phrase in filter(present.issuperset, options))
 
 
+def _spelt(label: str) -> str:
+    return re.sub(r"\bsub[ -](?=\w)", "sub", label.replace("#", " no "), flags=re.I)
+
+
 @lru_cache(maxsize=20_000)
 def _short_terms(text: str) -> tuple[str, ...]:
     text = re.sub(r"\b([A-Z])[./]([A-Z])\b\.?", r"\1\2", text)  # "P.O.", "B/L"
-    return tuple(terms(text.replace("#", " no ")))
+    return tuple(terms(_spelt(text)))
 
 
 def _terms(text: str) -> Sequence[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log
 from weakref import WeakKeyDictionary
 
@@ -12,6 +12,8 @@ from abreast.documents.facts.fact import Fact, Place, Relation
 from abreast.documents.outline import topic
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT, Candidate, Pool
 from abreast.engine.reading.features import describe
+from abreast.glossary.glossary import Glossary
+from abreast.models.embedder import Embedder
 from abreast.models.loading import Models
 from abreast.models.network import Floats
 from abreast.models.reader import Reading
@@ -93,15 +95,19 @@ class Opinions:
             nominated += [fact] * (seen[label] <= 2)
         return nominated[:NOMINATED_BY_LABEL]
 
+    @cached_property
+    def _asked(self) -> Floats:
+        vector: Floats = self._models.embedder.embed([self._pool.aspect.labels[0].lower()])[0]
+        return vector
+
     def _embed(self, texts: Iterable[str]) -> None:
-        asked = self._pool.aspect.labels[0].lower()
         kept = _vectors.get(self._pool.document, {})
-        wanted = [asked, *(text for text in texts if text not in self._cosines)]
+        wanted = [text for text in dict.fromkeys(texts) if text not in self._cosines]
         vectors = {text: kept[text] for text in wanted if text in kept}
-        if new := [text for text in dict.fromkeys(wanted) if text not in vectors]:
+        if new := [text for text in wanted if text not in vectors]:
             vectors.update(zip(new, self._models.embedder.embed(new), strict=True))
             _vectors[self._pool.document] = (kept if len(kept) < LABELS_KEPT else {}) | vectors
-        self._cosines |= {text: float(own @ vectors[asked]) for text, own in vectors.items()}
+        self._cosines |= {text: float(own @ self._asked) for text, own in vectors.items()}
 
     def _add_meanings(self, candidates: Sequence[Candidate]) -> None:
         def parts(candidate: Candidate) -> dict[str, list[str]]:
@@ -121,6 +127,16 @@ class Opinions:
         for name in ("label", "path", "header", "value"):
             cosines = [max((self._cosines[t] for t in own[name] if t), default=0) for own in texts]
             _add(candidates, f"meaning.{name}", cosines)
+        kinds = self._kinds_meant()
+        for candidate in candidates:
+            kind = candidate.value.kind if candidate.value else candidate.fact.kind
+            candidate.features["meaning.type"] = kinds.get(kind, 0) - max(kinds.values())
+
+    def _kinds_meant(self) -> dict[Kind, float]:
+        """For each type, how near the aspect is to the nouns that name such a value."""
+        nouns, vectors = _kind_nouns(self._models.embedder, self._pool.matcher.glossary)
+        cosines = vectors @ self._asked
+        return {kind: float(np.sort(cosines[rows])[-3:].mean()) for kind, rows in nouns.items()}
 
     @cached_property
     def _relevance(self) -> dict[int, float]:
@@ -211,6 +227,15 @@ class Opinions:
         yield "reader.exact", exact
         yield "reader.overlap", is_pointed
         yield "reader.is_own", candidate not in self._ranked
+
+
+@lru_cache(maxsize=2)
+def _kind_nouns(embedder: Embedder, glossary: Glossary) -> tuple[dict[Kind, list[int]], Floats]:
+    rows: dict[Kind, list[int]] = {}
+    for row, kinds in enumerate(glossary.kind_words.values()):
+        for kind in kinds:
+            rows.setdefault(kind, []).append(row)
+    return rows, embedder.embed(list(glossary.kind_words))
 
 
 def _labels(fact: Fact) -> list[str]:

@@ -50,7 +50,8 @@ def decide(pool: Pool, judgement: Judgement) -> Verdict:
     document, readings = pool.document, _distinct(judgement.ranked)
     is_found = judgement.right >= FOUND
     suspects = readings[: 1 if is_found else MOST_CANDIDATES]
-    if listed := next((c for c in suspects if _is_one_of_many(pool, c)), None):
+    has_total = not is_found and any(c.features.get("column.row_is_total") for c in readings)
+    if not has_total and (listed := next((c for c in suspects if _is_one_of_many(pool, c)), None)):
         why = (
             f"“{listed.fact.around.header}” is a column of many values. Name the row that you mean."
         )
