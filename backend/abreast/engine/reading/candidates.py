@@ -24,7 +24,7 @@ from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import aspect_query
 from abreast.retrieval.search import Search
-from abreast.retrieval.shortlist import keyword_parts, shortlist
+from abreast.retrieval.shortlist import Scores, keyword_parts, shortlist
 from abreast.text import listed
 from abreast.values.display import show
 from abreast.values.periods import years_in
@@ -32,6 +32,8 @@ from abreast.values.value import FIGURE_KINDS, TEXT_KINDS, YEAR_UNIT, Kind, Valu
 
 WHOLE_DOCUMENT = 24
 """In passages. No search is needed in one that short."""
+ONE_PAGE = 6
+"""In one longer than this, the glossary's wordings say which passages to read."""
 PASSAGES_SEARCHED = 14
 PASSAGES_CUED = 10
 MOST_CANDIDATES = 60
@@ -115,24 +117,52 @@ class Pool:
         if document not in _facts:
             _facts[document] = Facts(self.structure, names)
         self.facts = _facts[document]
-        self._parts = search.keywords() if search else keyword_parts(aspect_query(aspect), document)
-        self.keyword_scores = sum(self._parts, np.zeros(len(document.passages)))
+        self._labels: dict[Fact, Label | None] = {}
+
+    @cached_property
+    def _parts(self) -> list[Scores]:
+        search, document = self.search, self.document
+        return search.keywords() if search else keyword_parts(aspect_query(self.aspect), document)
+
+    @cached_property
+    def keyword_scores(self) -> Scores:
+        return sum(self._parts, np.zeros(len(self.document.passages)))
+
+    @cached_property
+    def named(self) -> set[int]:
+        """The passages that have all the words of one of the aspect's labels."""
+        having = self.document.keywords.containing
+        return {at for wording in self.matcher.wordings for at in having(wording)}
+
+    @cached_property
+    def cued(self) -> set[int]:
+        """Those that have all the words of one of its cues."""
+        having = self.document.keywords.containing_one_of_each
+        return {at for cue in self.matcher.cues for at in having(cue.needs)}
 
     @cached_property
     def positions(self) -> list[int]:
         """Of the passages to read, likeliest first."""
         document, scores = self.document, self.keyword_scores
         if len(document.passages) <= WHOLE_DOCUMENT:
-            return sorted(range(len(document.passages)), key=lambda at: -scores[at])
+            found = sorted(range(len(document.passages)), key=lambda at: -scores[at])
+            if not self.aspect.is_listed or len(found) <= ONE_PAGE:
+                return found
+            kept = {
+                *self.named,
+                *self.cued,
+                *(self.structure.opening if self.aspect.opening else ()),
+            }
+            return [at for n, at in enumerate(found) if at in kept or n < 3]
         if self.search:
             found = [hit.position for hit in self.search.shortlist()][:PASSAGES_SEARCHED]
         else:
             found = list(
                 shortlist(aspect_query(self.aspect), self._parts, None, document, PASSAGES_SEARCHED)
             )
-        having = document.keywords.containing_one_of_each
-        cued = {at for cue in self.matcher.cues for at in having(cue.needs)}.difference(found)
-        found += sorted(cued, key=lambda at: (-scores[at], at))[:PASSAGES_CUED]
+        found += sorted(self.cued.difference(found), key=lambda at: (-scores[at], at))[
+            :PASSAGES_CUED
+        ]
         is_in_statements = (
             self.aspect.sections and self.structure.is_long and not self.aspect.opening
         )
@@ -208,7 +238,9 @@ class Pool:
             )
             return self.matcher.match(label.text).fit - doubt - 0.1 * is_context
 
-        best = max(fact.labels, key=worth, default=None)
+        if fact not in self._labels:
+            self._labels[fact] = max(fact.labels, key=worth, default=None)
+        best = self._labels[fact]
         return best, self.matcher.match(best.text) if best else Match()
 
     def read(self, fact: Fact) -> Candidate:

@@ -77,6 +77,8 @@ def aspect_features(pool: Pool) -> Features:
     yield "aspect.opens", aspect.opening
     yield f"aspect.wants_{aspect.kinds[0] if aspect.kinds else 'anything'}", 1
     yield "document.has_words", matcher.recall(matcher.in_document)
+    yield "document.names_it", bool(pool.named)
+    yield "document.may_have_cue", bool(pool.cued)
     yield "document.lacks_key", not matcher.keys <= matcher.in_document.keys()
     texts = (pool.document.passages[at].with_context for at in pool.positions[:3])
     yield (

@@ -15,8 +15,8 @@ NAMES = {
 }  # fmt: skip
 SAMPLE_CHARACTERS = 1500
 # In log likelihood. A few words look a little like many languages, and so does a table of codes.
-PLAINLY_FOREIGN = 12.0
-PLAINLY_NOT_ENGLISH = 60.0
+PLAINLY_FOREIGN = 15.0
+PLAINLY_NOT_ENGLISH = 80.0
 
 
 def other_language(pool: Pool) -> str | None:
@@ -51,6 +51,6 @@ def _unless(text: str, usual: str, lead: float) -> str:
 
 @cache
 def _identifier() -> LanguageIdentifier:
-    identifier = LanguageIdentifier.from_pickled_model(MODEL_FILE)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages(list(NAMES))
     return identifier

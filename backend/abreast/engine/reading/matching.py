@@ -81,17 +81,16 @@ class Matcher:
         }
         self._totals = [sum(self.weights[t] for t in set(w)) or 1 for w in self.wordings]
         self.in_document = {term: 1.0 for term, count in counts.items() if count}
-        self._near: dict[str, tuple[str, float] | None] = {}
         self._found: dict[str, Found] = {}
         self._matches: dict[str, Match] = {}
 
     def found(self, text: str) -> Found:
         if text not in self._found:
             found: dict[str, float] = {}
-            for term in _terms(text):
+            for term in (said := _terms(text)):
                 for own, nearness in self._meant(term, text):
                     found[own] = max(found.get(own, 0), nearness)
-            initials = "".join(term[0] for term in _terms(text))
+            initials = "".join(term[0] for term in said[:6])
             if 1 < len(initials) < 6 and initials in self.own:
                 found[initials] = NEARLY
             self._found[text] = found
@@ -165,11 +164,7 @@ class Matcher:
             return [(own, 1.0)]
         if term in self._initials and term.upper() in text.replace(".", "").replace("/", ""):
             return [(own, NEARLY) for own in self._initials[term]]
-        if term not in self._near:
-            self._near[term] = next(
-                ((own, NEARLY) for own in sorted(self.own) if _is_near(term, own)), None
-            )
-        return [near] if (near := self._near[term]) else []
+        return _nearly(term, self.own)
 
     def _unasked(self, options: Iterable[Phrase]) -> tuple[Phrase, ...]:
         """ "Pro forma" counts against a figure, unless the pro forma figure is the one wanted."""
@@ -194,6 +189,11 @@ def _short_terms(text: str) -> tuple[str, ...]:
 
 def _terms(text: str) -> Sequence[str]:
     return _short_terms(text) if len(text) < 80 else terms(text)
+
+
+@lru_cache(maxsize=50_000)
+def _nearly(printed: str, own: frozenset[str]) -> Sequence[tuple[str, float]]:
+    return [(term, NEARLY) for term in sorted(own) if _is_near(printed, term)][:1]
 
 
 def _is_near(printed: str, own: str) -> bool:

@@ -9,12 +9,10 @@ from abreast.engine.reading.scoring import Judgement, load_scorer
 from abreast.engine.reading.verdict import Verdict, decide
 from abreast.errors import UnavailableError
 from abreast.glossary.aspect import Aspect
-from abreast.glossary.cue import parse_cue
 from abreast.glossary.glossary import Glossary
 from abreast.models.fallbacks import fall_back
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import phrases
 from abreast.retrieval.search import Search
 
 PROMINENT = 0.75
@@ -38,10 +36,8 @@ class CellReader:
 
     def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
         """Whether the document plainly sets out to state it. Uses no model."""
-        keywords = document.keywords
-        is_named = any(map(keywords.containing, phrases(aspect.labels))) or any(
-            keywords.containing_one_of_each(parse_cue(cue).needs) for cue in aspect.cues
-        )
+        pool = Pool(aspect, document, self._glossary, self._names, None)
+        is_named = pool.named or pool.cued
         cell = self.read(aspect, document).cell if is_named else None
         return bool(cell and cell.status == "found" and (cell.confidence or 0) >= PROMINENT)
 
