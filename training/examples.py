@@ -84,7 +84,7 @@ def examples(labelled, folder, quick=None):
         describe(pool, candidates := pool.candidates())
         if quick:
             judgement = quick.judge(pool, candidates)
-            if judgement.is_settled:
+            if judgement.settles(aspect):
                 found.append(None)
                 continue
             candidates = Opinions(models, pool, judgement.ranked).candidates()

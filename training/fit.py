@@ -15,7 +15,7 @@ from training.corpus import labelled_documents
 from training.examples import Example, examples
 
 FOLDS = 4
-SIZES = {"quick": (250, 6), "full": (300, 4)}
+SIZES = {"quick": (250, 6), "full": (500, 4)}
 """The ranker's trees and their depth."""
 
 

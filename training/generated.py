@@ -21,6 +21,7 @@ SENTENCES = (
     "{Label} stands at {value}, as agreed last spring.",
     "We expect no change to the {label}, which is {value}.",
 )
+HEADINGS = ("Summary", "Key terms", "Results", "The offer", "At a glance")
 LOOK_ALIKES = ("pro forma", "projected", "budgeted", "adjusted", "target")
 FILLERS = (
     "Please read these pages with care, and keep them for your records.",
@@ -63,6 +64,18 @@ def generated(count=260):
         ]
         draw.shuffle(pairs)
         page = _table(pairs) if draw.random() < 0.35 else _prose(pairs, draw, lacking[0].title)
+        if draw.random() < 0.35:
+            others = [
+                (label, _MAKERS[a.kinds[0]](draw, fake)[0])
+                for a in stated
+                for label in draw.sample(a.labels, 1)
+            ]
+            aside = _table(others) if draw.random() < 0.35 else _prose(others, draw, "rest")
+            parts = [
+                f"<h3>{draw.choice(HEADINGS)}</h3>{page}",
+                f"<h3>{draw.choice(glossary.listed('side_sections')).title()}</h3>{aside}",
+            ]
+            page = "".join(draw.sample(parts, 2))
         yield Labelled(
             "generated", f"generated {number}", f"{number}.pdf", partial(_typeset, page), labels
         )

@@ -78,7 +78,7 @@ def test_doubts_about_a_row_are_shown_and_each_candidate_opens(app, show, column
     row = {"aspect": "cap rate", "cells": cells, "notes": ["The periods differ."]}
     answer = show("comparison", columns=columns, rows=[row])
     unsure, scanned = app.cells("Cap rate").first, app.cells("Cap rate").nth(1)
-    expect(unsure).to_contain_text("Unsure")
+    expect(unsure).to_contain_text("Could not tell")
     expect(scanned).to_contain_text("Yield · 2024")
     expect(scanned).to_contain_text("OCR")
     expect(answer).to_contain_text("The periods differ.")

@@ -80,7 +80,7 @@ def test_opposite_bounds_on_one_figure_are_not_called_just_the_same():
         (cell("5%"), "Different units"),
         (cell("$5 per month"), "Different bases"),
         (MISSING, "Not stated"),
-        (replace(cell("$5"), status="unsure"), "unsure"),
+        (replace(cell("$5"), status="unsure"), "Could not tell"),
     ],
 )
 def test_cells_that_do_not_compare_say_why(second, reason):

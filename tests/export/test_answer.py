@@ -48,7 +48,7 @@ def test_a_word_memo_has_the_question_warnings_table_prose_and_sources():
     assert "[DocA:p9] Alder, page 9: “Income rose again.”" in [line.text for line in sources]
     _, noi, _, closing, units, _, rent = ([c.text for c in r.cells] for r in memo.tables[0].rows)
     assert noi[:4] == ["NOI", "$1.2M [DocA:p7]", "$1.1M [DocB:p6]", "+$100K"]
-    assert "(edited)" in closing[2] and "(unsure)" in units[1] and units[2] == "Not stated"
+    assert "(edited)" in closing[2] and "Could not tell" in units[1] and units[2] == "Not stated"
     assert "no exchange rate" in rent[4]
 
 

@@ -95,7 +95,7 @@ def test_what_a_spreadsheet_would_falsify_stays_in_words(odd):
 def test_a_workbook_shows_doubts_gaps_and_corrections_in_words_and_colour():
     sheet = workbook(MEMOS)["Comparison"]
     plain, edited, unsure, missing = sheet["B4"], sheet["C4"], sheet["B5"], sheet["C5"]
-    assert unsure.value == 48 and "(unsure)" in unsure.number_format
+    assert unsure.value == 48 and "Could not tell (perhaps " in unsure.number_format
     assert "(edited)" in edited.number_format
     assert len({one.fill.fgColor.rgb for one in (plain, edited, unsure)}) == 3
     assert missing.value == "Not stated" and missing.font.italic
@@ -136,7 +136,11 @@ def test_csv_has_each_value_in_words_and_as_a_number():
     fields = [noi[f"Alder{part}"] for part in ("", ": value", ": unit", ": page")]
     assert fields == ["$1.2M", "1200000", "USD", "7"]
     assert (closing["Birch"], closing["Birch: value"]) == ("March 11, 2025 (edited)", "2025-03-11")
-    assert (units["Alder"], units["Birch"], law["Alder"]) == ("48 (unsure)", "Not stated", "Québec")
+    assert (units["Alder"], units["Birch"], law["Alder"]) == (
+        "Could not tell (perhaps 48)",
+        "Not stated",
+        "Québec",
+    )
 
 
 def test_a_loss_in_csv_is_a_negative_number():
@@ -153,7 +157,7 @@ def test_documents_can_be_the_rows():
 def test_markdown_cites_each_value_and_lists_the_quotes():
     text = export_comparison(MEMOS, "md").content.decode()
     assert "| NOI | $1.2M [DocA:p7] | $1.1M [DocB:p6] | +$100K |" in text
-    assert "| 48 (unsure) [DocA:p1] | Not stated |" in text
+    assert "| Could not tell (perhaps 48) [DocA:p1] | Not stated |" in text
     assert "- [DocB:p6] Birch, page 6: “It is $1.1M.”" in text
 
 

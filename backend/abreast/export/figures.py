@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from abreast.compare.comparison import Difference
-from abreast.engine.reading.cell import Cell
+from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.export.wording import marks
 from abreast.values.prose import find_values
 from abreast.values.units import COUNTABLE, SYMBOLS
@@ -26,12 +26,15 @@ class Figure:
 
 
 def cell_figure(cell: Cell) -> Figure | None:
-    """None where only the words will do: text, a guess, a range, or too many digits."""
-    if cell.value is None or cell.range or cell.status != "found":
+    """None where only the words will do: text, a range, or too many digits."""
+    if cell.value is None or cell.range or cell.status == "not_stated":
         return None
     value = Value(Kind.COUNT, cell.value, cell.unit, cell.per, cell.qualifier)
     before, words = _typed_around(cell) or (f"{value.bound} " if value.bound else "", "")
-    after = (f"/{cell.per}" if cell.per else "") + words + marks(cell)
+    after = (f"/{cell.per}" if cell.per else "") + words
+    if cell.status == "unsure":
+        before, after = f"{COULD_NOT_TELL} (perhaps {before}", f"{after})"
+    after += marks(cell)
     if isinstance(cell.value, date):
         reading = f" (read {value.reading})" if value.reading else ""
         format = f"{_literal(before)}yyyy-mm-dd{_literal(reading + after)}"

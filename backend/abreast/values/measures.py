@@ -65,7 +65,10 @@ def dimension_of(unit: str | None) -> str | None:
     if unit in _DAYS:
         return "[time]"
     known = _parsed(unit) if unit else None
-    return str(known.dimensionality or known.to_root_units().units) if known else unit
+    if not known:
+        return unit
+    powers = sorted(known.dimensionality.items() or known.to_root_units().unit_items())
+    return " * ".join(f"{name} ** {power}".removesuffix(" ** 1") for name, power in powers)
 
 
 def converted(number: Fraction, unit: str, to: str) -> Fraction:

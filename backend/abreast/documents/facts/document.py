@@ -214,6 +214,7 @@ class _PassageFacts:
             for sentence, around, in_prose in self._holders
             for name in self._names.find(sentence.text)
             if name.span[0] + sentence.offset >= 0
+            and not (around.is_label and "(" in sentence.text[: name.span[0]])
         ]
         return [fact for fact in (*found, *self._blocks()) if fact.places not in taken]
 
@@ -379,6 +380,8 @@ def _in_table(
             if e.start < entry.start
         )
         labels = (Label(row.label, Relation.ROW, between, is_regular or is_figures), *labels)
+    elif row.section and is_figures:
+        labels = (Label(f"Total {row.section.lower()}", Relation.ROW, 0, True), *labels)
     if entry.header and (is_regular or not around.header or years_in(entry.header)):
         column = Label(entry.header, Relation.COLUMN, 0, is_regular)
         labels = (*labels, column) if entry.header != around.header else labels

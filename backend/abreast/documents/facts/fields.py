@@ -42,7 +42,9 @@ class Fields:
             self._beside(segment, cell, name, between, cell is left[0])
             for between, (cell, name) in enumerate(zip(worded, names, strict=False))
         ]
-        labels += self._other_labels(segment, right)
+        is_named = bool(left) and _has_colon(left[0][-1])
+        others_around = self._other_labels(segment, right)
+        labels += [own for own in others_around if not is_named or own.relation is Relation.ABOVE]
         head = self._block_label(segment) if segment.form is Form.TEXT or not worded else None
         labels += (
             [Label(head.text, Relation.BLOCK, 0, _has_colon(head), place=head.place)]

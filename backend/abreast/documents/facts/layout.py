@@ -188,8 +188,11 @@ class Layout:
                 ):
                     continue
             run = spans[first:at], boxes[first:at], bold[first:at]
-            if _is_prose(text, spans[first][0], spans[at - 1][1], before):
-                yield (before := _segment(position, text, *run, spans[first][0], spans[at - 1][1]))
+            start, end = spans[first][0], spans[at - 1][1]
+            ends_line = at == len(spans) or boxes[at][0] < boxes[at - 1][0] or text[end] == "\n"
+            opens_prose = ends_line and not rows and _opens_sentences(text, start, end)
+            if opens_prose or _is_prose(text, start, end, before):
+                yield (before := _segment(position, text, *run, start, end))
                 before.flows = True
             else:
                 before = None
@@ -235,6 +238,17 @@ def _is_prose(text: str, start: int, end: int, flowing: Segment | None) -> bool:
         return False
     lower = sum(word.islower() for word in words)
     return lower >= 0.4 * len(words) or sum(map(str.isalpha, words)) >= PROSE_WORDS + 3
+
+
+def _opens_sentences(text: str, start: int, end: int) -> bool:
+    """A short line is prose by its paragraph, as in a narrow column."""
+    if (start and text[start - 1] != "\n") or len(text[start:end].split()) < 4:
+        return False
+    paragraph = text[start:].partition("\n")[0]
+    words = paragraph.split()
+    is_whole = paragraph.endswith(".") or len(words) > 3 * PROSE_WORDS
+    is_worded = sum(word.islower() for word in words) >= 0.3 * len(words)
+    return is_whole and is_worded and ":" not in text[start:end]
 
 
 def _parts(

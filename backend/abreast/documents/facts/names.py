@@ -105,7 +105,9 @@ class NameFinder:
             if town := _TOWN.search(text, max(found.start() - 50, 0), found.start()):
                 yield Name(town[0] + place, (town.start(), found.end()), Kind.PLACE)
         firms = [found.span() for found in self._organisation.finditer(text)]
-        yield from (Name(text[slice(*span)], span, Kind.ORGANISATION) for span in firms)
+        for start, end in firms:
+            end -= end == len(text) and bool(re.search(r" \w+\.$", text))  # The sentence's stop.
+            yield Name(text[start:end], (start, end), Kind.ORGANISATION)
         for pattern, kind in (
             (self._address, Kind.ADDRESS),
             (_IDENTIFIER, Kind.IDENTIFIER),
@@ -113,8 +115,11 @@ class NameFinder:
         ):
             for found in pattern.finditer(text):
                 name, start = re.sub(r"(?<![A-Z])\.$|[’']s$", "", found[0]), found.start()
-                if len(name) > 1 and not any(
-                    a <= start and start + len(name) <= b for a, b in firms
+                is_first_word = not start and name.istitle() and re.match(r"\w+ [a-z]", text)
+                if (
+                    len(name) > 1
+                    and not is_first_word
+                    and not any(a <= start and start + len(name) <= b for a, b in firms)
                 ):
                     yield Name(name, (start, start + len(name)), kind)
 

@@ -1,7 +1,7 @@
 """The facts and clauses that may answer an aspect, each read as an answer to it."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -18,14 +18,14 @@ from abreast.documents.facts.figures import as_cost, value_of
 from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.wording import opening_term
 from abreast.documents.outline import topic
-from abreast.engine.reading.matching import Match, Matcher
+from abreast.engine.reading.matching import Match, Matcher, contains
 from abreast.glossary.aspect import Aspect
 from abreast.glossary.glossary import Glossary
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.query import aspect_query
 from abreast.retrieval.search import Search
 from abreast.retrieval.shortlist import Scores, keyword_parts, shortlist
-from abreast.text import listed
+from abreast.text import listed, terms
 from abreast.values.display import show
 from abreast.values.periods import years_in
 from abreast.values.value import FIGURE_KINDS, TEXT_KINDS, YEAR_UNIT, Kind, Value
@@ -180,7 +180,26 @@ class Pool:
             facts += self.facts.values(position)
             facts += self.facts.names(position) if wants_words else ()
         facts += _joined(facts, kinds) if self.aspect.several else ()
-        return [fact for fact in facts if self.type_fit(fact) > -1 or self._is_named(fact)]
+        fitting = (fact for fact in facts if self.type_fit(fact) > -1 or self._is_named(fact))
+        return [fact for fact in fitting if not self._is_another(fact)]
+
+    def may_answer(self, fact: Fact) -> bool:
+        return self.type_fit(fact) > -1 and not self._is_another(fact)
+
+    def _is_another(self, fact: Fact) -> bool:
+        """It is for another year, or in a row that the glossary tells from the one asked for."""
+        aspect, matcher = self.aspect, self.matcher
+        if aspect.year and fact.year:
+            return fact.year != aspect.year
+        if not (aspect.is_listed and fact.value and fact.is_whole):
+            return False
+        label, match = self._best_label(fact)
+        if not label or not match.recall:
+            return False
+        is_part = match.recall < 0.9 and match.precision < 1 and label.relation is Relation.ROW
+        return (
+            is_part or matcher.is_another(label.text) or contains(terms(label.text), matcher.avoid)
+        )
 
     def _is_named(self, fact: Fact) -> bool:
         """A type that was only guessed from a word may be wrong."""
@@ -192,10 +211,10 @@ class Pool:
             or matcher.recall(matcher.found(fact.sentence.text)) > 0.6
         )
 
-    def candidates(self, also: Iterable[Fact] = ()) -> list[Candidate]:
+    def candidates(self) -> list[Candidate]:
         """The likeliest of the facts and clauses, in reading order."""
         likeliest = sorted(self.offered, key=self._promise, reverse=True)[:MOST_CANDIDATES]
-        facts = sorted(dict.fromkeys([*likeliest, *also]), key=lambda fact: fact.places)
+        facts = sorted(likeliest, key=lambda fact: fact.places)
         return [*map(self.read, facts), *self._clauses]
 
     def type_fit(self, fact: Fact) -> float:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from math import log, log1p
+from math import inf, log, log1p
 
 from abreast.documents.facts.clauses import has_exception, is_exception
 from abreast.documents.facts.fact import Fact, Label, Relation
@@ -25,6 +25,7 @@ Features = Iterator[tuple[str, float]]
 
 NEARBY_CHARACTERS = 35
 NEARBY_TERMS = 6
+TIED = 0.08
 
 _TOTAL = re.compile(r"\b(?:total|totals|consolidated|overall|all|group)\b", re.I)
 _CHANGE = re.compile(r"change|increase|decrease|growth|variance|\bvs\b|% of|\bnotes?$", re.I)
@@ -167,6 +168,12 @@ def _label(pool: Pool, candidate: Candidate) -> Features:
             matcher.wordings[match.wording][-1:] <= ()
             or matcher.wordings[match.wording][-1] in matcher.found(label.text),
         )
+        said = [matcher.term_for(term) for term in terms(label.text)]
+        wording = list(matcher.wordings[match.wording])
+        yield (
+            "label.fit_at_end",
+            label.relation is Relation.BEFORE and said[-len(wording) :] == wording,
+        )
         yield "label.distance", label.distance
         yield f"label.is_{_SIDES[label.relation]}", 1
         yield (
@@ -177,39 +184,31 @@ def _label(pool: Pool, candidate: Candidate) -> Features:
         yield "label.is_taken", label.taken
         yield "label.is_another", matcher.is_another(label.text)
         yield "label.is_total", bool(_TOTAL.search(label.text))
-        said = terms(f"{label.text} {candidate.fact.around.section * (len(label.text) < 16)}")
+        named = terms(f"{label.text} {candidate.fact.around.section * (len(label.text) < 16)}")
         yield (
             "label.is_look_alike",
-            contains(said, matcher.avoid) or contains(said, matcher.not_plain),
+            contains(named, matcher.avoid) or contains(named, matcher.not_plain),
         )
 
 
 def _nearest(fact: Fact) -> list[Label]:
     """The labels that a person would take for its own: those in its sentence or field, else those
     beside it, else those above it."""
-    free = [label for label in fact.labels if not label.taken]
-    ranks = (
-        [
-            own
-            for own in free
-            if own.relation in (Relation.BEFORE, Relation.AFTER, Relation.DEFINED)
-            and own.distance < 4
-        ],
-        [
-            own
-            for own in free
-            if own.relation in (Relation.LEFT, Relation.ABOVE)
-            and own.marked
-            and own.distance < 12 * (own.relation is Relation.LEFT) + 1
-        ],
-        [
-            own
-            for own in free
-            if own.relation is Relation.LEFT or (own.relation is Relation.ROW and not own.distance)
-        ],
-        [own for own in free if own.relation is Relation.ABOVE],
+
+    def free(*relations: Relation, reach: float = inf) -> list[Label]:
+        return [
+            label
+            for label in fact.labels
+            if label.relation in relations and label.distance < reach and not label.taken
+        ]
+
+    set_off = (*free(Relation.LEFT, reach=13), *free(Relation.ABOVE, reach=1))
+    return free(Relation.AFTER, reach=4) + (
+        free(Relation.BEFORE, Relation.DEFINED, reach=4)
+        or [label for label in set_off if label.marked]
+        or free(Relation.LEFT) + free(Relation.ROW, reach=1) + free(Relation.ABOVE, reach=1)
+        or free(Relation.ABOVE)
     )
-    return next(filter(None, ranks), [])
 
 
 def _context(pool: Pool, candidate: Candidate) -> Features:
@@ -266,6 +265,7 @@ def _column(pool: Pool, candidate: Candidate) -> Features:
     yield "column.other_words", matcher.unexplained(around.header)
     yield "column.count", len(around.peers)
     yield "column.is_first", around.order == 0
+    yield "column.is_next_to_label", label is not None and label in _nearest(candidate.fact)
     yield "column.is_last", around.order == len(around.peers) - 1
     yield "column.size", around.column_size
     yield (
@@ -407,6 +407,8 @@ def _against_rivals(candidates: Sequence[Candidate]) -> None:
     def strength(candidate: Candidate) -> float:
         own = candidate.features
         words = own.get("label.fit", 0) + own["context.words_in_sentence"] + own.get("cue.rank", 0)
+        words -= (own.get("label.is_look_alike", 0) + own.get("wording.is_look_alike", 0)) / 2
+        words -= (own.get("column.is_not_plain", 0) + own["context.side_section"]) / 3
         return round(
             words
             + own["type.fit"] / 4
@@ -433,10 +435,11 @@ def _against_rivals(candidates: Sequence[Candidate]) -> None:
         tied = [
             c
             for c in rivals
-            if abs(strengths[c] - level) < 0.08 and c.fact.kind is candidate.fact.kind
+            if abs(strengths[c] - level) < TIED and c.fact.kind is candidate.fact.kind
         ]
-        own["rivals.lead"] = level - strengths[rivals[0]] if rivals else level
-        own["rivals.ahead"] = sum(strengths[c] >= level + 0.08 for c in rivals)
+        lead = level - strengths[rivals[0]] if rivals else level
+        own["rivals.lead"] = lead if abs(lead) >= TIED else 0
+        own["rivals.ahead"] = sum(strengths[c] >= level + TIED for c in rivals)
         own["rivals.tied"] = len(tied)
         own["rivals.tied_before"] = sum(c.fact.places < candidate.fact.places for c in tied)
         own["rivals.total_instead"] = not own.get("column.row_is_total") and any(

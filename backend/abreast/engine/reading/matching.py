@@ -143,6 +143,10 @@ class Matcher:
         meant = [[own for own, _ in self._meant(term, label) if own in wording] for term in said]
         if not any(meant[:core]):
             core = len(said)
+        places = [at for own in wording for at, owns in enumerate(meant) if own in owns]
+        if cut and cut[0][0].isalpha() and places != sorted(places):
+            # "Net income including minority interests" is not interest income.
+            recall = min(recall, self._recall({own: 1 for owns in meant[:core] for own in owns}, n))
         others = [
             at
             for at, term in enumerate(said)

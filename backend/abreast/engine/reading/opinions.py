@@ -176,7 +176,7 @@ class Opinions:
         pool = self._pool
         for place in self._pointers():
             facts = [*pool.facts.values(place.position), *pool.facts.names(place.position)]
-            held = [f for f in facts if f.places[0].overlaps(place) and pool.type_fit(f) > -1]
+            held = [f for f in facts if f.places[0].overlaps(place) and pool.may_answer(f)]
             yield from held[:3]
             is_value = any(
                 f.value and f.places[0].end - f.places[0].start > (place.end - place.start) / 2

@@ -45,7 +45,7 @@ class CellReader:
         pool = Pool(aspect, document, self._glossary, self._names, search)
         describe(pool, candidates := pool.candidates())
         judgement = load_scorer("quick").judge(pool, candidates)
-        if search and not judgement.is_settled:
+        if search and not judgement.settles(aspect):
             judgement = self._with_models(pool, judgement)
         return decide(pool, judgement)
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.features import aspect_features
 from abreast.engine.reading.trees import Features, Trees
+from abreast.glossary.aspect import Aspect
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 PARTS = ("ranker", "right", "absent")
@@ -20,7 +21,7 @@ RIVALS_WEIGHED = 12
 
 # Set on kinds of document left out of the fit: docs/accuracy.md has what they give there.
 FOUND = 0.65
-ABSENT = 0.5
+ABSENT = 0.45
 # Without any model, a cell is settled only where the models would hardly ever change it.
 SURELY_RIGHT = 0.9
 SURELY_ABSENT = 0.9
@@ -34,8 +35,10 @@ class Judgement:
     absent: float
     """The probability that the document has none."""
 
-    @property
-    def is_settled(self) -> bool:
+    def settles(self, aspect: Aspect) -> bool:
+        """To the glossary's wordings the models add little, so there they only settle a doubt."""
+        if aspect.is_listed:
+            return self.right >= FOUND or self.absent >= ABSENT
         return self.right >= SURELY_RIGHT or self.absent >= SURELY_ABSENT
 
 

@@ -48,7 +48,7 @@ class Verdict:
 
 def decide(pool: Pool, judgement: Judgement) -> Verdict:
     document, readings = pool.document, _distinct(judgement.ranked)
-    is_found = judgement.right >= FOUND
+    is_found = judgement.right >= FOUND and not any(_is_twin(readings[0], c) for c in readings[1:])
     suspects = readings[: 1 if is_found else MOST_CANDIDATES]
     has_total = not is_found and any(c.features.get("column.row_is_total") for c in readings)
     if not has_total and (listed := next((c for c in suspects if _is_one_of_many(pool, c)), None)):
@@ -111,6 +111,20 @@ def _distinct(ranked: Sequence[Candidate]) -> list[Candidate]:
         if len(kept) < MOST_CANDIDATES and candidate.score > ranked[0].score - FAR_BEHIND:
             kept += [] if any(map(candidate.agrees_with, kept)) else [candidate]
     return kept
+
+
+def _is_twin(best: Candidate, other: Candidate) -> bool:
+    """Another value is stated in the same words, so that only its place speaks for either."""
+
+    def frame(candidate: Candidate) -> object:
+        fact, (start, end) = candidate.fact, candidate.fact.span
+        around, words = fact.around, fact.sentence.text[:start] + fact.sentence.text[end:]
+        label = candidate.label and candidate.label.text
+        return words, label, around.header, around.row, around.section, fact.passage.heading
+
+    is_named = best.match.fit > 0.9 and best.value and other.value
+    is_apart = best.fact.around.line is None or best.fact.around.line != other.fact.around.line
+    return bool(is_named) and is_apart and frame(best) == frame(other)
 
 
 def _is_one_of_many(pool: Pool, candidate: Candidate) -> bool:
@@ -180,7 +194,9 @@ def _formula(candidate: Candidate) -> str | None:
     """An amount that is the greater or lesser of two is neither of them."""
     value = candidate.value
     if value and value.kind in (Kind.AMOUNT, Kind.PERCENT):
-        for found in _FORMULA.finditer(candidate.fact.sentence.text):
+        fact, line = candidate.fact, candidate.fact.around.line
+        text = fact.passage.text[line.start : line.end] if line else fact.sentence.text
+        for found in _FORMULA.finditer(text):
             if any(arm.value.magnitude == value.magnitude for arm in find_values(found[0])):
                 return found[0]
     return None
