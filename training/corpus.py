@@ -19,7 +19,13 @@ def labelled_documents(data):
     yield from generated.excerpts()
     yield from public.checked(data, "fields")
     yield from public.checked(data, "cells")
-    for source in (public.contracts, public.agreements, public.tables, public.articles):
+    for source in (
+        public.contracts,
+        public.contract_excerpts,
+        public.agreements,
+        public.tables,
+        public.articles,
+    ):
         yield from source(data)
 
 

@@ -87,7 +87,7 @@ def examples(labelled, folder, quick=None):
             if judgement.settles(aspect):
                 found.append(None)
                 continue
-            candidates = Opinions(models, pool, judgement.ranked).candidates()
+            candidates = Opinions(models, pool, judgement).candidates()
         found.append(_example(labelled, label, pool, candidates))
     path.write_bytes(pickle.dumps(outputs))
     return found

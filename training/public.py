@@ -80,6 +80,26 @@ def contracts(data, count=110):
         )
 
 
+def contract_excerpts(data, count=150):
+    """Only the paragraphs that hold a contract's values, since a short letter has no more."""
+    for number, row in enumerate(_rows(data / "train/cuad.jsonl.gz")[-count:]):
+        draw, paragraphs = random.Random(number), row["text"].splitlines()
+        kept, labels = set(), []
+        for name in draw.sample([*CONTRACT_VALUES][1:], 3):
+            marked = row["labels"][name]
+            holding = [
+                n for n, p in enumerate(paragraphs) if any(s in p for s in marked["spans"][:1])
+            ]
+            if holding and len(paragraphs[holding[0]]) < 900:
+                kept.add(holding[0])
+                labels.append(_contract_value(CONTRACT_VALUES[name][0], marked))
+        text = "\n\n".join(" ".join(paragraphs[n].split()) for n in sorted(kept))
+        if labels := [*filter(None, labels)]:
+            yield Labelled(
+                "cuad", f"cuad part {number}", f"cuad-part-{number}.txt", text.encode, labels
+            )
+
+
 def agreements(data, count=50):
     for number, row in enumerate(_rows(data / "train/contractnli.jsonl.gz")[:count]):
         labels = [

@@ -1,5 +1,6 @@
 """The model-written and model-labelled documents in documents/."""
 
+import random
 import re
 import shutil
 import tomllib
@@ -10,6 +11,7 @@ import pymupdf
 from faker import Faker
 from playwright.sync_api import sync_playwright
 
+from abreast.text import terms
 from training.labels import Label, Labelled
 
 FOLDER = Path(__file__).parent / "documents"
@@ -21,7 +23,9 @@ def cells_by_document():
 
 
 def written():
-    for path, own in _loaded():
+    documents = list(_loaded())
+    questions = [a for _, own in documents for c in own["cells"] for a in c["ask"] if a[-1] == "?"]
+    for path, own in documents:
         labels = [
             Label(aspect, kind, () if cell[kind] is True else tuple(cell[kind]))
             for cell in own["cells"]
@@ -29,9 +33,22 @@ def written():
             if kind in cell
             for aspect in cell["ask"]
         ]
+        labels += _strangers(questions, own, random.Random(path.stem))
         suffix = own["format"].replace("scan", "pdf")
         content = partial(_saved, own["content"], own["format"])
         yield Labelled(path.parent.name, path.stem, f"{path.stem}.{suffix}", content, labels)
+
+
+def _strangers(questions, own, draw, count=3):
+    """Other documents' questions, with a word that this one prints and two that it does not."""
+    printed = set(terms(own["content"]))
+    asked = {term for cell in own["cells"] for ask in cell["ask"] for term in terms(ask)}
+    strange = [
+        q for q in questions if len(set(terms(q)) - printed - asked) > 1 and printed & set(terms(q))
+    ]
+    return [
+        Label(question, "absent") for question in draw.sample(strange, min(count, len(strange)))
+    ]
 
 
 def _loaded():

@@ -21,7 +21,13 @@ _SPELLINGS = str.maketrans(
 )
 _NAMES = {"m": "meter", "m²": "sq m", "l": "liter", "L": "liter", "h": "hour", "min": "minute"}
 _WORDS_NOT_UNITS = re.compile(r"us|c[ls]|ds|p[gms]|G[ASLs]|M[AFHLNSms]|T[AFLNSVs]")
-_FOR_PINT = {"sq ft": "ft**2", "sq m": "m**2", "ton": "short_ton", "mph": "mile/hour"}
+_FOR_PINT = {
+    "acre": "international_acre",
+    "sq ft": "ft**2",
+    "sq m": "m**2",
+    "ton": "short_ton",
+    "mph": "mile/hour",
+}
 # A calendar's month and year, so that twelve months are exactly one year.
 _DAYS = {
     "minute": "1/1440",
@@ -103,4 +109,6 @@ def _parsed(unit: str) -> Any:
 def _registry() -> Any:
     from pint import UnitRegistry  # It takes a third of a second, and most rows have one unit.
 
-    return UnitRegistry(non_int_type=Fraction)
+    registry: Any = UnitRegistry(non_int_type=Fraction)
+    registry.define("international_acre = 43560 * foot ** 2")  # Its own is the surveyors'.
+    return registry

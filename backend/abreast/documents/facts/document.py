@@ -262,7 +262,7 @@ class _PassageFacts:
                     sentence = Sentence(passage, position, passage.text[start:end], start)
                 opening = passage.text.rfind("\n", 0, start) + 1
                 first = next(s for run in flowing for s in run if s.place.end > opening)
-                yield sentence, _of_prose(around(first)), True
+                yield sentence, _of_prose(around(first), sentence), True
 
     def _with_lead_in(self, sentence: Sentence) -> Sentence:
         """The last few words of a sentence that began on the page before look like a field."""
@@ -398,7 +398,7 @@ def _in_table(
     return replace(around, labels=labels, section=section, line=line)
 
 
-def _of_prose(around: Surroundings) -> Surroundings:
+def _of_prose(around: Surroundings, sentence: Sentence) -> Surroundings:
     """The line above a paragraph is no label of it, unless it is set off as one."""
     labels = tuple(
         label
@@ -406,4 +406,11 @@ def _of_prose(around: Surroundings) -> Surroundings:
         if label.relation in (Relation.LEFT, Relation.ROW, Relation.COLUMN)
         or (label.relation is Relation.ABOVE and label.marked)
     )
+    if len(sentence.text.split()) > LONGEST_FIELD // 3:
+        labels = tuple(
+            own._replace(relation=Relation.HEADING, marked=False)
+            if own.relation is Relation.ABOVE
+            else own
+            for own in labels
+        )
     return replace(around, labels=labels, line=None, is_label=False)

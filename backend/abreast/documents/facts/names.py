@@ -27,6 +27,7 @@ _POSTCODE = re.compile(
     r"(?<![\d/.$#-])\b(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}"
     r"|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b(?![/-]|\.\d)"
 )
+_FULL_STOP = re.compile(r" \w+\.(?: [A-Z][a-z])?$")
 _TOWN = re.compile(rf"(?:St\. )?{_CAPITAL}[a-zà-ÿ]+(?:[ -]{_CAPITAL}[a-zà-ÿ]+){{0,2}}, $")
 
 
@@ -106,7 +107,7 @@ class NameFinder:
                 yield Name(town[0] + place, (town.start(), found.end()), Kind.PLACE)
         firms = [found.span() for found in self._organisation.finditer(text)]
         for start, end in firms:
-            end -= end == len(text) and bool(re.search(r" \w+\.$", text))  # The sentence's stop.
+            end -= bool(_FULL_STOP.search(text[start : end + 3]) and text[end - 1] == ".")
             yield Name(text[start:end], (start, end), Kind.ORGANISATION)
         for pattern, kind in (
             (self._address, Kind.ADDRESS),

@@ -51,6 +51,9 @@ def labels_in(sentence: Sentence, span: Span) -> Iterator[Label]:
     phrase, skipped = _phrase(_TOKEN.findall(re.split(r"[\d(]", after)[0]))
     if phrase:
         yield Label(" ".join(phrase), Relation.AFTER, skipped)
+    if len(phrase) > 2 and not skipped and phrase[1].lower() not in _INSIDE:
+        # The verb may follow with no break: "96 apartment homes fill four buildings".
+        yield Label(" ".join(phrase[:2]), Relation.AFTER)
     for pattern in (_DEFINED_AS, _CAPACITY):
         if found := pattern.match(after):
             is_taken = any(end <= m.start < end + len(found[1]) for m in sentence.mentions)

@@ -187,15 +187,24 @@ class Pool:
         return self.type_fit(fact) > -1 and not self._is_another(fact)
 
     def _is_another(self, fact: Fact) -> bool:
-        """It is for another year, or in a row that the glossary tells from the one asked for."""
+        """It is for another year, is the label itself, or is in a row of another aspect."""
         aspect, matcher = self.aspect, self.matcher
         if aspect.year and fact.year:
             return fact.year != aspect.year
-        if not (aspect.is_listed and fact.value and fact.is_whole):
+        around = fact.around
+        if around.is_label and fact.is_whole and not fact.value:
+            return matcher.match(fact.text).fit > 0.85
+        if not (fact.value and fact.is_whole and (aspect.is_listed or years_in(around.header))):
             return False
         label, match = self._best_label(fact)
         if not label or not match.recall:
             return False
+        if not aspect.is_listed:
+            texts = label.text, around.header, around.section, fact.passage.heading
+            recall = matcher.recall(
+                *(matcher.found(text.partition(" includ")[0]) for text in texts)
+            )
+            return len(matcher.wordings[0]) == 2 and recall < 0.6 and matcher.is_another(label.text)
         is_part = match.recall < 0.9 and match.precision < 1 and label.relation is Relation.ROW
         return (
             is_part or matcher.is_another(label.text) or contains(terms(label.text), matcher.avoid)

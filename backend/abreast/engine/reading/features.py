@@ -71,7 +71,6 @@ def describe(pool: Pool, candidates: Sequence[Candidate]) -> None:
 def aspect_features(pool: Pool) -> Features:
     aspect, matcher = pool.aspect, pool.matcher
     yield "aspect.words", len(matcher.wordings[0])
-    yield "aspect.is_question", aspect.question == aspect.text
     yield "aspect.is_listed", aspect.is_listed
     yield "aspect.has_cues", bool(matcher.cues)
     yield "aspect.has_sections", bool(matcher.sections)

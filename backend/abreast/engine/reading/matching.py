@@ -124,7 +124,7 @@ class Matcher:
 
     def is_another(self, label: str) -> bool:
         """Whether the glossary knows the label as that of another aspect."""
-        said = frozenset(_terms(label))
+        said = frozenset(_terms(re.split(r"\(\w+\) (?=includ)| includ", label)[0]))
         return said in self.glossary.label_terms and said not in map(frozenset, self.wordings)
 
     def _recall(self, found: Found, n: int) -> float:
@@ -144,7 +144,7 @@ class Matcher:
         if not any(meant[:core]):
             core = len(said)
         places = [at for own in wording for at, owns in enumerate(meant) if own in owns]
-        if cut and cut[0][0].isalpha() and places != sorted(places):
+        if re.search(r"\b(?:in|ex)cluding\b", label, re.I) and places != sorted(places):
             # "Net income including minority interests" is not interest income.
             recall = min(recall, self._recall({own: 1 for owns in meant[:core] for own in owns}, n))
         others = [

@@ -12,6 +12,7 @@ from abreast.documents.facts.fact import Fact, Place, Relation
 from abreast.documents.outline import topic
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT, Candidate, Pool
 from abreast.engine.reading.features import describe
+from abreast.engine.reading.scoring import Judgement
 from abreast.glossary.glossary import Glossary
 from abreast.models.embedder import Embedder
 from abreast.models.loading import Models
@@ -36,12 +37,13 @@ _vectors: WeakKeyDictionary[DocumentIndex, dict[str, Floats]] = WeakKeyDictionar
 
 
 class Opinions:
-    """For one aspect in one document. `ranked` is the order that wording alone gave."""
+    """For one aspect in one document. `quick` is what wording alone gave."""
 
-    def __init__(self, models: Models, pool: Pool, ranked: Sequence[Candidate]) -> None:
+    def __init__(self, models: Models, pool: Pool, quick: Judgement) -> None:
         self._models = models
         self._pool = pool
-        self._ranked = ranked
+        self._quick = quick
+        self._ranked = quick.ranked
         self._cosines: dict[str, float] = {}
 
     def candidates(self) -> list[Candidate]:
@@ -61,6 +63,9 @@ class Opinions:
             score = scores.get(candidate)
             candidate.features["quick.score"] = -12 if score is None else score
             candidate.features["quick.lead"] = -12 if score is None else score - best
+            is_first = candidate in self._ranked[:1]
+            candidate.features["quick.right"] = self._quick.right * is_first
+            candidate.features["quick.is_stated"] = 1 - self._quick.absent
             candidate.features.update(self._read(candidate))
         self._add_meanings(chosen)
         pairs = [(pool.aspect.question, _description(candidate)) for candidate in chosen]
@@ -184,6 +189,8 @@ class Opinions:
                 if f.places[0].overlaps(place)
             )
             fact = None if is_value or pool.aspect.is_listed else pool.facts.at([place])
+            if fact and fact.around.is_label and fact.passage.table and not fact.is_whole:
+                continue
             if (
                 fact
                 and len(fact.text.split()) <= LONGEST_ANSWER

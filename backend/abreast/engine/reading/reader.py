@@ -51,7 +51,7 @@ class CellReader:
 
     def _with_models(self, pool: Pool, quick: Judgement) -> Judgement:
         try:
-            candidates = Opinions(self._models, pool, quick.ranked).candidates()
+            candidates = Opinions(self._models, pool, quick).candidates()
         except UnavailableError as error:
             fall_back("A model failed, so values stated in other words may be missing.", error)
             return quick

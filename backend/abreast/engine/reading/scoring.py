@@ -23,8 +23,8 @@ RIVALS_WEIGHED = 12
 FOUND = 0.65
 ABSENT = 0.45
 # Without any model, a cell is settled only where the models would hardly ever change it.
-SURELY_RIGHT = 0.9
-SURELY_ABSENT = 0.9
+SURELY_RIGHT = 0.85
+SURELY_ABSENT = 0.85
 
 
 @dataclass(frozen=True)

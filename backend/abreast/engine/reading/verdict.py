@@ -120,7 +120,8 @@ def _is_twin(best: Candidate, other: Candidate) -> bool:
         fact, (start, end) = candidate.fact, candidate.fact.span
         around, words = fact.around, fact.sentence.text[:start] + fact.sentence.text[end:]
         label = candidate.label and candidate.label.text
-        return words, label, around.header, around.row, around.section, fact.passage.heading
+        place = () if fact.in_prose else (around.header, around.row, around.section)
+        return words, label, fact.passage.heading, place
 
     is_named = best.match.fit > 0.9 and best.value and other.value
     is_apart = best.fact.around.line is None or best.fact.around.line != other.fact.around.line
@@ -132,6 +133,8 @@ def _is_one_of_many(pool: Pool, candidate: Candidate) -> bool:
     matcher, fact, around = pool.matcher, candidate.fact, candidate.fact.around
     if around.column_size < MANY_VALUES or candidate.period or not fact.is_whole:
         return False
+    if not (candidate.value or (around.line and matcher.match(around.header).fit > 0.9)):
+        return False  # The fields of a form stand over one another too.
     keys = [own.text for own in fact.labels if own.relation in (Relation.ROW, Relation.LEFT)]
     header = matcher.found(around.header)
     row = matcher.found(" ".join([around.row, around.section, *keys]))
