@@ -48,3 +48,18 @@ def test_the_kind_of_document_decides_between_senses(glossary):
         return aspect_in("liability", [document("A", *pages)], glossary).title
 
     assert (title(*TERMS), title(BALANCE)) == ("Limitation of liability", "Total liabilities")
+
+
+def test_an_overlong_clause_is_quoted_with_the_exception_that_ends_it(cell_of):
+    ways = ", ".join(f"whether by deed number {n}" for n in range(100))
+    page = f"<p><b>4. Assignment.</b> Tenant shall not assign this Lease, {ways}, except by consent.</p>"
+    cell = cell_of("assignment", page)
+    assert cell.text.endswith("… except by consent.")
+    assert cell.citation.quote.endswith("except by consent.")
+    assert len(cell.citation.quote.split()) <= 400
+
+
+def test_a_formula_does_not_replace_the_value_beside_it(cell_of):
+    page = "<p>The deposit is $500, and the late fee is the greater of $500 or 5% of the rent.</p>"
+    assert cell_of("security deposit", page).text == "$500"
+    assert cell_of("late fee", page).text == "the greater of $500 or 5% of the rent"

@@ -129,3 +129,7 @@ def test_a_question_in_another_language_is_not_called_not_stated(cell_of, aspect
     cell = cell_of(aspect, page)
     assert cell.status == "unsure"
     assert cell.why[0].endswith(f"Ask it in {language}.")
+
+
+def test_a_word_of_the_documents_language_is_not_taken_for_a_foreign_one(cell_of):
+    assert not any("Ask it in" in why for why in cell_of("Kaution", GERMAN).why)

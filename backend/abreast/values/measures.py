@@ -71,7 +71,7 @@ def dimension_of(unit: str | None) -> str | None:
     if unit in _DAYS:
         return "[time]"
     known = _parsed(unit) if unit else None
-    if not known:
+    if known is None:
         return unit
     powers = sorted(known.dimensionality.items() or known.to_root_units().unit_items())
     return " * ".join(f"{name} ** {power}".removesuffix(" ** 1") for name, power in powers)
@@ -94,7 +94,7 @@ def _standard(symbol: str) -> str:
 def _parsed(unit: str) -> Any:
     """None for a unit that is no measure, and for one that does not convert, such as dB."""
     is_measure = unit in _DAYS or unit in MEASURES.values() or _SYMBOL.fullmatch(unit)
-    if not is_measure or unit == "x" or unit.startswith("dB"):
+    if not is_measure or unit == "x" or "dB" in unit:
         return None
     from pint import PintError
 

@@ -81,13 +81,13 @@ def _gap(first: Cell, second: Cell) -> str:
     """Their difference without its direction."""
     gap = re.sub(r"[+−]| later$| earlier$", "", difference(first, second).text)
     points = " percentage point" if gap == "1 pp" else " percentage points"
-    return escape(gap.replace(" pp", points))
+    return escape(re.sub(r" pp\b", points, gap))
 
 
 def _relative(order: Sequence[Cell]) -> str:
     """The higher against the lower, as people say it."""
     high, low = in_common_units(order)
-    if not high or not low or low < 0 or order[0].unit in ("%", "date", YEAR_UNIT):
+    if not high or not low or low < 0 or order[0].unit in ("%", "date", YEAR_UNIT, "°C", "°F"):
         return ""
     ratio = float(high / low)
     if ratio >= 2:

@@ -12,8 +12,9 @@ from abreast.documents.passage import Citation, Passage
 from abreast.text import Span, sentence_spans
 
 LONGEST_CLAUSE = 400
-"""In words, as is the next."""
+"""In words, as are the next two."""
 SHORTEST_CLAUSE = 4
+LONGEST_EXCEPTION = 60
 
 _ITEM = re.compile(r"\(?(?:[a-z]{1,2}|[ivx]{1,5})[.)]\s|\(\w{1,4}\)|[•●▪◦·\uf0b7–*-]\s?")
 _NUMBER = re.compile(
@@ -66,17 +67,20 @@ class Clause:
         first = max((n for n, (start, _) in enumerate(self.spans) if start <= offset), default=0)
         while first and _QUALIFIES.match(self.sentences[first].text):
             first -= 1
-        places = tuple(self.places_in(self.spans[first][0], len(self.text)))
-        texts = self.texts[-len(places) :]
-        texts = (texts[0][places[0].start - places[0].end :], *texts[1:])
-        return Clause(places, texts, self.passage, self.order)
+        return self._of(list(self._pieces(self.spans[first][0], len(self.text))))
 
     def limited(self) -> "Clause":
-        """As far as it is quoted."""
-        last = next(islice(re.finditer(r"\S+", self.text), LONGEST_CLAUSE - 1, None), None)
-        places = tuple(self.places_in(0, last.end() if last else len(self.text)))
-        texts = tuple(text[: p.end - p.start] for p, text in zip(places, self.texts, strict=False))
-        return Clause(places, texts, self.passage, self.order)
+        """As far as it is quoted: of an overlong one, its start and the exception that ends it."""
+        words = list(re.finditer(r"\S+", self.text))
+        if len(words) <= LONGEST_CLAUSE:
+            return self
+        cut = words[LONGEST_CLAUSE - LONGEST_EXCEPTION - 1].end()
+        spans = [(0, words[LONGEST_CLAUSE - 1].end())]
+        if exception := _EXCEPTION.search(self.text, cut):
+            end = _end_of_phrase(self.text, exception.start(), LONGEST_EXCEPTION)
+            spans = [(0, cut), (exception.start(), end)]
+        pieces = [piece for span in spans for piece in self._pieces(*span)]
+        return self._of(pieces)
 
     def offset_of(self, place: Place) -> int | None:
         """The character of `text` at which a place starts, if they meet."""
@@ -87,13 +91,20 @@ class Clause:
             offset += len(text) + 1
         return None
 
-    def places_in(self, start: int, end: int) -> Iterator[Place]:
+    def _of(self, pieces: Sequence[tuple[Place, str]]) -> "Clause":
+        places, texts = zip(*pieces, strict=True)
+        return Clause(places, texts, self.passage, self.order)
+
+    def _pieces(self, start: int, end: int) -> Iterator[tuple[Place, str]]:
         """Of characters of `text`."""
         offset = 0
         for place, text in zip(self.places, self.texts, strict=True):
             first, last = max(start - offset, 0), min(end - offset, len(text))
             if first < last:
-                yield Place(place.position, place.start + first, place.start + last)
+                yield (
+                    Place(place.position, place.start + first, place.start + last),
+                    text[first:last],
+                )
             offset += len(text) + 1
 
 

@@ -16,6 +16,7 @@ NAMES = {
 SAMPLE_CHARACTERS = 1500
 # In log likelihood. A few words look a little like many languages, and so does a table of codes.
 PLAINLY_FOREIGN = 15.0
+RATHER_ENGLISH = 5.0
 PLAINLY_NOT_ENGLISH = 80.0
 
 
@@ -27,11 +28,12 @@ def other_language(pool: Pool) -> str | None:
     passages = document.passages[:: len(document.passages) // 6 + 1]
     sample = " ".join(passage.text[: SAMPLE_CHARACTERS // len(passages)] for passage in passages)
     own = document.memo.get(other_language, lambda: _unless(sample, "en", PLAINLY_NOT_ENGLISH))
-    asked = (
-        "en"
-        if pool.aspect.is_listed
-        else _unless(pool.aspect.text, own, PLAINLY_FOREIGN * (own == "en"))
-    )
+    text = pool.aspect.text
+    asked = _unless(text, own, PLAINLY_FOREIGN)
+    if pool.aspect.is_listed or (
+        own != "en" and _scores(text)["en"] > _scores(text)[own] + RATHER_ENGLISH
+    ):
+        asked = "en"
     if asked == own:
         return None
     name = NAMES[own]
@@ -40,13 +42,14 @@ def other_language(pool: Pool) -> str | None:
 
 def _unless(text: str, usual: str, lead: float) -> str:
     """The text's language if that is clearly likelier than the usual one, else the usual one."""
-    scores = dict(
-        _identifier().rank(
-            " ".join(w for w in text.lower().split() if not any(map(str.isdigit, w)))
-        )
-    )
+    scores = _scores(text)
     best = max(scores, key=scores.__getitem__)
     return str(best) if scores[best] - scores[usual] > lead else usual
+
+
+def _scores(text: str) -> dict[str, float]:
+    words = (word for word in text.lower().split() if not any(map(str.isdigit, word)))
+    return dict(_identifier().rank(" ".join(words)))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from abreast.documents.facts.names import NameFinder
 from abreast.engine.reading.candidates import Pool
-from abreast.engine.reading.cell import NOT_STATED, Cell
+from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell
 from abreast.engine.reading.features import describe
 from abreast.engine.reading.opinions import Opinions
 from abreast.engine.reading.scoring import Judgement, load_scorer
@@ -14,6 +14,7 @@ from abreast.models.fallbacks import fall_back
 from abreast.models.loading import Models
 from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.search import Search
+from abreast.text import terms
 
 PROMINENT = 0.75
 """The confidence that a row needs when nobody asked for it."""
@@ -31,6 +32,9 @@ class CellReader:
         """Without a search, by labels and wording alone."""
         if not document.passages:
             return Verdict(Cell(document.id, "not_stated", NOT_STATED))
+        if not terms(aspect.text):
+            why = "The aspect has no word to look for."
+            return Verdict(Cell(document.id, "unsure", COULD_NOT_TELL, why=(why,)))
         key = self, aspect, search.key if search else None
         return document.memo.get(key, lambda: self._read(aspect, document, search))
 

@@ -14,14 +14,13 @@ from abreast.engine.reading.languages import other_language
 from abreast.engine.reading.reasons import reasons
 from abreast.engine.reading.scoring import ABSENT, FOUND, Judgement
 from abreast.retrieval.index import DocumentIndex
-from abreast.values.prose import find_values
 from abreast.values.value import Kind
 
 MOST_CANDIDATES = 3
 FAR_BEHIND = 3.5
 """In log odds. A reading further behind the best is not offered."""
 PAGES_NAMED = 5
-MANY_VALUES = 3
+MANY_VALUES = 2
 TITLED = 0.7
 """The fit from which a heading makes all that is under it one clause."""
 SHOWN_WORDS = 60
@@ -29,10 +28,10 @@ LONGEST_QUOTE = 90
 """In words. A contract's sentence can run for half a page."""
 
 _WHICH = "(?:greater|lesser|higher|lower|larger|smaller|more|less)"
-_REST = r"(?:[^.;\n]|\.(?=\d))"
+_REST = r"(?:(?!, and )[^.;\n]|\.(?=\d))"
 _FORMULA = re.compile(
     rf"(?:[$€£]\s?\d|\d[\d.]{{0,20}}\s?%){_REST}{{0,80}} or {_REST}{{1,100}}whichever is {_WHICH}"
-    rf"|\bthe {_WHICH} of {_REST}{{1,80}} (?:or|and) {_REST}{{1,120}}(?=[.;\n]|$)",
+    rf"|\bthe {_WHICH} of {_REST}{{1,80}} (?:or|and) {_REST}{{1,120}}(?=[.;\n]|, and |$)",
     re.I,
 )
 
@@ -92,7 +91,8 @@ def decide(pool: Pool, judgement: Judgement) -> Verdict:
 
 
 def clause_cell(document: DocumentIndex, clause: Clause) -> Cell:
-    citation, *continued = cite(document.id, document.passages, clause.limited().places)
+    clause = clause.limited()
+    citation, *continued = cite(document.id, document.passages, clause.places)
     return Cell(
         document.id,
         "found",
@@ -132,6 +132,8 @@ def _is_one_of_many(pool: Pool, candidate: Candidate) -> bool:
     """Its column's header is what was asked for, and nothing that was asked picks its row."""
     matcher, fact, around = pool.matcher, candidate.fact, candidate.fact.around
     if around.column_size < MANY_VALUES or candidate.period or not fact.is_whole:
+        return False
+    if around.column_size == MANY_VALUES and not around.line:
         return False
     if not (candidate.value or (around.line and matcher.match(around.header).fit > 0.9)):
         return False  # The fields of a form stand over one another too.
@@ -198,8 +200,8 @@ def _formula(candidate: Candidate) -> str | None:
     value = candidate.value
     if value and value.kind in (Kind.AMOUNT, Kind.PERCENT):
         fact, line = candidate.fact, candidate.fact.around.line
-        text = fact.passage.text[line.start : line.end] if line else fact.sentence.text
-        for found in _FORMULA.finditer(text):
-            if any(arm.value.magnitude == value.magnitude for arm in find_values(found[0])):
+        start, end = (line or fact.sentence.place)[1:]
+        for found in _FORMULA.finditer(fact.passage.text, start, end):
+            if found.start() <= fact.places[0].start < found.end():
                 return found[0]
     return None

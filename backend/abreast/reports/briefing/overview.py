@@ -120,7 +120,7 @@ def gaps(brief: Brief, rows: Sequence[Row], chapters: Sequence[Chapter]) -> Para
                 subject(row)
             )
     for who, subjects in list(missing.items())[:MOST_MOVES]:
-        said.append(f"No clear statement of {listed(subjects, 'or')} was found in {who}.")
+        said.append(f"Could not tell the {listed(subjects, 'or')} from {who}.")
     told = {chapter.perspective for chapter in chapters}
     if thin := [p.title.lower() for p in brief.focus.perspectives if p.name not in told]:
         said.append(f"There was too little for a chapter on {listed(thin, 'or on')}.")
