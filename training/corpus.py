@@ -17,6 +17,7 @@ def labelled_documents(data):
     yield from written.written()
     yield from generated.generated()
     yield from generated.excerpts()
+    yield from generated.sheets()
     yield from public.checked(data, "fields")
     yield from public.checked(data, "cells")
     for source in (

@@ -2,6 +2,7 @@
 
 import html
 import random
+import re
 from functools import partial
 
 import pymupdf
@@ -22,6 +23,8 @@ SENTENCES = (
     "We expect no change to the {label}, which is {value}.",
 )
 HEADINGS = ("Summary", "Key terms", "Results", "The offer", "At a glance")
+COLUMNS = (("Members", "Others"), ("Standard", "Out of hours"), ("Domestic", "Abroad"))
+"""Where a question names neither, the first is meant."""
 LOOK_ALIKES = ("pro forma", "projected", "budgeted", "adjusted", "target")
 FILLERS = (
     "Please read these pages with care, and keep them for your records.",
@@ -113,6 +116,48 @@ def excerpts(each=3):
                 )
 
 
+def sheets(count=200):
+    """Unrelated fields under their exact labels, and others of the same type that are not there."""
+    glossary, fake = load_glossary(), Faker()
+    asks = {a for _, cells in cells_by_document() for cell in cells for a in cell["ask"]}
+    asks = sorted(a for a in asks if re.fullmatch(r"[a-z]+( [a-z]+){0,2}", a))
+    aspects = [a for a in map(glossary.aspect, asks) if not a.is_listed]
+    priced = [a.text for a in aspects if a.kinds[:1] == (Kind.AMOUNT,) and " " in a.text]
+    untyped = [a.text for a in aspects if not a.kinds]
+    for number in range(count):
+        draw = random.Random(f"sheet {number}")
+        fake.seed_instance(number)
+        form = number % 5
+        names = [*draw.sample(priced, 2), *draw.sample(untyped, 2)]
+        code = _named(lambda fake: fake.bothify(draw.choice(["0####", "??-###"])).upper())
+        others = [code, _MAKERS[Kind.PLACE]] if form == 1 else [_amount, _percent]
+        values = [make(draw, fake) for make in (_amount, _amount, *others)]
+        pairs = [(name, printed) for name, (printed, _, _) in zip(names, values, strict=True)]
+        labels = [Label(n, kind, (v,)) for n, (_, kind, v) in zip(names, values, strict=True)][1:]
+        heads = {name.split()[-1] for name in names}
+        strange = [a for a in priced if set(a.split()[:-1]).isdisjoint(" ".join(names).split())]
+        siblings = [a for a in strange if a.split()[-1] in heads] or strange
+        labels += [Label(draw.choice(own), "absent") for own in (siblings, strange)]
+        draw.shuffle(pairs)
+        titles, printed = [name.capitalize() for name, _ in pairs], [value for _, value in pairs]
+        older = [_amount(draw, fake)[0] for _ in pairs]
+        grids = [
+            [("", *draw.choice(COLUMNS)), *zip(titles, printed, older, strict=True)],
+            [titles, printed],
+            [("Year", *titles), ("2022", *older), ("2023", *printed)],
+        ]
+        page = _grid(grids[form]) if form < 3 else _prose(pairs, draw, "form")
+        yield Labelled(
+            "generated", f"sheet {number}", f"sheet-{number}.pdf", partial(_typeset, page), labels
+        )
+
+
+def _grid(rows):
+    cell = "<td style='padding:3px 28px 3px 0'>{}</td>"
+    lines = ("".join(cell.format(html.escape(text)) for text in row) for row in rows)
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+
+
 def _value_for(cell, aspect, draw, fake):
     if "text" in cell:
         return cell["text"][0], "text", cell["text"][0]
@@ -144,10 +189,7 @@ def _prose(pairs, draw, mentioned):
 
 
 def _table(pairs):
-    cell = "<td style='padding:3px 28px 3px 0'>{}</td>"
-    rows = ((label[0].upper() + label[1:], value) for label, value in pairs)
-    body = "".join(f"<tr>{''.join(cell.format(html.escape(t)) for t in row)}</tr>" for row in rows)
-    return f"<table>{body}</table>"
+    return _grid((label[0].upper() + label[1:], value) for label, value in pairs)
 
 
 def _amount(draw, _):

@@ -34,7 +34,7 @@ def difference(first: Cell, second: Cell) -> Difference:
     like, gap = aligned.like, x - y
     unit = {"%": "pp", "date": "day", YEAR_UNIT: "year"}.get(like.unit or "", like.unit)
     on_calendar = like.kind is Kind.DATE or like.unit == YEAR_UNIT
-    percent = None if on_calendar or not y or aligned.like.unit in ("°C", "°F") else _percent(gap, y)
+    percent = None if on_calendar or not y or like.unit in ("°C", "°F") else _percent(gap, y)
     if not gap:
         text = _sameness(a, b, approximate)
     elif on_calendar:

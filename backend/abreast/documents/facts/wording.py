@@ -48,7 +48,7 @@ def labels_in(sentence: Sentence, span: Span) -> Iterator[Label]:
         is_marked = before.rstrip().endswith((":", "="))
         yield Label(" ".join(phrase[::-1]), Relation.BEFORE, skipped, is_marked, is_taken)
     after = text[end : end + REACH]
-    phrase, skipped = _phrase(_TOKEN.findall(re.split(r"[\d(]", after)[0]))
+    phrase, skipped = _phrase(_TOKEN.findall(re.split(r"[\d(]|, and ", after)[0]))
     if phrase:
         yield Label(" ".join(phrase), Relation.AFTER, skipped)
     if len(phrase) > 2 and not skipped and phrase[1].lower() not in _INSIDE:

@@ -47,6 +47,7 @@ _ALIKE = (
     {Kind.NAME, Kind.PLACE, Kind.ADDRESS},
 )
 _NUMBERING = re.compile(r"#|\b(?:no|nr|id|ref|code)\b(?!\.? of)|number$", re.I)
+_CHANGE_ASKED = re.compile(r"chang|(?:in|de)creas|grow|grew|rise|rose|fall|fell|drop|declin", re.I)
 _SPAN_LINK = re.compile(r" ?(?:[-–—]|to|through|until|thru) ?", re.I)
 
 _structures: WeakKeyDictionary[DocumentIndex, Structure] = WeakKeyDictionary()
@@ -187,11 +188,13 @@ class Pool:
         return self.type_fit(fact) > -1 and not self._is_another(fact)
 
     def _is_another(self, fact: Fact) -> bool:
-        """It is for another year, is the label itself, or is in a row of another aspect."""
+        """It is for another year, a change, the label itself, or in another aspect's row."""
         aspect, matcher = self.aspect, self.matcher
         if aspect.year and fact.year:
             return fact.year != aspect.year
-        around = fact.around
+        text, (start, end), around = fact.sentence.text, fact.span, fact.around
+        if fact.value and text[:start].endswith(" by ") and re.match(r" to \W?\d", text[end:]):
+            return not _CHANGE_ASKED.search(aspect.text)
         if around.is_label and fact.is_whole and not fact.value:
             return matcher.match(fact.text).fit > 0.85
         if not (fact.value and fact.is_whole and (aspect.is_listed or years_in(around.header))):

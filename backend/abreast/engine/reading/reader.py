@@ -16,7 +16,7 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.search import Search
 from abreast.text import terms
 
-PROMINENT = 0.75
+PROMINENT = 0.7
 """The confidence that a row needs when nobody asked for it."""
 
 

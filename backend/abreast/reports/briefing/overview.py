@@ -36,6 +36,11 @@ FEWEST_TO_COUNT = 20
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w&-]{2,}(?: [A-Z][\w&-]+){0,2}")
 
+_GAPS = {
+    "not_stated": "No clear statement of {what} was found in {who}.",
+    "unsure": "Could not tell the {what} from {who}.",
+}
+
 
 def headlines(brief: Brief, rows: Sequence[Row]) -> list[Paragraph]:
     citer, said = brief.citer(), []
@@ -113,14 +118,13 @@ def changes_in_wording(brief: Brief) -> list[Paragraph]:
 
 def gaps(brief: Brief, rows: Sequence[Row], chapters: Sequence[Chapter]) -> Paragraph:
     citer, said = brief.citer(), []
-    missing: dict[str, list[str]] = {}
-    for row in rows:
-        if cells := [cell for cell in row.cells if cell.status != "found"]:
-            missing.setdefault(listed([citer.name(c.document_id) for c in cells], "or"), []).append(
-                subject(row)
-            )
-    for who, subjects in list(missing.items())[:MOST_MOVES]:
-        said.append(f"Could not tell the {listed(subjects, 'or')} from {who}.")
+    for status, wording in _GAPS.items():
+        missing: dict[str, list[str]] = {}
+        for row in rows:
+            if names := [citer.name(c.document_id) for c in row.cells if c.status == status]:
+                missing.setdefault(listed(names, "or"), []).append(subject(row))
+        for who, subjects in list(missing.items())[:MOST_MOVES]:
+            said.append(wording.format(what=listed(subjects, "or"), who=who))
     told = {chapter.perspective for chapter in chapters}
     if thin := [p.title.lower() for p in brief.focus.perspectives if p.name not in told]:
         said.append(f"There was too little for a chapter on {listed(thin, 'or on')}.")
