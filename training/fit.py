@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from abreast.engine.reading.scoring import ABSENT, FOUND, PARTS, WEIGHTS, Scorer
+from abreast.engine.reading.scoring import PARTS, WEIGHTS, Judgement, Scorer
 from training.boosting import fit_judge, fit_ranker, ranked
 from training.corpus import labelled_documents
 from training.examples import Example, examples
@@ -25,8 +25,7 @@ class Outcome:
 
     example: Example
     first: int | None
-    right: float
-    absent: float
+    judgement: Judgement
 
     @property
     def is_right(self):
@@ -55,17 +54,17 @@ def fit(stage, own, folds):
         for k, ranker in enumerate(rankers)
     ]
     outcomes = [
-        Outcome(example, first, *scorers[k].probabilities(row))
+        Outcome(example, first, Judgement((), *scorers[k].probabilities(row), row))
         for example, first, row, k in zip(own, firsts, rows, fold, strict=True)
     ]
     return scorers[-1], scorers[:-1], outcomes
 
 
-def report(outcomes, found=FOUND, absent=ABSENT):
+def report(outcomes):
     counts = defaultdict(Counter)
     for outcome in outcomes:
-        is_found = outcome.first is not None and outcome.right >= found
-        is_denied = not is_found and outcome.absent >= absent
+        is_found = outcome.first is not None and outcome.judgement.is_found
+        is_denied = outcome.judgement.is_absent
         own = counts[outcome.example.source]
         own.update(found=is_found, right=is_found and outcome.is_right, first=outcome.is_right)
         if outcome.example.label.kind == "absent":

@@ -129,8 +129,7 @@ def sheets(count=200):
         fake.seed_instance(number)
         form = number % 5
         names = [*draw.sample(priced, 2), *draw.sample(untyped, 2)]
-        code = _named(lambda fake: fake.bothify(draw.choice(["0####", "??-###"])).upper())
-        others = [code, _MAKERS[Kind.PLACE]] if form == 1 else [_amount, _percent]
+        others = [_code, _MAKERS[Kind.PLACE]] if form == 1 else [_amount, _percent]
         values = [make(draw, fake) for make in (_amount, _amount, *others)]
         pairs = [(name, printed) for name, (printed, _, _) in zip(names, values, strict=True)]
         labels = [Label(n, kind, (v,)) for n, (_, kind, v) in zip(names, values, strict=True)][1:]
@@ -219,6 +218,10 @@ def _date(_, fake):
 def _duration(draw, _):
     figure, (unit, days) = draw.randrange(2, 61), draw.choice([("days", 1), ("months", 365 / 12)])
     return f"{figure} {unit}", "days", figure * days
+
+
+def _code(draw, fake):
+    return (code := fake.bothify(draw.choice(["0####", "??-###"])).upper()), "text", code
 
 
 def _named(make):

@@ -27,10 +27,16 @@ def test_a_question_is_answered_in_the_documents_words(chat, name, question, wor
         ("Property_A", "Is there a swimming pool?"),
         ("Property_A", "How many employees does the seller have?"),
         ("Lease_v2", "How many parking spaces does the tenant get?"),
-        ("Lease_v2", "Is smoking allowed on the premises?"),
     ],
 )
 def test_a_question_with_no_answer_says_so(chat, name, question):
     answer = chat(name).ask(question)
     assert answer.warnings == ["not_found"]
     assert answer.markdown.startswith("No passage")
+
+
+def test_a_question_that_a_clause_may_cover_is_not_called_unanswered(chat):
+    answer = chat("Lease_v2").ask("Is smoking allowed on the premises?")
+    assert answer.warnings == ["unsure"]
+    assert answer.markdown.startswith("Could not tell the answer to")
+    assert "it may be “Tenant shall" in answer.markdown

@@ -52,7 +52,7 @@ def test_the_kind_of_document_decides_between_senses(glossary):
 
 def test_an_overlong_clause_is_quoted_with_the_exception_that_ends_it(cell_of):
     ways = ", ".join(f"whether by deed number {n}" for n in range(100))
-    page = f"<p><b>4. Assignment.</b> Tenant shall not assign this Lease, {ways}, except by consent.</p>"
+    page = f"<p><b>4. Assignment.</b> Tenant shall not assign, {ways}, except by consent.</p>"
     cell = cell_of("assignment", page)
     assert cell.text.endswith("… except by consent.")
     assert cell.citation.quote.endswith("except by consent.")

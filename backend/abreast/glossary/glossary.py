@@ -211,7 +211,12 @@ class Glossary:
         if known and (known[1] == len(key) or known[1] - known[0] > 1 or asked.keys):
             title = self._titles[key[slice(*known)]][-1]
             entry = self._entries[title]
-            names = (*entry.printed, title, *entry.names)
+            # A key deposit is not a key security deposit.
+            names = [
+                name
+                for name in (*entry.printed, title, *entry.names)
+                if not (known[0] and _key(name)[1:] == key[slice(*known)])
+            ]
             labels += [" ".join([*key[: known[0]], name, *key[known[1] :]]) for name in names]
             kinds, sections = kinds or entry.kinds * (known[1] == len(key)), self._headings(entry)
         if len(key) > 1 and key[-1] in self._lists["type_words"] and key[:-1] not in self._titles:

@@ -16,9 +16,6 @@ from abreast.retrieval.index import DocumentIndex
 from abreast.retrieval.search import Search
 from abreast.text import terms
 
-PROMINENT = 0.7
-"""The confidence that a row needs when nobody asked for it."""
-
 
 class CellReader:
     def __init__(self, models: Models, glossary: Glossary) -> None:
@@ -41,9 +38,7 @@ class CellReader:
     def is_prominent(self, aspect: Aspect, document: DocumentIndex) -> bool:
         """Whether the document plainly sets out to state it. Uses no model."""
         pool = Pool(aspect, document, self._glossary, self._names, None)
-        is_named = pool.named or pool.cued
-        cell = self.read(aspect, document).cell if is_named else None
-        return bool(cell and cell.status == "found" and (cell.confidence or 0) >= PROMINENT)
+        return bool(pool.named or pool.cued) and self.read(aspect, document).cell.status == "found"
 
     def _read(self, aspect: Aspect, document: DocumentIndex, search: Search | None) -> Verdict:
         pool = Pool(aspect, document, self._glossary, self._names, search)

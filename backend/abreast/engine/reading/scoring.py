@@ -21,7 +21,13 @@ RIVALS_WEIGHED = 12
 
 # Set on kinds of document left out of the fit: docs/accuracy.md has what they give there.
 FOUND = 0.65
-ABSENT = 0.45
+ABSENT = 0.5
+WORDED = 0.5
+"""Enough for a value in the glossary's customary wording."""
+CONFIRMED = 0.55
+"""Enough from wording alone, if all the words asked stand by it and the models put it first too."""
+UNMENTIONED = 0.35
+"""Enough for absence where the document lacks most of the words asked."""
 # Without any model, a cell is settled only where the models would hardly ever change it.
 SURELY_RIGHT = 0.85
 SURELY_ABSENT = 0.85
@@ -34,11 +40,27 @@ class Judgement:
     """The probability that the first candidate is the answer."""
     absent: float
     """The probability that the document has none."""
+    row: Features
+    """What both were worked out from."""
+
+    @property
+    def is_found(self) -> bool:
+        own = defaultdict(float, self.row)
+        is_confirmed = own["quick.right"] >= CONFIRMED and own["context.words_in_sentence"] > 0.99
+        is_narrower = own["label.extra"] and own["type.is_whole"]
+        return (is_confirmed and not is_narrower) or self.right >= (
+            WORDED if own["cue.rank"] else FOUND
+        )
+
+    @property
+    def is_absent(self) -> bool:
+        least = UNMENTIONED if self.row["document.has_words"] < 0.5 else ABSENT
+        return self.absent >= least and not self.is_found
 
     def settles(self, aspect: Aspect) -> bool:
         """To the glossary's wordings the models add little, so there they only settle a doubt."""
         if aspect.is_listed:
-            return self.right >= FOUND or self.absent >= ABSENT
+            return self.is_found or self.is_absent
         return self.right >= SURELY_RIGHT or self.absent >= SURELY_ABSENT
 
 
@@ -61,7 +83,7 @@ class Scorer:
         ranked = [candidates[at] for at in order]
         row = {**(ranked[0].features if ranked else dict(aspect_features(pool))), **summary}
         right, absent = self.probabilities(row)
-        return Judgement(ranked, right * bool(ranked), absent)
+        return Judgement(ranked, right * bool(ranked), absent, row)
 
     def probabilities(self, row: Features) -> tuple[float, float]:
         right, absent = (float(trees.predict([row])[0]) for trees in (self.right, self.absent))

@@ -12,7 +12,7 @@ from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_value
 from abreast.engine.reading.languages import other_language
 from abreast.engine.reading.reasons import reasons
-from abreast.engine.reading.scoring import ABSENT, FOUND, Judgement
+from abreast.engine.reading.scoring import Judgement
 from abreast.retrieval.index import DocumentIndex
 from abreast.values.value import Kind
 
@@ -47,7 +47,7 @@ class Verdict:
 
 def decide(pool: Pool, judgement: Judgement) -> Verdict:
     document, readings = pool.document, _distinct(judgement.ranked)
-    is_found = judgement.right >= FOUND and not any(_is_twin(readings[0], c) for c in readings[1:])
+    is_found = judgement.is_found and not any(_is_twin(readings[0], c) for c in readings[1:])
     suspects = readings[: 1 if is_found else MOST_CANDIDATES]
     has_total = not is_found and any(c.features.get("column.row_is_total") for c in readings)
     if not has_total and (listed := next((c for c in suspects if _is_one_of_many(pool, c)), None)):
@@ -59,7 +59,7 @@ def decide(pool: Pool, judgement: Judgement) -> Verdict:
         return Verdict(cell, listed.fact.passage)
     if not is_found and (why_not := other_language(pool)):
         return Verdict(Cell(document.id, "unsure", COULD_NOT_TELL, why=(why_not,)))
-    if not is_found and judgement.absent >= ABSENT:
+    if judgement.is_absent:
         pages = list(dict.fromkeys(document.passages[at].page for at in pool.positions))
         searched, confidence = tuple(sorted(pages[:PAGES_NAMED])), round(judgement.absent, 2)
         return Verdict(
@@ -83,7 +83,7 @@ def decide(pool: Pool, judgement: Judgement) -> Verdict:
         cells[0],
         status="found" if is_found else "unsure",
         candidates=tuple(cells[is_found:]),
-        confidence=round(judgement.right, 2),
+        confidence=round(max(judgement.right, judgement.row.get("quick.right", 0) * is_found), 2),
         why=reasons(pool, readings[0]),
     )
     homes = tuple(candidate.fact.passage for candidate in readings)
