@@ -186,7 +186,7 @@ class Glossary:
             for key in self._titles
             if self._titles[key] == reworded
         )
-        titles = self._titles.get(_key(phrase)) or (reworded if is_same_word else None) or ()
+        titles = self._titles.get(_key(phrase)) or (reworded if is_same_word else None) or []
         is_one = titles and f"{phrase}s".casefold() == titles[-1].casefold()
         return () if is_one and self._entries[titles[-1]].kinds == (Kind.COUNT,) else titles
 
