@@ -10,11 +10,11 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import median
 
-from abreast.config import Settings
 from abreast.documents.pdf import read_pdf
-from abreast.models.loading import load_models
-from abreast.overlap.vectors import Vectors
-from abreast.reports.validation import Validator
+from abreast.engine.overlap.vectors import Vectors
+from abreast.features.reports.validation import Validator
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 
 WORDS = 350
 STRETCHES = 6

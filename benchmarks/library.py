@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from abreast.config import Settings
-from abreast.models.loading import load_models
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 from benchmarks import shelves
 from benchmarks.samples import SAMPLES
 from benchmarks.serving import serving

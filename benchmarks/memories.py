@@ -12,12 +12,12 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from abreast.config import Settings
-from abreast.memory.memories import Memories
-from abreast.models.loading import load_models
-from abreast.overlap.judge import Judge
-from abreast.storage.database import Database
-from abreast.storage.memories import MemoryStore, Profile
+from abreast.engine.overlap.judge import Judge
+from abreast.features.memory.memories import Memories
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
+from abreast.platform.storage.database import Database
+from abreast.platform.storage.memories import MemoryStore, Profile
 from benchmarks.timing import cpu_timed
 
 VERBS = "collect repair sell paint rent import design insure photograph restore"

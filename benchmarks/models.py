@@ -10,8 +10,8 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from abreast.config import load_settings
-from abreast.models.loading import load_models
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import load_settings
 from benchmarks.samples import sample_words
 from benchmarks.timing import timed
 

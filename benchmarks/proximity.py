@@ -22,21 +22,21 @@ from zlib import crc32
 
 import numpy as np
 
-from abreast.config import Settings
-from abreast.glossary.glossary import load_glossary
-from abreast.jobs import Jobs
-from abreast.models.loading import load_models
-from abreast.models.priority import Priority
-from abreast.overlap.judge import Judge
-from abreast.proximity.building import build_graphs
-from abreast.proximity.graph import Item, Task
-from abreast.proximity.graphs import Graphs
-from abreast.proximity.space import LINK, unit
-from abreast.storage.database import Database
-from abreast.storage.graph_nodes import NodeStore
-from abreast.storage.graphs import GraphStore, Purpose
-from abreast.storage.vectors import VectorStore
-from abreast.text import words
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.overlap.judge import Judge
+from abreast.features.proximity.building import build_graphs
+from abreast.features.proximity.graph import Item, Task
+from abreast.features.proximity.graphs import Graphs
+from abreast.features.proximity.space import LINK, unit
+from abreast.platform.jobs.queues import Jobs
+from abreast.platform.models.loading import load_models
+from abreast.platform.models.priority import Priority
+from abreast.platform.settings import Settings
+from abreast.platform.storage.database import Database
+from abreast.platform.storage.graph_nodes import NodeStore
+from abreast.platform.storage.graphs import GraphStore, Purpose
+from abreast.platform.storage.vectors import VectorStore
+from abreast.text.words import words
 from benchmarks.samples import LEASE
 from benchmarks.timing import cpu_timed
 

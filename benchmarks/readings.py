@@ -6,17 +6,17 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from abreast.compare.comparer import Comparer
-from abreast.config import Settings
 from abreast.documents.formats.conversion import convert
 from abreast.documents.formats.kinds import kind_of
 from abreast.documents.formats.typeset_pdf import read_typeset
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.ocr import recognise_page
 from abreast.documents.pdf import read_pdf
-from abreast.glossary.glossary import load_glossary
-from abreast.models.loading import load_models
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.retriever import Retriever
+from abreast.engine.compare.comparer import Comparer
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.search.retriever import Retriever
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 
 
 class Readings:

@@ -16,9 +16,9 @@ from random import Random
 
 import pymupdf
 
-from abreast.export.redline_docx import redline_docx
-from abreast.redline.finder import find_changes
-from abreast.redline.tracked import tracked_text
+from abreast.features.export.redline_docx import redline_docx
+from abreast.features.redline.finder import find_changes
+from abreast.features.redline.tracked import tracked_text
 from benchmarks.samples import LEASE, read
 from benchmarks.timing import cpu_timed
 

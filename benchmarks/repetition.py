@@ -13,12 +13,12 @@ import time
 from queue import SimpleQueue
 from threading import Thread
 
-from abreast.config import load_settings
-from abreast.models.loading import load_models
-from abreast.overlap.decision import Paragraph
-from abreast.overlap.judge import Judge
-from abreast.overlap.repetition import RepetitionFilter
-from abreast.writing.splitter import ParagraphSplitter
+from abreast.engine.overlap.decision import Paragraph
+from abreast.engine.overlap.judge import Judge
+from abreast.engine.overlap.repetition import RepetitionFilter
+from abreast.engine.writing.splitter import ParagraphSplitter
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import load_settings
 from benchmarks.samples import sample_words
 from benchmarks.timing import TOKEN_CHARACTERS, TOKENS_A_SECOND
 

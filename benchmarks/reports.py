@@ -13,16 +13,16 @@ from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
-from abreast.config import Settings
-from abreast.glossary.glossary import load_glossary
-from abreast.models.loading import load_models
-from abreast.overlap.judge import Judge
-from abreast.storage.database import Database
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.overlap.judge import Judge
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
+from abreast.platform.storage.database import Database
 from benchmarks.samples import read
 from benchmarks.timing import TOKEN_CHARACTERS, TOKENS_A_SECOND
 from tests.answering import OWNER
-from tests.reports.desk import Desk
-from tests.reports.scripted_author import ScriptedAuthor
+from tests.features.reports.desk import Desk
+from tests.features.reports.scripted_author import ScriptedAuthor
 from tests.scripted_model import ScriptedModel
 
 QUESTION = "How did the company's finances, strategy, competition, operations and risks change?"

@@ -9,15 +9,15 @@ from itertools import product
 
 import numpy as np
 
+from abreast.documents.library.passages import stored
+from abreast.documents.library.postings import Postings
 from abreast.documents.passage import READER_VERSION, Passage
-from abreast.library.passages import stored
-from abreast.library.postings import Postings
-from abreast.library.wide_search import DEPTH
-from abreast.storage.database import Database
-from abreast.storage.documents import DocumentStore
-from abreast.storage.folder import DataFolder
-from abreast.storage.postings import PostingStore
-from abreast.storage.vectors import VectorStore
+from abreast.engine.search.wide_search import DEPTH
+from abreast.platform.storage.database import Database
+from abreast.platform.storage.documents import DocumentStore
+from abreast.platform.storage.folder import DataFolder
+from abreast.platform.storage.postings import PostingStore
+from abreast.platform.storage.vectors import VectorStore
 
 OWNER = "local"
 PASSAGES = 100

@@ -24,8 +24,8 @@ from abreast.engine.reading.senses import aspect_in
 from abreast.engine.teaching.lesson import Example, Lesson
 from abreast.engine.teaching.marks import Marks
 from abreast.engine.teaching.selection import places_of
-from abreast.evaluation.labels import CellLabel, read_labels
-from abreast.evaluation.scoring import cell_outcome
+from abreast.interfaces.admin.evaluation.labels import CellLabel, read_labels
+from abreast.interfaces.admin.evaluation.scoring import cell_outcome
 from benchmarks.readings import Readings
 
 COUNTS = (1, 3)
@@ -103,7 +103,7 @@ def _half(end):
 class Rows:
     def __init__(self, folder):
         self._readings = Readings(folder)
-        self._names = NameFinder(self._readings.glossary)
+        self._names = NameFinder(self._readings.glossary.listed)
 
     def row(self, name, content, aspect, *label):
         document, glossary = self._readings.document(name, content), self._readings.glossary

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from abreast.config import Settings
+from abreast.platform.settings import Settings
 
 INTRODUCTION = """\
 # Settings

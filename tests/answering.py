@@ -6,18 +6,18 @@ from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 
-from abreast.chat.answers import Answerer
-from abreast.chat.chats import Chats
-from abreast.chat.responder import Responder
-from abreast.compare.comparer import Comparer
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.pdf import read_pdf
+from abreast.engine.compare.comparer import Comparer
+from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.planner import Planner
+from abreast.engine.scope.analyzer import Analyzer
+from abreast.engine.search.retriever import Retriever
 from abreast.errors import NotFoundError, UnavailableError
-from abreast.models.language import language_model
-from abreast.overlap.judge import Judge
-from abreast.questions.analyzer import Analyzer
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.retriever import Retriever
+from abreast.features.chat.answers import Answerer
+from abreast.features.chat.chats import Chats
+from abreast.features.chat.responder import Responder
+from abreast.platform.llm.language import language_model
 from tests.pdfs import pdf
 
 SAMPLES = Path(__file__).parent.parent / "sample_docs"

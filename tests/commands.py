@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import pytest
 
-from abreast.cli import main
+from abreast.interfaces.cli import main
 from tests.server import environment
 
 

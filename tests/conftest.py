@@ -1,27 +1,28 @@
 import os
+from pathlib import Path
 
 import pytest
 
-from abreast.config import Settings
-from abreast.glossary.glossary import load_glossary
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.platform.settings import Settings
 
 # A scripted model answers only what its test is about. The tests of screening turn it on.
 os.environ["ABREAST_LLM_SCREENING"] = "false"
 
-SLOWEST = ["api", "browser", "models", "cluster", "test_faults.py", "test_cli.py", "upkeep"]
+SLOWEST = [
+    "interfaces/api",
+    "browser",
+    "platform/models",
+    "cluster",
+    "test_faults.py",
+    "interfaces/cli",
+    "interfaces/admin",
+]
 """They start first, so that no process is left with one of them after the others have ended."""
-QUICK = {
-    "chat",
-    "compare",
-    "documents",
-    "engine",
-    "export",
-    "glossary",
-    "retrieval",
-    "values",
-    "writing",
-}
+QUICK = ["documents", "engine", "features/chat", "features/export", "text"]
 """The folders that lead from a file to an answer, and need no server, browser or PostgreSQL."""
+NOT_QUICK = ["documents/library"]
+TESTS = Path(__file__).parent
 
 
 def pytest_addoption(parser):
@@ -29,20 +30,24 @@ def pytest_addoption(parser):
 
 
 def pytest_ignore_collect(collection_path, config):
-    is_top = collection_path.parent == config.rootpath / "tests"
-    return (is_top and config.getoption("quick") and collection_path.name not in QUICK) or None
+    def is_in(folders):
+        return any(collection_path.is_relative_to(TESTS / folder) for folder in folders)
+
+    is_left_out = collection_path.is_file() and (not is_in(QUICK) or is_in(NOT_QUICK))
+    return (config.getoption("quick") and is_left_out) or None
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     """In a parallel run a folder's tests stay in one process, because they share a server."""
 
     def folder(item):
-        return item.path.relative_to(config.rootpath / "tests").parts[0]
+        path = item.path.relative_to(TESTS)
+        return "/".join(path.parent.parts[:2]) or path.name
 
     items.sort(key=lambda item: [*SLOWEST, folder(item)].index(folder(item)))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(folder(item)))
+        item.add_marker(pytest.mark.xdist_group(folder(item).replace("/", "-")))
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +57,7 @@ def settings():
 
 @pytest.fixture(scope="session")
 def models(settings):
-    from abreast.models.loading import load_models
+    from abreast.platform.models.loading import load_models
 
     return load_models(settings)
 

@@ -23,27 +23,27 @@ import docx
 import openpyxl
 
 with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys.argv else ["-"]):
-    from abreast import text as wording
-    from abreast.config import Settings
     from abreast.documents.formats import conversion, decoding, number_formats, workbook  # noqa: F401
     from abreast.documents.page import Page, Word, cleaned
     from abreast.documents.structure import read_pages
+    from abreast.engine.glossary.cue import parse_cue
+    from abreast.engine.glossary.glossary import load_glossary
+    from abreast.engine.overlap import claims, markup
+    from abreast.engine.scope.analyzer import Analyzer
+    from abreast.engine.writing.markup import escape, inert
+    from abreast.engine.writing.splitter import ParagraphSplitter
+    from abreast.engine.writing.verifier.verify import verify
     from abreast.errors import AbreastError
-    from abreast.glossary.cue import parse_cue
-    from abreast.glossary.glossary import load_glossary
-    from abreast.memory import limits, statements
-    from abreast.models.reasoning import LateReasoningError, ReasoningFilter
-    from abreast.overlap import claims, markup
-    from abreast.questions.analyzer import Analyzer
-    from abreast.values.display import show
-    from abreast.values.figures import find_scale, read_figure
-    from abreast.values.prose import find_values
-    from abreast.writing.markup import escape, inert
-    from abreast.writing.splitter import ParagraphSplitter
-    from abreast.writing.verifier.verify import verify
+    from abreast.features.memory import limits, statements
+    from abreast.platform.llm.reasoning import LateReasoningError, ReasoningFilter
+    from abreast.platform.settings import Settings
+    from abreast.text import words as wording
+    from abreast.text.values.display import show
+    from abreast.text.values.figures import find_scale, read_figure
+    from abreast.text.values.prose import find_values
     from tests.documents.reading import saved
-    from tests.questions.chats import chat
-    from tests.writing.test_verifier import TWO
+    from tests.engine.scope.chats import chat
+    from tests.engine.writing.test_verifier import TWO
 
 INPUT_SECONDS = 2
 """Of CPU time, so that a busy machine makes no difference."""

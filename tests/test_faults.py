@@ -13,11 +13,11 @@ import psutil
 import pytest
 
 from abreast import Client
-from abreast.mcp_server.tools import create_server
-from abreast.storage.vectors import VectorStore
+from abreast.interfaces.mcp.tools import create_server
+from abreast.platform.storage.vectors import VectorStore
+from tests.features.reports.leases import PAGES
+from tests.features.reports.scripted_author import ScriptedAuthor
 from tests.pdfs import pdf
-from tests.reports.leases import PAGES
-from tests.reports.scripted_author import ScriptedAuthor
 from tests.scripted_model import ScriptedModel
 from tests.server import Server, until
 

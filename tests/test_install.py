@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from abreast.config import Settings
+from abreast.platform.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 # Notes what it is asked to install, so that no test downloads anything.
@@ -24,7 +24,7 @@ UNAME = '#!/bin/sh\nif [ "$1" = -s ]; then echo "$SYSTEM"; else echo "$MACHINE";
 @pytest.fixture
 def run(tmp_path):
     """Gives what `./run` said, and what it asked pip to install."""
-    for name in ("run", "requirements.txt", "requirements-dev.txt"):
+    for name in ("run", "pyproject.toml", "requirements.txt", "requirements-dev.txt"):
         shutil.copy(ROOT / name, tmp_path)
     programs = tmp_path / ".venv/bin"
     programs.mkdir(parents=True)
@@ -69,6 +69,13 @@ def test_the_test_tools_are_installed_once_and_only_for_tests(run):
     assert "requirements-dev" not in run("list")[1]
     assert "pytest==" in run("test", "--install")[1]
     assert run("test", "--install") == run("list") == ("", "")
+
+
+def test_set_up_runs_again_when_the_command_has_moved(run, tmp_path):
+    run("list")
+    project = tmp_path / "pyproject.toml"
+    project.write_text(project.read_text().replace(":main", ":start"))
+    assert "Installing" in run("list")[0]
 
 
 @pytest.mark.parametrize(

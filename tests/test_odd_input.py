@@ -12,9 +12,9 @@ from docx.oxml.ns import qn
 from openpyxl import Workbook
 
 from abreast.documents.formats.number_formats import displayed
+from abreast.engine.overlap.markup import plain, split_tables
+from abreast.engine.writing.splitter import ParagraphSplitter
 from abreast.errors import UnreadableError
-from abreast.overlap.markup import plain, split_tables
-from abreast.writing.splitter import ParagraphSplitter
 from tests.documents.reading import read_file, saved, text_of
 
 

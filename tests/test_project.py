@@ -5,7 +5,7 @@ import sys
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
-from abreast.config import Settings
+from abreast.platform.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,7 +28,9 @@ def test_every_imported_package_is_pinned():
 
 
 def test_the_server_starts_without_the_libraries_that_it_needs_late_or_never():
-    modules = "abreast.cli, abreast.api.server, abreast.mcp_server.endpoint"
+    modules = ", ".join(
+        f"abreast.interfaces.{own}" for own in ("cli", "api.server", "mcp.endpoint")
+    )
     program = f"import sys, {modules}; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     late = {"alembic", "docx", "lxml", "markdown_it", "mcp", "openpyxl", "scipy", "sklearn"}

@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from abreast.config import Settings
 from abreast.engine.operations.asks import (
     CLEAR_POLARITY,
     NONE,
@@ -17,7 +16,8 @@ from abreast.engine.operations.asks import (
     WEIGHTS,
     features,
 )
-from abreast.models.loading import load_models
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 from training.linear import pruned, save, table_of
 
 QUESTIONS = Path(__file__).with_name("asks.toml")

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from abreast.compare.comparison import Column
-from abreast.config import Settings
 from abreast.documents.pdf import read_pdf
-from abreast.models.loading import load_models
-from abreast.writing.verifier.claims import CONFIRMED, claims_in, statements, support
-from abreast.writing.verifier.evidence import Evidence
+from abreast.engine.compare.comparison import Column
+from abreast.engine.writing.verifier.claims import CONFIRMED, claims_in, statements, support
+from abreast.engine.writing.verifier.evidence import Evidence
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 
 LABELS = Path(__file__).with_name("claims.tsv")
 SAMPLES = Path(__file__).parent.parent / "sample_docs"

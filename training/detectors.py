@@ -12,7 +12,6 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from abreast.config import Settings
 from abreast.engine.operations.detectors import (
     ANSWERS,
     DAMPING,
@@ -23,7 +22,8 @@ from abreast.engine.operations.detectors import (
     sentences_of,
 )
 from abreast.engine.operations.verdicts import DETECTED, UNDETECTED
-from abreast.models.loading import load_models
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 from training.corpus import unembedded
 from training.labels import letters
 from training.linear import pruned, save, table_of

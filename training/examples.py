@@ -7,19 +7,19 @@ from hashlib import sha256
 
 import numpy as np
 
-from abreast.config import Settings
 from abreast.documents.facts.names import NameFinder
+from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.reading.candidates import Pool
 from abreast.engine.reading.features import aspect_features, describe
 from abreast.engine.reading.reader import with_opinions
 from abreast.engine.reading.scoring import STAGES
 from abreast.engine.reading.senses import aspect_in
 from abreast.engine.reading.trees import matrix
-from abreast.glossary.glossary import load_glossary
-from abreast.models.loading import load_models
-from abreast.retrieval.query import aspect_query
-from abreast.retrieval.retriever import Retriever
-from abreast.retrieval.search import Search
+from abreast.engine.search.query import aspect_query
+from abreast.engine.search.retriever import Retriever
+from abreast.engine.search.search import Search
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 from training.corpus import indexed
 from training.labels import Label, is_right
 
@@ -65,7 +65,7 @@ def _parts():
         network = model._network
         network._engine = _Remembered(network._engine, network.manifest.id)
         engines.append(network._engine)
-    return models, glossary, NameFinder(glossary), engines
+    return models, glossary, NameFinder(glossary.listed), engines
 
 
 def examples(labelled, folder, earlier=()):

@@ -8,8 +8,8 @@ from functools import partial
 import pymupdf
 from faker import Faker
 
-from abreast.glossary.glossary import load_glossary
-from abreast.values.value import Kind
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.text.values.value import Kind
 from training.labels import Label, Labelled
 from training.written import cells_by_document
 

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from abreast.config import Settings
 from abreast.engine.planning.intents import WEIGHTS, features
-from abreast.models.loading import load_models
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 from training.linear import pruned, save, table_of
 
 FOLDER = Path(__file__).with_name("messages")

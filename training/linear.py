@@ -1,4 +1,4 @@
-"""Fitting and storing the linear models that `abreast.models.linear` reads."""
+"""Fitting and storing the linear models that `abreast.platform.models.linear` reads."""
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer

@@ -9,13 +9,13 @@ from collections import Counter, defaultdict
 from datetime import date, datetime
 
 from abreast.documents.pdf import read_pdf
-from abreast.glossary.glossary import load_glossary
-from abreast.retrieval.query import phrases
-from abreast.text import terms
-from abreast.values.figures import find_scale, read_figure
-from abreast.values.periods import years_in
-from abreast.values.prose import find_values
-from abreast.values.value import Kind
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.search.query import phrases
+from abreast.text.values.figures import find_scale, read_figure
+from abreast.text.values.periods import years_in
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind
+from abreast.text.words import terms
 from training.labels import DAYS, Label, Labelled
 
 LONGEST_CONTRACT = 45_000

@@ -11,9 +11,9 @@ import numpy as np
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
-from abreast.glossary.glossary import load_glossary
-from abreast.questions.labels import HEADS, WEIGHTS, features
-from abreast.questions.wording import Wording
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.scope.labels import HEADS, WEIGHTS, features
+from abreast.engine.scope.wording import Wording
 from training.linear import pruned, save, table_of
 
 FOLDER = Path(__file__).parent

@@ -9,13 +9,13 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
-from abreast.compare.comparer import Comparer
-from abreast.config import Settings
+from abreast.engine.compare.comparer import Comparer
+from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.operations.verdicts import SILENT, SURE, WEIGHTS, opinions
-from abreast.glossary.glossary import load_glossary
-from abreast.models.loading import load_models
-from abreast.retrieval.retriever import Retriever
-from abreast.retrieval.rewording import with_roles
+from abreast.engine.search.retriever import Retriever
+from abreast.engine.search.rewording import with_roles
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
 from training.corpus import indexed
 from training.public import contracts
 from training.written import written

@@ -11,7 +11,7 @@ import pymupdf
 from faker import Faker
 from playwright.sync_api import sync_playwright
 
-from abreast.text import terms
+from abreast.text.words import terms
 from training.labels import Label, Labelled
 
 FOLDER = Path(__file__).parent / "documents"

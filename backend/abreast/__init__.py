@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING
 from abreast.errors import AbreastError
 
 if TYPE_CHECKING:
-    from abreast.client.client import Client
-    from abreast.client.shapes import Answer, Document, Folder, Hit
-    from abreast.compare.comparison import Comparison
-    from abreast.glossary.column import GridColumn
-    from abreast.grids.offers import Offer
-    from abreast.models.tokens import Estimate
-    from abreast.redline.changes import Redline
-    from abreast.reports.report import Report
+    from abreast.engine.compare.comparison import Comparison
+    from abreast.features.grids.offers import Offer
+    from abreast.features.redline.changes import Redline
+    from abreast.features.reports.report import Report
+    from abreast.interfaces.client.client import Client
+    from abreast.interfaces.client.shapes import Answer, Document, Folder, Hit
+    from abreast.platform.llm.tokens import Estimate
+    from abreast.platform.storage.columns import GridColumn
 
 __all__ = [
     "AbreastError",
@@ -39,17 +39,17 @@ __all__ = [
 
 # Every command and child process runs this file, so the names are imported when first used.
 _HOMES = {
-    "Answer": "client.shapes",
-    "Client": "client.client",
-    "Comparison": "compare.comparison",
-    "Document": "client.shapes",
-    "Estimate": "models.tokens",
-    "Folder": "client.shapes",
-    "GridColumn": "glossary.column",
-    "Hit": "client.shapes",
-    "Offer": "grids.offers",
-    "Redline": "redline.changes",
-    "Report": "reports.report",
+    "Answer": "interfaces.client.shapes",
+    "Client": "interfaces.client.client",
+    "Comparison": "engine.compare.comparison",
+    "Document": "interfaces.client.shapes",
+    "Estimate": "platform.llm.tokens",
+    "Folder": "interfaces.client.shapes",
+    "GridColumn": "platform.storage.columns",
+    "Hit": "interfaces.client.shapes",
+    "Offer": "features.grids.offers",
+    "Redline": "features.redline.changes",
+    "Report": "features.reports.report",
 }
 
 if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.

@@ -6,83 +6,83 @@ from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from abreast.accounts.accounts import Accounts
-from abreast.chat.amendments import ANSWER, amend_answer
-from abreast.chat.answers import Answerer
-from abreast.chat.chats import Chats
-from abreast.chat.grid_tables import GridTables
-from abreast.chat.remembering import Remembering
-from abreast.chat.responder import Responder
-from abreast.chat.unsaved import UnsavedChats
-from abreast.chores import Chore, Chores
-from abreast.compare.comparison import Comparison
-from abreast.config import Settings
 from abreast.core import Core
 from abreast.documents.in_child import READING, RENDERING
+from abreast.documents.library.bundled import bundled_folder
+from abreast.documents.library.cache import IndexCache
+from abreast.documents.library.folders import Folders
+from abreast.documents.library.housekeeping import Housekeeper
+from abreast.documents.library.indexer import READERS, Indexer
+from abreast.documents.library.library import Library
+from abreast.documents.library.pages import Pages
+from abreast.documents.library.postings import Postings
+from abreast.documents.library.reading import FileReader, helper_count
+from abreast.documents.library.samples import Samples
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
+from abreast.engine.compare.comparison import Comparison
+from abreast.engine.overlap.decision import Decision, Paragraph
+from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.planner import Planner
 from abreast.engine.reading.cell import Cell
+from abreast.engine.scope.analyzer import Analyzer
+from abreast.engine.scope.by_model import ModelAnalyzer
+from abreast.engine.search.retriever import Hit
+from abreast.engine.search.wide_search import WideSearch
 from abreast.errors import InvalidError, TooLargeError, UnavailableError
-from abreast.export.exported import Exported
-from abreast.export.report import export_report
-from abreast.grids.aspect_lists import AspectLists
-from abreast.grids.cells import derived
-from abreast.grids.estimator import Estimator
-from abreast.grids.filler import Filler
-from abreast.grids.following import FolderGrids, with_folder
-from abreast.grids.grids import Grids
-from abreast.grids.plans import GridPlanner
-from abreast.grids.renaming import rename_rows
-from abreast.grids.suggestions import Suggester
-from abreast.grids.teaching import Teaching
-from abreast.library.bundled import bundled_folder
-from abreast.library.cache import IndexCache
-from abreast.library.folders import Folders
-from abreast.library.housekeeping import Housekeeper
-from abreast.library.indexer import READERS, Indexer
-from abreast.library.library import Library
-from abreast.library.pages import Pages
-from abreast.library.postings import Postings
-from abreast.library.reading import FileReader, helper_count
-from abreast.library.samples import Samples
-from abreast.library.wide_search import WideSearch
-from abreast.memory.memories import Memories, Remembered
-from abreast.metrics import QUEUED_JOBS
-from abreast.model_setup.setup import ModelSetup
-from abreast.models.cancellation import current_cancellation
-from abreast.models.fallbacks import collect_fallbacks
-from abreast.overlap.decision import Decision, Paragraph
-from abreast.overlap.repetition import RepetitionFilter
-from abreast.proximity.building import build_graphs
-from abreast.questions.analyzer import Analyzer
-from abreast.questions.by_model import ModelAnalyzer
-from abreast.redline.changes import Redline
-from abreast.redline.finder import find_changes
-from abreast.redline.tracked import TrackedText, tracked_text
-from abreast.redline.versions import VersionFinder
-from abreast.reports.amendments import amend_report
-from abreast.reports.author import Author
-from abreast.reports.inquiry import Inquirer
-from abreast.reports.reports import Reports
-from abreast.reports.runner import Runner
-from abreast.retrieval.retriever import Hit
-from abreast.review.queue import ReviewQueue
-from abreast.storage.accounts import AccountStore
-from abreast.storage.aspect_lists import AspectListStore
-from abreast.storage.backlog import Backlog
-from abreast.storage.chats import Chat, ChatStore
-from abreast.storage.database import open_database
-from abreast.storage.folder import DataFolder
-from abreast.storage.folders import FolderStore
-from abreast.storage.grids import GridStore
-from abreast.storage.memories import MemoryStore, Profile
-from abreast.storage.pages import PageStore
-from abreast.storage.postings import PostingStore
-from abreast.storage.reports import REPORT, ReportStore
-from abreast.storage.reviews import ReviewStore
-from abreast.storage.sketches import SketchStore
+from abreast.features.chat.amendments import ANSWER, amend_answer
+from abreast.features.chat.answers import Answerer
+from abreast.features.chat.chats import Chats
+from abreast.features.chat.grid_tables import GridTables
+from abreast.features.chat.remembering import Remembering
+from abreast.features.chat.responder import Responder
+from abreast.features.chat.unsaved import UnsavedChats
+from abreast.features.export.exported import Exported
+from abreast.features.export.report import export_report
+from abreast.features.grids.aspect_lists import AspectLists
+from abreast.features.grids.cells import derived
+from abreast.features.grids.estimator import Estimator
+from abreast.features.grids.filler import Filler
+from abreast.features.grids.following import FolderGrids, with_folder
+from abreast.features.grids.grids import Grids
+from abreast.features.grids.plans import GridPlanner
+from abreast.features.grids.renaming import rename_rows
+from abreast.features.grids.suggestions import Suggester
+from abreast.features.grids.teaching import Teaching
+from abreast.features.memory.memories import Memories, Remembered
+from abreast.features.model_setup.setup import ModelSetup
+from abreast.features.proximity.building import build_graphs
+from abreast.features.redline.changes import Redline
+from abreast.features.redline.finder import find_changes
+from abreast.features.redline.tracked import TrackedText, tracked_text
+from abreast.features.redline.versions import VersionFinder
+from abreast.features.reports.amendments import amend_report
+from abreast.features.reports.author import Author
+from abreast.features.reports.inquiry import Inquirer
+from abreast.features.reports.reports import Reports
+from abreast.features.reports.runner import Runner
+from abreast.features.review.queue import ReviewQueue
+from abreast.platform.accounts.accounts import Accounts
+from abreast.platform.jobs.periodic import Chore, Chores
+from abreast.platform.metrics import QUEUED_JOBS
+from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.settings import Settings
+from abreast.platform.storage.accounts import AccountStore
+from abreast.platform.storage.aspect_lists import AspectListStore
+from abreast.platform.storage.backlog import Backlog
+from abreast.platform.storage.chats import Chat, ChatStore
+from abreast.platform.storage.database import open_database
+from abreast.platform.storage.folder import DataFolder
+from abreast.platform.storage.folders import FolderStore
+from abreast.platform.storage.grids import GridStore
+from abreast.platform.storage.memories import MemoryStore, Profile
+from abreast.platform.storage.pages import PageStore
+from abreast.platform.storage.postings import PostingStore
+from abreast.platform.storage.reports import REPORT, ReportStore
+from abreast.platform.storage.reviews import ReviewStore
+from abreast.platform.storage.sketches import SketchStore
 
 
 class App:

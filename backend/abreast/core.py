@@ -3,23 +3,23 @@
 from contextlib import ExitStack, closing
 from uuid import uuid4
 
-from abreast.chores import Chores
-from abreast.compare.comparer import Comparer
-from abreast.config import Settings
-from abreast.glossary.glossary import load_glossary
-from abreast.jobs import Jobs
-from abreast.models.current import CurrentModel
-from abreast.models.loading import load_models
-from abreast.overlap.judge import Judge
-from abreast.peers import Peers
-from abreast.retrieval.retriever import Retriever
-from abreast.storage.backends import postgresql_url
-from abreast.storage.database import Database
-from abreast.storage.documents import DocumentStore
-from abreast.storage.files import FileStore
-from abreast.storage.folder import DataFolder
-from abreast.storage.processes import Process
-from abreast.storage.vectors import VectorStore
+from abreast.engine.compare.comparer import Comparer
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.overlap.judge import Judge
+from abreast.engine.search.retriever import Retriever
+from abreast.platform.jobs.peers import Peers
+from abreast.platform.jobs.periodic import Chores
+from abreast.platform.jobs.queues import Jobs
+from abreast.platform.llm.current import CurrentModel
+from abreast.platform.models.loading import load_models
+from abreast.platform.settings import Settings
+from abreast.platform.storage.backends import postgresql_url
+from abreast.platform.storage.database import Database
+from abreast.platform.storage.documents import DocumentStore
+from abreast.platform.storage.files import FileStore
+from abreast.platform.storage.folder import DataFolder
+from abreast.platform.storage.processes import Process
+from abreast.platform.storage.vectors import VectorStore
 
 
 class Core:

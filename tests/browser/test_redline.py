@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.features.redline.drafts import accepted, rejected
 from tests.pdfs import pdf, words_under
-from tests.redline.drafts import accepted, rejected
 
 OPENING = "<p>The Supplier delivers the goods to the warehouse that is named in each order.</p>"
 NOTICE = "<p>Either party may end this agreement on {} days notice.</p>"

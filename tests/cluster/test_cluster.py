@@ -11,7 +11,7 @@ import psycopg
 import pymupdf
 import pytest
 
-from abreast.storage.vectors import VectorStore
+from abreast.platform.storage.vectors import VectorStore
 from tests.assistant import call
 from tests.cluster.machines import Chroma, Machine
 from tests.pdfs import pdf

@@ -16,9 +16,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.features.reports.leases import PAGES, pages_of
+from tests.features.reports.scripted_author import ScriptedAuthor
 from tests.pdfs import pdf
-from tests.reports.leases import PAGES, pages_of
-from tests.reports.scripted_author import ScriptedAuthor
 from tests.scripted_model import ScriptedModel
 from tests.server import ABREAST, Server, environment, until
 

@@ -18,10 +18,10 @@ import typer
 from pydantic import TypeAdapter
 
 import abreast
-from abreast.api.server import create_api
-from abreast.cli import commands
-from abreast.config import Settings
-from abreast.mcp_server.tools import create_server
+from abreast.interfaces.api.server import create_api
+from abreast.interfaces.cli import commands
+from abreast.interfaces.mcp.tools import create_server
+from abreast.platform.settings import Settings
 
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems")

@@ -5,10 +5,10 @@ from contextlib import closing
 import pytest
 from starlette.testclient import TestClient
 
-from abreast.api.server import create_api
 from abreast.app import App
-from abreast.config import Settings
-from abreast.storage.vectors import VectorStore
+from abreast.interfaces.api.server import create_api
+from abreast.platform.settings import Settings
+from abreast.platform.storage.vectors import VectorStore
 from tests.compatibility.make_folder import FOLDERS, LEASE, UNFINISHED, lasting, unpack
 from tests.server import Server, until
 

@@ -13,7 +13,7 @@ import pytest
 from abreast.documents.pdf import read_pdf
 from abreast.documents.sandbox import LARGE_RESULT, Sandbox
 from abreast.errors import UnavailableError, UnreadableError
-from abreast.text import stem
+from abreast.text.words import stem
 from tests.server import PATIENCE, until
 
 

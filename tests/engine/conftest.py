@@ -1,11 +1,11 @@
 import pytest
 
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.pdf import read_pdf
 from abreast.engine.reading.reader import CellReader
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import aspect_query
-from abreast.retrieval.retriever import Retriever
-from abreast.retrieval.search import Search
+from abreast.engine.search.query import aspect_query
+from abreast.engine.search.retriever import Retriever
+from abreast.engine.search.search import Search
 from tests.pdfs import pdf
 
 

@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
+from abreast.engine.glossary.glossary import load_glossary
 from abreast.errors import InvalidError
-from abreast.glossary.glossary import load_glossary
 from tests.answering import comparer_with, document
 from tests.pdfs import ruled
 

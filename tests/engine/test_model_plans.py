@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from abreast.config import Settings
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
-from abreast.models.language import language_model
-from abreast.questions.analyzer import Analyzer
+from abreast.engine.scope.analyzer import Analyzer
+from abreast.platform.llm.language import language_model
+from abreast.platform.settings import Settings
 from tests.answering import document
 from tests.scripted_model import ScriptedModel
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from abreast.config import Settings
 from abreast.engine.operations import second_reading
-from abreast.models.language import language_model
+from abreast.platform.llm.language import language_model
+from abreast.platform.settings import Settings
 from tests.answering import comparer_with, document
 from tests.pdfs import table
 from tests.scripted_model import ScriptedModel

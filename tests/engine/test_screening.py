@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from abreast.config import Settings
 from abreast.engine.planning.by_model import ModelPlanner
-from abreast.models.language import language_model
-from abreast.questions.analyzer import Analyzer
+from abreast.engine.scope.analyzer import Analyzer
+from abreast.platform.llm.language import language_model
+from abreast.platform.settings import Settings
 from tests.answering import comparer_with, document
 from tests.scripted_model import ScriptedModel
 

@@ -3,8 +3,8 @@
 import re
 
 from abreast.documents.printed import PrintedTable
-from abreast.text import sentences
-from abreast.values.figures import find_scale
+from abreast.text.values.figures import find_scale
+from abreast.text.words import sentences
 
 LONGEST_CAPTION = 300
 # A title, a line for the period and a note may stand between a scale and its table.

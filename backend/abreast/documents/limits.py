@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from abreast.errors import UnreadableError
 
 if TYPE_CHECKING:
-    from abreast.config import Settings
+    from abreast.platform.settings import Settings
 
 MARKUP_FACTOR = 10
 """HTML and RTF are mostly markup, so they may be this many times as large as other text."""

@@ -12,7 +12,7 @@ from abreast.documents.page import Page, Word
 from abreast.documents.paragraphs import Paragraph
 from abreast.documents.passage import Entry, Frame, Passage, Table, TableRow
 from abreast.documents.printed import PrintedRow, PrintedTable
-from abreast.text import sentence_spans
+from abreast.text.words import sentence_spans
 
 LONGEST_LEAD_IN = 600
 # Far more than a real row or header holds, and far under what 16-bit offsets can address.

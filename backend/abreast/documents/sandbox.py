@@ -23,8 +23,8 @@ from typing import ParamSpec, TypeVar, cast
 
 from abreast.documents.limits import is_out_of_memory
 from abreast.errors import AbreastError, UnavailableError, UnreadableError
-from abreast.logs import trace_of
-from abreast.text import forget_texts
+from abreast.platform.logs import trace_of
+from abreast.text.words import forget_texts
 
 P = ParamSpec("P")
 T = TypeVar("T")

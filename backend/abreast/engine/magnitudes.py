@@ -8,9 +8,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from abreast.engine.reading.cell import Cell
-from abreast.values.measures import converted, dimension_of
-from abreast.values.units import CURRENCY_CODES, TIME_UNITS, TIMES_A_YEAR
-from abreast.values.value import Kind, Value
+from abreast.text.values.measures import converted, dimension_of
+from abreast.text.values.units import CURRENCY_CODES, TIME_UNITS, TIMES_A_YEAR
+from abreast.text.values.value import Kind, Value
 
 _CALENDAR_UNITS = ("month", "year")
 _CONVERTED_DECIMALS = 2  # A conversion that does not come out even is shown to the cent.

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from abreast.documents.facts.fact import Fact, Place, Relation, Sentence
 from abreast.documents.passage import Passage
-from abreast.text import Span, sentences
-from abreast.values.spelling import fold
-from abreast.values.value import YEAR_UNIT, Kind
+from abreast.text.values.spelling import fold
+from abreast.text.values.value import YEAR_UNIT, Kind
+from abreast.text.words import Span, sentences
 
 LONGEST_TITLE = 14
 """In words."""

@@ -10,7 +10,7 @@ from abreast.documents.facts.choices import EMPTY_BOX, TICK
 from abreast.documents.facts.fact import Place, Sentence
 from abreast.documents.outline import SEPARATOR, topic
 from abreast.documents.passage import Citation, Passage
-from abreast.text import Span, sentence_spans
+from abreast.text.words import Span, sentence_spans
 
 LONGEST_CLAUSE = 400
 """In words, as are the next two."""

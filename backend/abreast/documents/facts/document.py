@@ -33,12 +33,12 @@ from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.wording import in_respective_list, labels_in
 from abreast.documents.outline import SEPARATOR
 from abreast.documents.passage import Entry, Passage, TableRow
-from abreast.text import Span, sentence_spans
-from abreast.values.conventions import Conventions, with_thin_spaces
-from abreast.values.figures import read_figure
-from abreast.values.periods import years_in
-from abreast.values.prose import find_values
-from abreast.values.value import Kind, Value
+from abreast.text.values.conventions import Conventions, with_thin_spaces
+from abreast.text.values.figures import read_figure
+from abreast.text.values.periods import years_in
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind, Value
+from abreast.text.words import Span, sentence_spans
 
 OPENING_CHARACTERS = 1500
 LONG_DOCUMENT = 40

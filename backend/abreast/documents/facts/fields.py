@@ -8,7 +8,7 @@ from math import isfinite
 
 from abreast.documents.facts.fact import Label, Place, Relation, Surroundings
 from abreast.documents.facts.layout import Form, Layout, Segment
-from abreast.values.measures import unit_named
+from abreast.text.values.measures import unit_named
 
 # In line heights.
 NEXT_LINE = 0.7

@@ -6,11 +6,11 @@ from decimal import Decimal
 from functools import lru_cache
 
 from abreast.documents.facts.fact import Fact, Relation
-from abreast.values.figures import Scale, find_scale
-from abreast.values.measures import unit_named
-from abreast.values.periods import years_in
-from abreast.values.units import BASES, TIME_UNITS
-from abreast.values.value import YEAR_UNIT, Kind, Value
+from abreast.text.values.figures import Scale, find_scale
+from abreast.text.values.measures import unit_named
+from abreast.text.values.periods import years_in
+from abreast.text.values.units import BASES, TIME_UNITS
+from abreast.text.values.value import YEAR_UNIT, Kind, Value
 
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}share\b|\bEPS\b", re.I)
 _PER_THING = re.compile(r"\bper (?!cent|annum|year|month|week)\w", re.I)

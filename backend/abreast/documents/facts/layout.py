@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from abreast.documents.facts.fact import Place
 from abreast.documents.passage import BOX_SCALE, Frame, Passage
-from abreast.values.periods import years_in
-from abreast.values.prose import find_values
-from abreast.values.value import YEAR_UNIT, Kind
+from abreast.text.values.periods import years_in
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import YEAR_UNIT, Kind
 
 # In line heights. A word space is about a quarter, or half in a typewriter font.
 WIDE_GAP = 0.75

@@ -1,12 +1,11 @@
 """Names in a text: of organisations, places and people, and addresses and identifiers."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from abreast.glossary.glossary import Glossary
-from abreast.text import STOP_WORDS, Span
-from abreast.values.value import Kind
+from abreast.text.values.value import Kind
+from abreast.text.words import STOP_WORDS, Span
 
 _CAPITAL = r"[A-ZÀ-Þ]"
 _WORD = rf"(?:{_CAPITAL}|\d+{_CAPITAL})[\w’'.&-]*+"
@@ -37,26 +36,30 @@ class Name(NamedTuple):
     kind: Kind
 
 
+WordLists = Callable[[str], Sequence[str]]
+"""Gives one of the glossary's word lists by its name."""
+
+
 class NameFinder:
     """Capital letters find a name. The glossary's lists only tell what it is the name of."""
 
-    def __init__(self, glossary: Glossary) -> None:
-        self.countries = frozenset(glossary.listed("countries"))
-        places = [*glossary.listed("regions"), *self.countries]
+    def __init__(self, listed: WordLists) -> None:
+        self.countries = frozenset(listed("countries"))
+        places = [*listed("regions"), *self.countries]
         self._places = {place.lower(): place for place in places}
-        for pair in glossary.listed("place_spellings"):
+        for pair in listed("place_spellings"):
             spelling, _, place = pair.partition(" = ")
             self._places[spelling.lower()] = place
         self._place = re.compile(rf"\b(?={_CAPITAL})(?i:{any_of(self._places)})(?!\w)")
-        self._codes = dict(pair.split(" = ", 1) for pair in glossary.listed("place_codes"))
-        form = rf"(?={_CAPITAL}|plc)(?i:{any_of(glossary.listed('legal_forms'))})(?!\w)"
+        self._codes = dict(pair.split(" = ", 1) for pair in listed("place_codes"))
+        form = rf"(?={_CAPITAL}|plc)(?i:{any_of(listed('legal_forms'))})(?!\w)"
         self._form = re.compile(rf"\b{form}")
         self._organisation = re.compile(
             rf"(?<![\w’'-])(?!{_SMALL}){_WORD}"
             rf"(?:(?: &| and| of| OF|,)? (?!{_SMALL})\(?{_WORD}\)?){{0,6}}?"
             rf"(?:(?: &|,)? \(?{form}\)?)+"
         )
-        street = rf"(?i:{any_of(glossary.listed('street_words'))})(?![a-z])"
+        street = rf"(?i:{any_of(listed('street_words'))})(?![a-z])"
         self._street = re.compile(
             rf"(?<![A-Za-z]){street}|[a-z](?:straße|strasse|str\.|weg|laan)\b"
         )

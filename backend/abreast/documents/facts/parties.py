@@ -7,11 +7,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from abreast.documents.facts.fact import Place
-from abreast.documents.facts.names import NameFinder, any_of
+from abreast.documents.facts.names import NameFinder, WordLists, any_of
 from abreast.documents.passage import Passage
-from abreast.glossary.glossary import Glossary
-from abreast.text import Span, sentence_spans, words
-from abreast.values.value import Kind
+from abreast.text.values.value import Kind
+from abreast.text.words import Span, sentence_spans, words
 
 OPENING = 3_000
 """In characters, as are the next three. A preamble starts within it, or a contents list does."""
@@ -74,10 +73,10 @@ class Parties(NamedTuple):
 
 
 class PartyFinder:
-    def __init__(self, glossary: Glossary, names: NameFinder) -> None:
+    def __init__(self, listed: WordLists, names: NameFinder) -> None:
         self._names = names
-        self._roles = glossary.listed("party_roles")
-        form = rf"(?i:{any_of(glossary.listed('legal_forms'))})(?![\w-])\.?"
+        self._roles = listed("party_roles")
+        form = rf"(?i:{any_of(listed('legal_forms'))})(?![\w-])\.?"
         word = rf"{_NO_NAME}(?:{_WORD}|[“(]{_WORD}[”)](?= {form}))"
         small = r"&|of|OF|of the|de|del|van|von|for"
         ending = rf"(?:,? {form}|,? [JS]r\.|,? (?:[A-Z]\.){{2,}})*"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from abreast.documents.facts.fact import Label, Relation, Sentence
-from abreast.text import STOP_WORDS, Span
-from abreast.values.periods import years_in
-from abreast.values.value import FIGURE_KINDS, YEAR_UNIT, Mention
+from abreast.text.values.periods import years_in
+from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT, Mention
+from abreast.text.words import STOP_WORDS, Span
 
 REACH = 160
 """In characters, either side of the value."""

@@ -7,9 +7,9 @@ from itertools import pairwise
 from math import exp
 from pathlib import Path
 
-from abreast.models.embedder import Embedder
-from abreast.models.linear import Linear, softmax
-from abreast.text import stem, words
+from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.linear import Linear, softmax
+from abreast.text.words import stem, words
 
 WEIGHTS = Path(__file__).with_name("asks.npz")
 NONE = "none"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from abreast.glossary.asked import LONGEST_ASKED
-from abreast.values.dates import MONTH
-from abreast.values.numerals import read_words
+from abreast.engine.glossary.asked import LONGEST_ASKED
+from abreast.text.values.dates import MONTH
+from abreast.text.values.numerals import read_words
 
 Operator = Literal["change", "growth", "cagr", "average", "sum", "difference", "share", "ratio"]
 MOST_SPLITS = 4

@@ -8,6 +8,10 @@ from functools import partial
 from itertools import chain, zip_longest
 
 from abreast.documents.facts.clauses import Clause
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.formulas import NamedFormula
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import Calculation, calculations, periods_in
 from abreast.engine.operations.compute import CannotComputeError, Computer
 from abreast.engine.operations.consulting import Consultant
@@ -19,20 +23,16 @@ from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.senses import aspect_in
 from abreast.engine.reading.verdict import Verdict
+from abreast.engine.search.query import aspect_query
+from abreast.engine.search.retriever import Retriever
+from abreast.engine.search.rewording import widened, without_parties
+from abreast.engine.search.search import Search
 from abreast.errors import UnavailableError
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.formulas import NamedFormula
-from abreast.glossary.glossary import Glossary
-from abreast.models.cancellation import current_cancellation
-from abreast.models.fallbacks import fall_back
-from abreast.models.loading import Models
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import aspect_query
-from abreast.retrieval.retriever import Retriever
-from abreast.retrieval.rewording import widened, without_parties
-from abreast.retrieval.search import Search
-from abreast.text import terms
-from abreast.values.periods import years_in
+from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.models.loading import Models
+from abreast.text.values.periods import years_in
+from abreast.text.words import terms
 
 ROUNDING = 0.015
 """How far a printed ratio may lie from the computed one and still be the same figure."""

@@ -7,16 +7,16 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from abreast.engine.glossary.formulas import NamedFormula, operands_of
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import Calculation, Periods, calculations, periods_in
 from abreast.engine.operations.figures import Figures
 from abreast.engine.operations.series import NAMED
 from abreast.engine.reading.cell import Cell, with_value
-from abreast.glossary.formulas import NamedFormula, operands_of
-from abreast.glossary.glossary import Glossary
-from abreast.values.display import rounded, show
-from abreast.values.periods import years_in
-from abreast.values.units import CURRENCY_CODES
-from abreast.values.value import Kind, Value
+from abreast.text.values.display import rounded, show
+from abreast.text.values.periods import years_in
+from abreast.text.values.units import CURRENCY_CODES
+from abreast.text.values.value import Kind, Value
 
 POINTS = "pp"
 ARITHMETIC: Mapping[type, Callable[[Decimal, Decimal], Decimal]] = {

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import align
 from abreast.engine.reading.cell import Cell, with_value
-from abreast.glossary.glossary import Glossary
-from abreast.questions.language import NUMBERS
-from abreast.text import STOP_WORDS, Span, words
-from abreast.values.measures import dimension_of
-from abreast.values.prose import find_values
-from abreast.values.value import YEAR_UNIT, Kind, Value
+from abreast.engine.scope.language import NUMBERS
+from abreast.text.values.measures import dimension_of
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import YEAR_UNIT, Kind, Value
+from abreast.text.words import STOP_WORDS, Span, words
 
 LONGEST_LIMIT = 60
 """In characters."""

@@ -9,18 +9,18 @@ from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
 
-from abreast.config import Settings
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.operations.reply import Reply, Said, paired
 from abreast.engine.operations.screening import may_read
+from abreast.engine.search.retriever import Retriever
 from abreast.errors import UnavailableError
-from abreast.glossary.aspect import Aspect
-from abreast.models.fallbacks import fall_back, has_fallen_back
-from abreast.models.language import LanguageModel, Message
-from abreast.models.prompts import cells_prompt
-from abreast.models.structured import WrongFormError, ask_json
-from abreast.models.tokens import estimate_tokens, prompt_tokens
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.retriever import Retriever
+from abreast.platform.llm.language import LanguageModel, Message
+from abreast.platform.llm.prompts import cells_prompt
+from abreast.platform.llm.structured import WrongFormError, ask_json
+from abreast.platform.llm.tokens import estimate_tokens, prompt_tokens
+from abreast.platform.models.fallbacks import fall_back, has_fallen_back
+from abreast.platform.settings import Settings
 
 ASPECTS_AT_ONCE = 5
 MOST_CHARACTERS = 16_000

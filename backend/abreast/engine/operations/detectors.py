@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.documents.facts.clauses import Clause
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
 from abreast.engine.operations.asks import ask_in
 from abreast.engine.reading.candidates import structure_of
-from abreast.models.entailment import Entailment
-from abreast.models.linear import Linear, softmax
-from abreast.models.loading import Models
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import Span, stem, terms, words
+from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.linear import Linear, softmax
+from abreast.platform.models.loading import Models
+from abreast.text.words import Span, stem, terms, words
 
 WEIGHTS = Path(__file__).with_name("detectors.npz")
 ANSWERS = ("yes", "no", "not_stated")

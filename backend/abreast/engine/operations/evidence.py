@@ -7,17 +7,17 @@ from itertools import islice
 
 from abreast.documents.facts.clauses import Clause, cite, joined
 from abreast.documents.facts.fact import Place
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
 from abreast.documents.passage import Citation
+from abreast.engine.glossary.asked import parse_asked
 from abreast.engine.reading.candidates import structure_of
+from abreast.engine.search.retriever import Hit
 from abreast.errors import UnavailableError
-from abreast.glossary.asked import parse_asked
-from abreast.models.fallbacks import fall_back
-from abreast.models.loading import Models
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.retriever import Hit
-from abreast.text import terms
-from abreast.values.prose import find_values
+from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.models.loading import Models
+from abreast.text.values.prose import find_values
+from abreast.text.words import terms
 
 ANSWERING = -1.0
 """The score from which a sentence is taken to answer. Below the next, it is beside the point."""

@@ -5,6 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from abreast.documents.facts.fact import Fact
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.operations.series import (
     Part,
     by_year,
@@ -18,10 +20,8 @@ from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.scoring import SURELY_RIGHT
 from abreast.engine.reading.verdict import cell_of
-from abreast.glossary.aspect import Aspect
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.search import Search
-from abreast.values.value import FIGURE_KINDS, YEAR_UNIT
+from abreast.engine.search.search import Search
+from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT
 
 MOST_WORDS = 0.75
 LIKELY = 0.3

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
+from abreast.engine.glossary.formulas import operands_of
 from abreast.engine.operations.compute import ARITHMETIC, CannotComputeError, computed
 from abreast.engine.reading.cell import Cell
-from abreast.glossary.formulas import operands_of
-from abreast.text import words
-from abreast.values.prose import find_values
-from abreast.values.units import CURRENCY_CODES
+from abreast.text.values.prose import find_values
+from abreast.text.values.units import CURRENCY_CODES
+from abreast.text.words import words
 
 _CONSTANTS = frozenset(map(Decimal, (1, 2, 3, 4, 7, 12, 24, 52, 60, 365)))
 _ASKS_PERCENT = re.compile(r"%|\b(?:per ?cent\w*|share|margin|grow\w*|grew|rate|yield)\b", re.I)

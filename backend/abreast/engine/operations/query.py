@@ -16,9 +16,9 @@ from abreast.engine.operations.standards import (
     standing,
 )
 from abreast.engine.reading.cell import Cell
-from abreast.glossary.column import GridColumn
-from abreast.values.display import show
-from abreast.values.value import Kind, Value
+from abreast.platform.storage.columns import GridColumn
+from abreast.text.values.display import show
+from abreast.text.values.value import Kind, Value
 
 Place = tuple[str, str]
 """A document's id and a column's name."""

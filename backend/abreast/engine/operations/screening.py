@@ -11,11 +11,11 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
-from abreast.config import Settings
 from abreast.engine.operations.reply import Reply, paired
-from abreast.models.language import LanguageModel
-from abreast.models.prompts import cells_prompt
-from abreast.models.structured import WrongFormError, ask_json
+from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.prompts import cells_prompt
+from abreast.platform.llm.structured import WrongFormError, ask_json
+from abreast.platform.settings import Settings
 
 log = logging.getLogger(__name__)
 

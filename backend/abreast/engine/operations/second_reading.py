@@ -10,7 +10,7 @@ from abreast.engine.reading.candidates import Pool
 from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.quoted import cell_at, clause_at, places_of
 from abreast.engine.reading.verdict import MOST_CANDIDATES, Verdict
-from abreast.text import terms, words
+from abreast.text.words import terms, words
 
 SETTLED = 0.93
 """The local reader's confidence from which the model is not asked."""

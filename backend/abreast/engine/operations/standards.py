@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, lru_cache
 
+from abreast.engine.glossary.glossary import Glossary, load_glossary
 from abreast.engine.magnitudes import cell_value
 from abreast.engine.operations.conditions import (
     LESS,
@@ -16,11 +17,10 @@ from abreast.engine.operations.conditions import (
     condition_in,
 )
 from abreast.engine.reading.cell import Cell
-from abreast.glossary.column import GridColumn, Standing
-from abreast.glossary.glossary import Glossary, load_glossary
-from abreast.text import STOP_WORDS, terms
-from abreast.values.prose import find_values
-from abreast.values.value import BUSINESS_DAYS, Kind, Value
+from abreast.platform.storage.columns import GridColumn, Standing
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import BUSINESS_DAYS, Kind, Value
+from abreast.text.words import STOP_WORDS, terms
 
 LONGEST_NAME = 14
 """In words. A longer text is a clause, in which a word proves nothing."""

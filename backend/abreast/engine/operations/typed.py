@@ -6,7 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from abreast.documents.facts.clauses import abridged
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import passage_cited
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import cell_value
 from abreast.engine.operations.cells import Cells
 from abreast.engine.operations.evidence import NEAR
@@ -17,17 +20,14 @@ from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_v
 from abreast.engine.reading.senses import aspect_in
 from abreast.engine.reading.verdict import clause_cell
 from abreast.errors import UnavailableError
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.column import GridColumn
-from abreast.glossary.glossary import Glossary
-from abreast.models.fallbacks import fall_back
-from abreast.models.linear import softmax
-from abreast.models.loading import Models
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import sentences, terms
-from abreast.values.display import show
-from abreast.values.prose import find_values
-from abreast.values.value import Kind
+from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.models.linear import softmax
+from abreast.platform.models.loading import Models
+from abreast.platform.storage.columns import GridColumn
+from abreast.text.values.display import show
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind
+from abreast.text.words import sentences, terms
 
 KINDS = {
     "number": (Kind.COUNT, Kind.AMOUNT, Kind.PERCENT),

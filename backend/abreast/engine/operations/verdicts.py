@@ -11,6 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from abreast.documents.facts.clauses import Clause, abridged
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.asked import parse_asked
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import bare
 from abreast.engine.operations.conditions import Bound, Condition, condition_in, point_in
 from abreast.engine.operations.detectors import ANSWERS, detect
@@ -19,16 +22,13 @@ from abreast.engine.reading.candidates import structure_of
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_value
 from abreast.engine.reading.hallmarks import is_nda
 from abreast.engine.reading.verdict import clause_cell
-from abreast.glossary.asked import parse_asked
-from abreast.glossary.glossary import Glossary
-from abreast.models.linear import softmax
-from abreast.models.loading import Models
-from abreast.questions.language import GRAMMAR
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.rewording import with_roles
-from abreast.text import terms
-from abreast.values.prose import find_values
-from abreast.values.value import Kind
+from abreast.engine.scope.language import GRAMMAR
+from abreast.engine.search.rewording import with_roles
+from abreast.platform.models.linear import softmax
+from abreast.platform.models.loading import Models
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind
+from abreast.text.words import terms
 
 WEIGHTS = Path(__file__).with_name("verdicts.json")
 DETECTED = 0.5

@@ -6,25 +6,25 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from abreast.config import Settings
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import periods_in
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.operations.screening import may_read
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.engine.planning.plan import Operation, Plan
 from abreast.engine.planning.planner import Planner
+from abreast.engine.scope.analyzer import LONGEST_QUESTION, Analyzer
+from abreast.engine.scope.names import display_names
 from abreast.errors import Notice, UnavailableError
-from abreast.glossary.glossary import Glossary
-from abreast.models.embedder import Embedder
-from abreast.models.fallbacks import fall_back
-from abreast.models.language import LanguageModel
-from abreast.models.prompts import plan_prompt
-from abreast.models.structured import WrongFormError, ask_json
-from abreast.questions.analyzer import LONGEST_QUESTION, Analyzer
-from abreast.questions.names import display_names
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import terms
+from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.prompts import plan_prompt
+from abreast.platform.llm.structured import WrongFormError, ask_json
+from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.settings import Settings
+from abreast.text.words import terms
 
 PLAIN = 0.9
 """The classifier's probability from which a plan for known aspects is not put to the model."""

@@ -10,8 +10,8 @@ from abreast.engine.operations.query import Criterion
 from abreast.engine.planning.lexicon import Lexicon, Tag, kind_implied
 from abreast.engine.planning.parts import CONDITIONS, LINKS, Part
 from abreast.engine.planning.tags import Tagged
-from abreast.text import words
-from abreast.values.value import YEAR_UNIT, Kind, Value
+from abreast.text.values.value import YEAR_UNIT, Kind, Value
+from abreast.text.words import words
 
 _PERMITS = re.compile(r"\b(?:can|may|allow\w*|permit\w*|lets?|free to)\b", re.I)
 _BANS = re.compile(

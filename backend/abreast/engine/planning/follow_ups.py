@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from abreast.documents.library.index import DocumentIndex
 from abreast.engine.operations.calculation import calculations, periods_in
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.subjects import filled_in, plain, subject_of
 from abreast.engine.reading.candidates import structure_of
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import terms
-from abreast.values.numerals import read_words
+from abreast.text.values.numerals import read_words
+from abreast.text.words import terms
 
 _SHIFT = re.compile(
     r"\b(?:(?:(an?|one|two|three|\d) )?years? (?:before|earlier|ago|prior|(after|later))(?: that)?"

@@ -9,9 +9,9 @@ from math import exp
 from pathlib import Path
 
 from abreast.errors import UnavailableError
-from abreast.models.embedder import Embedder
-from abreast.models.linear import Linear, softmax
-from abreast.text import STOP_WORDS, sentences, stem
+from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.linear import Linear, softmax
+from abreast.text.words import STOP_WORDS, sentences, stem
 
 WEIGHTS = Path(__file__).with_name("intents.npz")
 LONGEST_READ = 400

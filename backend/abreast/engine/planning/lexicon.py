@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import found_value
 from abreast.engine.operations.asks import ask_in
 from abreast.engine.operations.query import Table
@@ -13,12 +15,10 @@ from abreast.engine.operations.standards import LONGEST_NAME, places_of
 from abreast.engine.operations.typed import KINDS
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.errors import UnavailableError
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.glossary import Glossary
-from abreast.models.embedder import Embedder
-from abreast.models.fallbacks import fall_back
-from abreast.text import STOP_WORDS, Span, singular, stem, terms, words
-from abreast.values.value import YEAR_UNIT, Kind, Value
+from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.fallbacks import fall_back
+from abreast.text.values.value import YEAR_UNIT, Kind, Value
+from abreast.text.words import STOP_WORDS, Span, singular, stem, terms, words
 
 LONGEST_PHRASE = 8
 """In words."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from abreast.engine.planning.lexicon import Lexicon, Tag
 from abreast.engine.planning.selections import asked_of_one
 from abreast.engine.planning.tags import Tagged
-from abreast.text import words
+from abreast.text.words import words
 
 NEGATIONS = frozenset({"not", "without", "except", "nor"})
 CONDITIONS = ("bound", "name", "state", "standing")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import calculations, direction_in, periods_in
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.operations.query import Query, Table
@@ -28,15 +30,13 @@ from abreast.engine.planning.subjects import (
     without_dismissed,
 )
 from abreast.engine.reading.candidates import structure_of
+from abreast.engine.scope.analyzer import LONGEST_QUESTION, Analyzer
+from abreast.engine.scope.by_order import are_versions
+from abreast.engine.scope.names import display_names
+from abreast.engine.scope.question import Question
 from abreast.errors import Notice
-from abreast.glossary.glossary import Glossary
-from abreast.models.embedder import Embedder
-from abreast.questions.analyzer import LONGEST_QUESTION, Analyzer
-from abreast.questions.by_order import are_versions
-from abreast.questions.names import display_names
-from abreast.questions.question import Question
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import listed, terms
+from abreast.platform.models.embedder import Embedder
+from abreast.text.words import listed, terms
 
 CLEAR = 0.5
 """The probability from which an operation is taken in place of the open question."""

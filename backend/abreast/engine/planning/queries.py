@@ -6,17 +6,17 @@ from dataclasses import replace
 from datetime import date
 from typing import cast
 
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import found_value
 from abreast.engine.operations.query import Criterion, Query, Result, Table, combined
 from abreast.engine.planning.criteria import Criteria, group
 from abreast.engine.planning.lexicon import Lexicon, Tag, kind_implied
 from abreast.engine.planning.parts import CONDITIONS, NEGATIONS, Part, parts_of
 from abreast.engine.planning.tags import tagged
-from abreast.glossary.glossary import Glossary
-from abreast.models.embedder import Embedder
-from abreast.questions.language import NUMBERS, ORDINALS
-from abreast.text import words
-from abreast.values.value import Kind
+from abreast.engine.scope.language import NUMBERS, ORDINALS
+from abreast.platform.models.embedder import Embedder
+from abreast.text.values.value import Kind
+from abreast.text.words import words
 
 EVERY_RANK = (1, 10**6)
 

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import bare
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.planning.plan import Plan, Selection
-from abreast.glossary.glossary import Glossary
-from abreast.questions.question import Question
-from abreast.text import singular
-from abreast.values.prose import find_values
-from abreast.values.value import Kind
+from abreast.engine.scope.question import Question
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind
+from abreast.text.words import singular
 
 _OPENING = re.compile(r"(?:(?:are|is) there|do(?:es)?|list|only|just) ", re.I)
 _WHICH = re.compile(

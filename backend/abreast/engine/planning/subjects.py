@@ -7,14 +7,14 @@ from itertools import chain
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import DIRECTION, bare, calculations, periods_in
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.engine.planning.intents import is_common
-from abreast.glossary.glossary import Glossary
-from abreast.questions.language import ASKING, VAGUE
-from abreast.questions.question import Question
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import sentence_spans, stem, terms, words
+from abreast.engine.scope.language import ASKING, VAGUE
+from abreast.engine.scope.question import Question
+from abreast.text.words import sentence_spans, stem, terms, words
 
 SHORTEST_MISSPELT = 6
 SHORTEST_UNMISTAKABLE = 7

@@ -13,12 +13,12 @@ from rapidfuzz.distance import OSA
 from abreast.engine.operations.conditions import SHORT_BOUNDS, conditions_in, with_plain_bounds
 from abreast.engine.planning.intents import is_common
 from abreast.engine.planning.lexicon import LONGEST_PHRASE, Lexicon, Tag
-from abreast.questions.language import NUMBERS, ORDINALS
-from abreast.text import STOP_WORDS, singular, words
-from abreast.values.dates import MONTHS
-from abreast.values.display import show
-from abreast.values.prose import find_values
-from abreast.values.value import Kind, Value
+from abreast.engine.scope.language import NUMBERS, ORDINALS
+from abreast.text.values.dates import MONTHS
+from abreast.text.values.display import show
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind, Value
+from abreast.text.words import STOP_WORDS, singular, words
 
 SHORTEST_MISSPELT = 4
 TWO_SLIPS_FROM = 9

@@ -9,7 +9,7 @@ from abreast.documents.facts.clauses import abridged
 from abreast.documents.facts.fact import Fact, Relation, Sentence
 from abreast.engine.reading.candidates import PASSAGES_SEARCHED, Candidate, Pool
 from abreast.engine.reading.scoring import Judgement
-from abreast.values.display import show
+from abreast.text.values.display import show
 
 NAMED = 0.9
 """The share of an aspect's words from which a provision is about it."""

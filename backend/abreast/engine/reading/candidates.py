@@ -18,18 +18,18 @@ from abreast.documents.facts.fact import Fact, Label, Relation, Sentence
 from abreast.documents.facts.figures import as_cost, value_of
 from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.wording import opening_term
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.matching import Match, Matcher, contains
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.glossary import Glossary
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import aspect_query, phrases
-from abreast.retrieval.search import Search
-from abreast.retrieval.shortlist import Scores, keyword_parts, shortlist
-from abreast.text import listed, terms
-from abreast.values.display import show
-from abreast.values.periods import years_in
-from abreast.values.value import FIGURE_KINDS, TEXT_KINDS, YEAR_UNIT, Kind, Value
+from abreast.engine.search.query import aspect_query, phrases
+from abreast.engine.search.search import Search
+from abreast.engine.search.shortlist import Scores, keyword_parts, shortlist
+from abreast.text.values.display import show
+from abreast.text.values.periods import years_in
+from abreast.text.values.value import FIGURE_KINDS, TEXT_KINDS, YEAR_UNIT, Kind, Value
+from abreast.text.words import listed, terms
 
 WHOLE_DOCUMENT = 24
 """In passages. No search is needed in one that short."""

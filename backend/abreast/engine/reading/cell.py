@@ -5,7 +5,7 @@ from datetime import date
 from typing import Literal
 
 from abreast.documents.passage import Citation
-from abreast.values.value import Number, Value
+from abreast.text.values.value import Number, Value
 
 Status = Literal["found", "unsure", "not_stated"]
 NOT_STATED = "Not stated"

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.opinions import add_with_lead, description
 from abreast.engine.reading.scoring import Judgement
-from abreast.models.loading import Models
-from abreast.models.network import Floats
+from abreast.platform.models.loading import Models
+from abreast.platform.models.network import Floats
 
 CHOICES = 8
 OPENING_WORDS = 20

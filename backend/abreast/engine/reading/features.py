@@ -13,13 +13,13 @@ from math import inf, log, log1p
 from abreast.documents.facts.clauses import has_exception, is_exception
 from abreast.documents.facts.fact import Fact, Label, Relation
 from abreast.documents.outline import topic
+from abreast.engine.glossary.cue import SLOT
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.matching import Found, Matcher, contains
-from abreast.glossary.cue import SLOT
-from abreast.text import singular, terms, words
-from abreast.values.figures import find_scale
-from abreast.values.periods import period_end, years_in
-from abreast.values.value import FIGURE_KINDS, YEAR_UNIT, Kind
+from abreast.text.values.figures import find_scale
+from abreast.text.values.periods import period_end, years_in
+from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT, Kind
+from abreast.text.words import singular, terms, words
 
 Features = Iterator[tuple[str, float]]
 

@@ -12,16 +12,16 @@ from dataclasses import replace
 from abreast.documents.facts.clauses import Clause, cite, joined
 from abreast.documents.facts.fact import Sentence
 from abreast.documents.facts.parties import PartyFinder
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
+from abreast.engine.glossary.cue import Cue, parse_cue
 from abreast.engine.reading.candidates import Pool, structure_of
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell, with_value
 from abreast.engine.reading.matching import has_cue
 from abreast.engine.reading.verdict import TITLED, Verdict, clause_cell
-from abreast.glossary.cue import Cue, parse_cue
-from abreast.retrieval.index import DocumentIndex
-from abreast.text import listed
-from abreast.values.display import show
-from abreast.values.value import Kind, Mention
+from abreast.text.values.display import show
+from abreast.text.values.value import Kind, Mention
+from abreast.text.words import listed
 
 ENDLESS = "Indefinite"
 OPENS_WITH = 60

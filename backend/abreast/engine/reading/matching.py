@@ -9,12 +9,12 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from abreast.documents.facts.fact import Sentence
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.cue import SLOT, Cue, parse_cue
-from abreast.glossary.glossary import Glossary
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import Phrase, phrases
-from abreast.text import Span, terms
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.cue import SLOT, Cue, parse_cue
+from abreast.engine.glossary.glossary import Glossary
+from abreast.engine.search.query import Phrase, phrases
+from abreast.text.words import Span, terms
 
 NEARLY = 0.7
 """What an abbreviation, a part of a compound or a misprint counts for."""

@@ -9,17 +9,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from abreast.documents.facts.fact import Fact, Place, Relation
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT, Candidate, Pool
 from abreast.engine.reading.features import describe, nearest_labels
 from abreast.engine.reading.scoring import Judgement
-from abreast.glossary.glossary import Glossary
-from abreast.models.embedder import Embedder
-from abreast.models.loading import Models
-from abreast.models.network import Floats
-from abreast.models.reader import Reading
-from abreast.retrieval.index import DocumentIndex
-from abreast.values.value import Kind
+from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.loading import Models
+from abreast.platform.models.network import Floats
+from abreast.platform.models.reader import Reading
+from abreast.text.values.value import Kind
 
 SHORTLIST = 10
 LABELS_EMBEDDED = 160

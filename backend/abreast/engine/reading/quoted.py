@@ -15,8 +15,8 @@ from abreast.documents.facts.fact import Fact, Place
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.verdict import cell_of, clause_cell
-from abreast.values.display import show
-from abreast.values.value import FIGURE_KINDS, Kind
+from abreast.text.values.display import show
+from abreast.text.values.value import FIGURE_KINDS, Kind
 
 LONGEST_VALUE = 25
 """In words. A longer answer points at a clause."""

@@ -6,7 +6,10 @@ from functools import cached_property
 
 from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.parties import PartyFinder
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import Passage
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.amended import Keep, as_amended, as_last_written
 from abreast.engine.reading.candidates import EARLIER_ASKED, Candidate, Pool
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell
@@ -23,14 +26,11 @@ from abreast.engine.reading.matching import contains
 from abreast.engine.reading.opinions import Opinions
 from abreast.engine.reading.scoring import STAGES, SURELY_RIGHT, Judgement, load_scorer
 from abreast.engine.reading.verdict import Verdict, decide
+from abreast.engine.search.search import Search
 from abreast.errors import UnavailableError
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.glossary import Glossary
-from abreast.models.fallbacks import fall_back
-from abreast.models.loading import Models
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.search import Search
-from abreast.text import terms
+from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.models.loading import Models
+from abreast.text.words import terms
 
 FIRST_TABLES = 4
 NAMED = 0.9
@@ -41,11 +41,11 @@ class CellReader:
     def __init__(self, models: Models, glossary: Glossary) -> None:
         self._models = models
         self._glossary = glossary
-        self._names = NameFinder(glossary)
+        self._names = NameFinder(glossary.listed)
 
     @cached_property
     def _parties(self) -> PartyFinder:
-        return PartyFinder(self._glossary, self._names)
+        return PartyFinder(self._glossary.listed, self._names)
 
     def read(
         self, aspect: Aspect, document: DocumentIndex, search: Search | None = None

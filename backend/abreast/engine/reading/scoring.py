@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.features import aspect_features
 from abreast.engine.reading.trees import Features, Trees
-from abreast.glossary.aspect import Aspect
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 STAGES = ("quick", "full", "final")

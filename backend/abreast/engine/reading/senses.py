@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from abreast.glossary.aspect import Aspect
-from abreast.glossary.glossary import Glossary
-from abreast.retrieval.index import DocumentIndex
-from abreast.retrieval.query import phrases
-from abreast.values.value import Kind
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.glossary import Glossary
+from abreast.engine.search.query import phrases
+from abreast.text.values.value import Kind
 
 _CLAUSE_WORD = re.compile(r"(?<!\s)\s+(?:clause|provision|section|language|wording)s?$", re.I)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from abreast.documents.facts.clauses import Clause, abridged, cite, joined
 from abreast.documents.facts.fact import Fact, Place, Relation
+from abreast.documents.library.index import DocumentIndex
 from abreast.documents.outline import topic
 from abreast.documents.passage import Passage
 from abreast.engine.reading.candidates import Candidate, Pool
@@ -13,8 +14,7 @@ from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_v
 from abreast.engine.reading.languages import other_language
 from abreast.engine.reading.reasons import reasons
 from abreast.engine.reading.scoring import Judgement
-from abreast.retrieval.index import DocumentIndex
-from abreast.values.value import Kind
+from abreast.text.values.value import Kind
 
 MOST_CANDIDATES = 3
 FAR_BEHIND = 3.5

@@ -14,10 +14,10 @@ from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.engine.reading.verdict import SHOWN_WORDS, cell_of
 from abreast.engine.teaching.selection import Part, places_in, words_at
-from abreast.text import STOP_WORDS, stem, terms, words
-from abreast.values.display import show
-from abreast.values.prose import find_values
-from abreast.values.value import YEAR_UNIT, Kind
+from abreast.text.values.display import show
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import YEAR_UNIT, Kind
+from abreast.text.words import STOP_WORDS, stem, terms, words
 
 LONGEST_NAME = 12
 """In words. More are a clause."""

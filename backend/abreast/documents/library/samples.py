@@ -1,0 +1,42 @@
+"""Sets of sample documents, with questions to try on them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from abreast.documents.library.library import Library
+from abreast.errors import NotFoundError
+from abreast.platform.storage.documents import Document
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    title: str
+    description: str
+    files: tuple[str, ...]
+    questions: tuple[str, ...]
+
+
+_SAMPLES = TypeAdapter(tuple[Sample, ...])
+
+
+class Samples:
+    def __init__(self, folder: Path, library: Library) -> None:
+        self._folder = folder
+        self._library = library
+
+    def list(self) -> tuple[Sample, ...]:
+        return _SAMPLES.validate_json((self._folder / "samples.json").read_bytes())
+
+    def add(self, owner: str, sample_id: str) -> tuple[Document, ...]:
+        """Put a set's files in the owner's library."""
+        for sample in self.list():
+            if sample.id == sample_id:
+                return tuple(self._add(owner, self._folder / name) for name in sample.files)
+        raise NotFoundError("There is no such sample. See GET /v1/samples.", "sample_not_found")
+
+    def _add(self, owner: str, path: Path) -> Document:
+        with path.open("rb") as content:
+            return self._library.add(owner, path.name, content).document

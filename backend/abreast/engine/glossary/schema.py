@@ -1,0 +1,82 @@
+"""The shape of a glossary file. docs/glossary.md describes it for users."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from abreast.engine.glossary.formulas import checked
+from abreast.text.values.value import Kind
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Entry(_Strict):
+    """What is known about one aspect."""
+
+    kinds: tuple[Kind, ...] = ()
+    names: tuple[str, ...] = ()
+    asked: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    hallmarks: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()
+    period_of: str = ""
+    otherwise: str = ""
+    avoid: tuple[str, ...] = ()
+    found_in: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    question: str = ""
+    unsigned: bool = False
+    opening: bool = False
+    several: bool = False
+
+
+class Group(_Strict):
+    """A broad aspect that opens into rows."""
+
+    names: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+
+
+class Topic(_Strict):
+    """Something that people search for, and that documents put in other words."""
+
+    names: tuple[str, ...] = ()
+    printed: tuple[str, ...] = ()
+    found_in: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+    """What it is computed from."""
+    decided_by: tuple[str, ...] = ()
+    """The aspects and formulas that a report on it gives."""
+    opens_into: dict[str, str] = {}
+    """The titles of a report's sections on it, each with what to search for."""
+
+
+class Formula(_Strict):
+    """A figure that is computed from others."""
+
+    names: tuple[str, ...] = ()
+    formulas: tuple[Annotated[str, AfterValidator(checked)], ...] = Field(min_length=1)
+    unit: Literal["%", "x", "day"] | None = None
+
+
+class Comparative(_Strict):
+    """What "cheaper" asks for."""
+
+    aspect: str
+    goal: Literal["highest", "lowest"]
+
+
+class GlossaryFile(_Strict):
+    aspects: dict[str, Entry] = {}
+    groups: dict[str, Group] = {}
+    key_points: dict[str, tuple[str, ...]] = {}
+    topics: dict[str, Topic] = {}
+    formulas: dict[str, Formula] = {}
+    sections: dict[str, tuple[str, ...]] = {}
+    comparatives: dict[str, Comparative] = {}
+    kind_words: dict[Kind, tuple[str, ...]] = {}
+    everyday: dict[str, tuple[str, ...]] = {}
+    lists: dict[str, tuple[str, ...]] = {}

@@ -1,0 +1,165 @@
+"""How a new text relates to earlier ones: same, adds, conflicts or unrelated."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from abreast.engine.overlap.claims import Claim, claims_across, claims_of, joined, nominees
+from abreast.engine.overlap.edits import drops_qualifier, replacements, same_frame
+from abreast.engine.overlap.guards import Verdict, difference, other_subject
+from abreast.engine.overlap.markup import split_tables
+from abreast.engine.overlap.tables import Tables
+from abreast.engine.overlap.vectors import Vectors
+from abreast.errors import UnavailableError
+from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.entailment import Entailment, Inference
+from abreast.platform.models.fallbacks import fall_back
+
+__all__ = ["UNCHECKED", "Judge", "Verdict"]
+
+# Under this cosine two sentences are on different matters. Paraphrases score well above it.
+SAME_MATTER = 0.5
+# The closest few earlier sentences are enough, and bound the work for each new one.
+CANDIDATES = 3
+# The model is rarely in between; where it is, the text is kept.
+SURE = 0.8
+LIKELY = 0.5
+# Each reworded sentence costs a few model runs. A text with more of them is kept unchecked.
+MOST_REWORDED = 40
+
+UNCHECKED = "A model failed, so repeated paragraphs were not looked for."
+
+_SAME = Verdict("same", "It states nothing that was not said before.")
+_ADDS = Verdict("adds", "It adds a statement to what was said before.")
+_REFILLED = Verdict("conflicts", "It says something else in much the same words.")
+_UNRELATED = Verdict("unrelated", "It is about something else.")
+
+
+@dataclass(frozen=True)
+class _Lead:
+    """A new sentence, and the earlier ones that it may repeat."""
+
+    claim: Claim
+    closest: Claim | None = None
+    premises: tuple[Claim, ...] = ()
+    """The close sentences from which code finds no difference."""
+    difference: Verdict | None = None
+    """How it differs from the closest."""
+
+
+class Judge:
+    """Build one and share it: it is thread-safe and remembers embeddings."""
+
+    def __init__(self, embedder: Embedder, entailment: Entailment) -> None:
+        self.vectors = Vectors(embedder)
+        self._entailment = entailment
+
+    def relate(self, new: str, earlier: Sequence[str]) -> Verdict:
+        """`same` only if every sentence and table cell of `new` was stated somewhere earlier."""
+        prose, grids = split_tables(new)
+        before = [split_tables(text) for text in earlier]
+        verdicts = []
+        if grids:
+            verdicts.append(Tables(grids).relate(Tables([g for _, old in before for g in old])))
+        try:
+            said = claims_across(text for text, _ in before)
+            verdicts += self._relate_claims(claims_of(prose), said)
+        except UnavailableError as error:
+            fall_back(UNCHECKED, error)
+            return Verdict("adds", "A model is unavailable, so the text is kept unchecked.")
+        return _overall(verdicts)
+
+    def _relate_claims(self, claims: list[Claim], said: list[Claim]) -> list[Verdict]:
+        by_wording = defaultdict(list)
+        for old in said:
+            by_wording[old.wording].append(old)
+        verdicts, reworded = [], []
+        restated: set[Claim] = set()
+        for claim in claims:
+            if twins := [old for old in by_wording[claim.wording] if not other_subject(claim, old)]:
+                verdicts.append(_SAME)
+                restated.update(twins)
+            else:
+                reworded.append(claim)
+        if said and len(reworded) > MOST_REWORDED:
+            return [Verdict("adds", "It is too long to check, so it is kept.")]
+        leads = [self._lead(claim, nominees(claim, said)) for claim in reworded]
+        restated.update(lead.closest for lead in leads if lead.closest and not lead.difference)
+
+        # Code's findings come first, since one conflict settles the whole text without the model.
+        for lead in sorted(leads, key=lambda lead: bool(lead.premises)):
+            verdict = self._settle(lead)
+            if verdict.relation == "conflicts":
+                # A text that restates a sentence does not also contradict it: it goes on from it.
+                if not (lead.difference and lead.closest in restated):
+                    return [verdict]
+                verdict = _ADDS
+            verdicts.append(verdict)
+        return verdicts
+
+    def _lead(self, claim: Claim, said: Sequence[Claim]) -> _Lead:
+        if not said:
+            return _Lead(claim)
+        scores = self.vectors.similarities(claim.text, [old.text for old in said])
+        ranked = sorted(zip(scores, said, strict=True), key=lambda pair: -pair[0])
+        close = list(dict.fromkeys(old for score, old in ranked if score >= SAME_MATTER))
+        if not close:
+            return _Lead(claim)
+        close = close[:CANDIDATES]
+        merged = [joined(*pair) for pair in permutations(close, 2) if _merges(claim, *pair)]
+        premises = tuple(old for old in merged + close if not difference(claim, old))
+        return _Lead(claim, close[0], premises[:CANDIDATES], difference(claim, close[0]))
+
+    def _settle(self, lead: _Lead) -> Verdict:
+        if lead.closest is None:
+            return _UNRELATED
+        verdicts = [lead.difference] if lead.difference else []
+        for premise in lead.premises:
+            verdicts.append(self._ask_model(lead.claim, premise))
+            if verdicts[-1].relation == "same":
+                return verdicts[-1]
+        return verdicts[0]
+
+    def _ask_model(self, new: Claim, old: Claim) -> Verdict:
+        forward = self._infer(old.text, new.text)
+        if forward.contradiction >= LIKELY:
+            return Verdict("conflicts", "It says something different from the earlier text.")
+        follows = forward.entailment >= SURE
+        if follows and not all(self._agree(*pair) for pair in replacements(new, old)):
+            return _REFILLED
+        if new.content <= old.content and not drops_qualifier(new, old):
+            return _SAME if follows else _ADDS
+        refilled = bool(old.content - new.content) and same_frame(new, old)
+        if not follows and not refilled:
+            return _ADDS
+        # The model lets "a sci-fi fan" entail "likes fantasy", and "pro forma NOI" entail "NOI",
+        # so a new word or a lost qualifier must hold both ways.
+        if self._infer(new.text, old.text).entailment >= LIKELY:
+            return _SAME if follows else _ADDS
+        return _REFILLED if refilled else _ADDS
+
+    def _agree(self, one: str, other: str) -> bool:
+        both_ways = self._entailment.infer([(one, other), (other, one)])
+        return all(inference.entailment >= SURE for inference in both_ways)
+
+    def _infer(self, premise: str, hypothesis: str) -> Inference:
+        return self._entailment.infer([(premise, hypothesis)])[0]
+
+
+def _merges(claim: Claim, first: Claim, second: Claim) -> bool:
+    """The claim draws on both sentences, and keeps all their names and figures."""
+    from_first, from_second = claim.content & first.content, claim.content & second.content
+    if from_first <= from_second or from_second <= from_first:
+        return False
+    both = joined(first, second)
+    return {*both.keys("name"), *both.keys("figure")} <= claim.content
+
+
+def _overall(verdicts: list[Verdict]) -> Verdict:
+    first = {verdict.relation: verdict for verdict in reversed(verdicts)}
+    if len(first) == 1:
+        return verdicts[0]
+    if not first:
+        return Verdict("unrelated", "It has no content to compare.")
+    return first.get("conflicts") or first.get("adds") or _ADDS

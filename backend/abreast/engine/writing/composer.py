@@ -1,0 +1,149 @@
+"""Paragraphs about a comparison, written from its cells and quotes with no language model.
+
+The table has the values. The prose answers first, then adds what the table lacks, and concludes.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from abreast.documents.facts.clauses import abridged
+from abreast.documents.passage import Citation
+from abreast.engine.compare.comparison import Comparison, Row
+from abreast.engine.compare.contrast import clause_figures
+from abreast.engine.compare.edits import edits
+from abreast.engine.compare.rows import agrees, found_cells, has_clauses
+from abreast.engine.reading.cell import Cell
+from abreast.engine.scope.question import Goal
+from abreast.engine.writing.clauses import clause_verdict, deciding_words, describe_clauses
+from abreast.engine.writing.conclusion import conclude
+from abreast.engine.writing.findings import gaps, workings
+from abreast.engine.writing.leads import has_leader, is_dated, leaders, proportions, stated
+from abreast.engine.writing.markup import Citer, Paragraph, escape
+from abreast.engine.writing.phrasing import quoted
+from abreast.engine.writing.topics import only_in_one, tell_topics
+from abreast.text.words import sentences, terms
+
+MOST_ASKED = 12
+MOST_TOLD = 4
+MOST_STATED = 2
+"""Names and other values with no higher or lower. More would read the table aloud."""
+MOST_CLAUSES = 2
+CLAUSE_WORDS = 72
+"""Of all that is quoted from clauses."""
+QUOTE_WORDS = 45
+TELLING_WORDS = 9
+"""A shorter sentence holds the value and nothing more."""
+
+_NO_CRITERION = (
+    "Which is better depends on what matters to you: name a criterion, such as the lowest price, "
+    "to get a ranking."
+)
+
+
+def compose(aspects: Sequence[str], goal: Goal, comparison: Comparison) -> list[Paragraph]:
+    """The first paragraph is the answer and the last the conclusion."""
+    citer = Citer(comparison.columns)
+    asked = [row for row in comparison.rows if not row.related]
+    plain = [row for row in asked if not row.under]
+    told = plain[:MOST_ASKED] if len(plain) <= len(aspects) else _worth_telling(plain, goal)
+    related = [row for row in comparison.rows if row.related and has_leader(row)]
+    paragraphs = [
+        *_answer(told, goal, citer),
+        *_analysis(told, related, comparison.rows, citer),
+        *_clauses(told, citer),
+    ]
+    for under, rows in groupby(comparison.rows, lambda row: row.under):
+        paragraphs += tell_topics(list(rows), citer) if under else ()
+    if not aspects and goal != "similarities":
+        paragraphs += only_in_one(comparison.unpaired, citer)
+    elif aspects and len(asked) == 1:
+        paragraphs += _own_words(asked[0], comparison, citer)
+    return [*(own for own in paragraphs if own.markdown), conclude(asked, goal, citer)]
+
+
+def _worth_telling(rows: Sequence[Row], goal: Goal) -> list[Row]:
+    """The table holds the rest: prose that walks through twelve rows is not read."""
+    wanted = [row for row in rows if agrees(row) == (goal == "similarities")] or rows
+    whole = [row for row in wanted if len(found_cells(row)) > 1] or wanted
+    values = [row for row in whole if not has_clauses(row)]
+    values = ([row for row in values if not is_dated(row)] or values)[:MOST_TOLD]
+    clauses = list(filter(has_clauses, whole))
+    brief = list(filter(_can_be_put_briefly, clauses))[:MOST_CLAUSES]
+    return [*values, *(brief or clauses[: len(values) < MOST_TOLD])]
+
+
+def _can_be_put_briefly(row: Row) -> bool:
+    found = found_cells(row)
+    return bool((len(found) == 2 and edits(*found)) or clause_figures(found))
+
+
+def _answer(rows: Sequence[Row], goal: Goal, citer: Citer) -> Iterator[Paragraph]:
+    """Who is higher and by how much. With nothing to rank, what is stated and what is not."""
+    values = [row for row in rows if found_cells(row) and not has_clauses(row)]
+    ordered = list(filter(has_leader, values))
+    others = [row for row in values if row not in ordered][: MOST_STATED * (1 + (not ordered))]
+    said = [_NO_CRITERION] * (goal == "better")
+    if goal == "similarities" and ordered and not any(map(agrees, rows)):
+        said.append("The documents agree on none of these points.")
+    said += [*leaders(ordered, goal, citer), *(stated(row, citer) for row in others)]
+    if len(rows) == 1 and has_clauses(rows[0]) and (found := found_cells(rows[0])):
+        said.append(describe_clauses(rows[0], found, citer, CLAUSE_WORDS // max(len(found), 2)))
+    missing = (sentence for row in rows for sentence in gaps(row, citer, True, len(rows) == 1))
+    yield citer.paragraph(*said, *missing)
+
+
+def _analysis(
+    rows: Sequence[Row], related: Sequence[Row], shown: Sequence[Row], citer: Citer
+) -> Iterator[Paragraph]:
+    """The gaps in proportion, what lies behind them, and what is not like for like."""
+    ordered = list(filter(has_leader, rows))
+    # The conclusion gives the proportion of a single gap.
+    shares = proportions(ordered, citer) if len(ordered) > 1 else ""
+    said = [f"In proportion, {shares}."] * bool(shares)
+    for n, sentence in enumerate(leaders(related, "differences", citer)):
+        said.append(sentence if n else f"Behind that, {sentence}")
+    said += [sentence for row in rows for sentence in workings(row, citer)]
+    noted = (row for row in shown if row in rows or row.related)
+    yield citer.paragraph(*said, *map(escape, dict.fromkeys(n for r in noted for n in r.notes)))
+
+
+def _clauses(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
+    """A single row of clauses is the answer, and its figures are then put in their setting."""
+    stating = [(row, found) for row in rows if has_clauses(row) and (found := found_cells(row))]
+    room = CLAUSE_WORDS // max(sum(len(found) for _, found in stating[:MOST_CLAUSES]), 2)
+    for n, (row, found) in enumerate(stating):
+        if len(rows) > 1 and n < MOST_CLAUSES:
+            yield citer.paragraph(describe_clauses(row, found, citer, room))
+        elif len(rows) > 1:
+            yield citer.paragraph(clause_verdict(row, found, citer))
+        elif clause_figures(found) and not (len(found) == 2 and edits(*found)):
+            yield citer.paragraph(deciding_words(found, citer, room))
+
+
+def _own_words(row: Row, comparison: Comparison, citer: Citer) -> Iterator[Paragraph]:
+    """How each document puts it, where that is a sentence with more to it than the value."""
+    paired = [passage for match in comparison.matches for passage in match.passages]
+    cells = [] if has_clauses(row) else found_cells(row)
+    telling = [found for cell in cells if (found := _telling(cell, paired))]
+    wordings = {tuple(filter(str.isalpha, terms(sentence))) for sentence, _ in telling}
+    if telling and len(wordings) == len(telling):
+        yield citer.paragraph(
+            *(
+                f"{citer.name(source.document_id)} says "
+                f"{quoted(abridged(sentence, QUOTE_WORDS))}{citer.mark(source)}."
+                for sentence, source in telling
+            )
+        )
+
+
+def _telling(cell: Cell, paired: Sequence[Citation]) -> tuple[str, Citation] | None:
+    own = cell.citation
+    if own and own.quote.endswith(".") and len(own.quote.split()) >= TELLING_WORDS:
+        return own.quote, own
+    for passage in paired:
+        if own and (passage.document_id, passage.page) == (own.document_id, own.page):
+            for sentence in sentences(passage.quote):
+                is_telling = sentence.endswith(".") and len(sentence.split()) >= TELLING_WORDS
+                if is_telling and set(terms(cell.text)) <= set(terms(sentence)):
+                    return sentence, passage
+    return None

@@ -1,0 +1,48 @@
+"""The answer to "what changed?": a redline, and a few lines that sum it up."""
+
+from collections.abc import Iterator, Sequence
+
+from abreast.documents.library.index import DocumentIndex
+from abreast.engine.compare.columns import columns_of
+from abreast.engine.compare.comparison import Column
+from abreast.engine.planning.plan import Plan
+from abreast.engine.writing.markup import Paragraph
+from abreast.features.chat.events import Event, event
+from abreast.features.redline.alignment import align
+from abreast.features.redline.changes import Redline
+from abreast.features.redline.finder import changes_of
+from abreast.features.redline.likeness import suits_redline
+from abreast.features.redline.markdown import listing, overview
+
+MOST_LISTED = 12
+
+
+def redline_asked(plan: Plan, attached: Sequence[DocumentIndex]) -> Redline | None:
+    """Unless it was asked for by name, only documents that are much alike get one."""
+    if not plan.versions:
+        return None
+    by_id = {document.id: document for document in attached}
+    before, after = (by_id[id] for id in plan.versions)
+    alignment = align(before, after)
+    if plan.operation != "redline" and not suits_redline(before, after, alignment):
+        return None
+    order = plan.document_ids if set(plan.document_ids) == set(plan.versions) else plan.versions
+    columns = {c.document_id: c for c in columns_of([by_id[id] for id in order])}
+    return Redline(columns[before.id], columns[after.id], changes_of(alignment))
+
+
+def redline_plan(redline: Redline, order: Sequence[str]) -> tuple[Plan, Sequence[Column]]:
+    columns = sorted([redline.before, redline.after], key=lambda c: order.index(c.document_id))
+    ids = tuple(column.document_id for column in columns)
+    text = f"Changes · from {redline.before.name} to {redline.after.name}"
+    return Plan("redline", ids, mode="comparison", text=text), columns
+
+
+def redline_events(redline: Redline) -> Iterator[Event]:
+    """The summary is computed, so it passes neither a model nor the repetition filter."""
+    yield event("redline", redline)
+    yield event("paragraph", Paragraph(overview(redline)))
+    if listed := redline.changes[:MOST_LISTED]:
+        yield event("paragraph", listing(redline, listed))
+    if rest := len(redline.changes) - len(listed):
+        yield event("paragraph", Paragraph(f"The full redline has {rest:,} more."))

@@ -1,0 +1,210 @@
+"""The grids of each owner, and everything that can be done with them."""
+
+import builtins
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+
+from abreast.documents.library.library import Library
+from abreast.engine.compare.comparison import Comparison
+from abreast.engine.magnitudes import found_value
+from abreast.errors import NotFoundError, UnavailableError
+from abreast.features.grids import cells
+from abreast.features.grids.corrections import Correction
+from abreast.features.grids.estimator import Estimator
+from abreast.features.grids.filler import Filler
+from abreast.features.grids.grid import Grid, GridCell, Summary, Update, describe
+from abreast.features.grids.plans import Change, GridPlanner
+from abreast.features.grids.rows import as_comparison, summary
+from abreast.features.grids.watcher import Watcher
+from abreast.platform.llm.tokens import Estimate
+from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.storage.columns import GridColumn
+from abreast.platform.storage.grids import GridStore, Plan, StoredCell, StoredGrid
+from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
+from abreast.text.values.value import Value
+
+_POLL_SECONDS = 0.3
+_EMPTY = Plan("", {}, ())
+
+
+class Grids:
+    def __init__(
+        self,
+        store: GridStore,
+        library: Library,
+        planner: GridPlanner,
+        filler: Filler,
+        estimator: Estimator,
+        with_folder: Callable[[str, Grid], Grid] = lambda owner, grid: grid,
+    ) -> None:
+        self._store = store
+        self._library = library
+        self._planner = planner
+        self._filler = filler
+        self._estimator = estimator
+        self._with_folder = with_folder
+
+    def create(
+        self,
+        owner: str,
+        document_ids: Sequence[str],
+        aspects: Sequence[str | GridColumn],
+        title: str | None = None,
+    ) -> Grid:
+        """Save a grid and start reading it. Once this returns, a crash cannot lose it."""
+        documents = [self._library.get(owner, id) for id in document_ids]
+        change = Change(title, add_aspects=aspects)
+        plan = self._planner.changed(_EMPTY, change, documents)
+        return self._describe(self._store.create(owner, plan))
+
+    def get(self, owner: str, grid_id: str) -> Grid:
+        return self._describe(self._store.get(owner, grid_id))
+
+    def version(self, owner: str, grid_id: str) -> int:
+        return self._store.get(owner, grid_id).version
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[Grid]:
+        """The newest first."""
+        listing = self._store.list(owner, cursor, limit)
+        return Listing(tuple(map(self._describe, listing.items)), listing.next)
+
+    def change(self, owner: str, grid_id: str, change: Change) -> Grid:
+        """Only the cells that are new get read."""
+        added = [self._library.get(owner, id) for id in change.add_documents]
+        stored = self._store.change(
+            owner,
+            grid_id,
+            lambda plan: (self._planner.changed(plan, change, added), change.new_names(plan)),
+        )
+        return self._describe(stored, restart=True)
+
+    def estimate(self, owner: str, change: Change, grid_id: str | None = None) -> Estimate:
+        """For the cells that the change would add to that grid, or to an empty one."""
+        old = _EMPTY if grid_id is None else self._store.get(owner, grid_id).plan
+        added = [self._library.get(owner, id) for id in change.add_documents]
+        new = self._planner.changed(old, change, added)
+        before = {now: old.aspects[was] for was, now in change.new_names(old).items()}
+        read = [own for own in new.columns if not own.formula]
+        anew = [c for c in read if c.name not in before or not c.reads_like(before[c.name])]
+        unread = {id: [c.asked for c in (anew if id in old.names else read)] for id in new.names}
+        return self._estimator.estimate(owner, unread)
+
+    def retry(self, owner: str, grid_id: str) -> Grid:
+        """Read again the cells that were read while something was failing."""
+        stored = self._store.get(owner, grid_id)
+        self._store.drop_cells_with_warnings(stored)
+        return self._describe(stored, restart=True)
+
+    def delete(self, owner: str, grid_id: str) -> None:
+        self._store.delete(owner, grid_id)
+
+    def follow(self, owner: str, grid_id: str) -> Generator[Update, None, None]:
+        """The whole grid at once, then what is new, until it is done."""
+        watcher = Watcher(self._store)
+        while True:
+            stored = self._store.get(owner, grid_id)
+            grid = self._describe(stored)
+            yield from watcher.updates(stored, grid)
+            if grid.status == "done":
+                return
+            self._pause()
+
+    def wait(self, owner: str, grid_id: str) -> Grid:
+        """The grid, once it is done."""
+        while (grid := self.get(owner, grid_id)).status != "done":
+            self._pause()
+        return grid
+
+    def comparison(self, owner: str, grid_id: str) -> Comparison:
+        """With corrections and citations. A cell that has not been read is unsure, and says so."""
+        stored = self._store.get(owner, grid_id)
+        grid = self._describe(stored)
+        whole = {(c.document_id, c.aspect): cells.current(c) for c in self._store.cells(stored)}
+        return as_comparison(grid, whole)
+
+    def reviewed(self, owner: str, grid_id: str) -> set[tuple[str, str]]:
+        """The document id and aspect of each cell that is ticked."""
+        briefs = self._store.briefs(self._store.get(owner, grid_id))
+        return {(cell.document_id, cell.aspect) for cell in briefs if cell.reviewed}
+
+    def review_order(self, owner: str, grid_id: str) -> builtins.list[GridCell]:
+        """The cells that nobody has ticked or corrected, the least confident first."""
+        stored = self._store.get(owner, grid_id)
+        rows = {id: at for at, id in enumerate(stored.plan.names)}
+        columns = {name: at for at, name in enumerate(stored.plan.aspects)}
+
+        def doubt(own: GridCell) -> tuple[bool, float, int, int]:
+            place = rows.get(own.cell.document_id, 0), columns.get(own.aspect, 0)
+            return *own.cell.sureness, *place
+
+        briefs = (cells.in_brief(stored.plan, own) for own in self._store.briefs(stored))
+        return sorted(
+            (c for c in briefs if not c.reviewed and c.cell.origin != "edited"), key=doubt
+        )
+
+    def summary(self, owner: str, grid_id: str, aspect: str) -> Summary:
+        stored = self._store.get(owner, grid_id)
+        column = self._store.cells(stored, aspect=aspect)
+        whole = {(cell.document_id, aspect): cells.current(cell) for cell in column}
+        return summary(self._describe(stored), aspect, whole)
+
+    def cell(self, owner: str, grid_id: str, document_id: str, aspect: str) -> GridCell:
+        stored = self._store.get(owner, grid_id)
+        found = self._store.cells(stored, document_id=document_id, aspect=aspect)
+        return _in_full(stored, found[0] if found else None)
+
+    def amend(
+        self,
+        owner: str,
+        grid_id: str,
+        document_id: str,
+        aspect: str,
+        correction: Correction | None = None,
+        reviewed: bool | None = None,
+    ) -> GridCell:
+        """A new value takes the tick off, which was for the old one, unless `reviewed` is given."""
+        stored = self._store.get(owner, grid_id)
+        usual = self._usual_value(stored, aspect) if correction else None
+
+        def amend(cell: StoredCell) -> StoredCell:
+            if correction:
+                column, before = stored.plan.aspects.get(aspect), cells.current(cell)
+                after = correction.of(cells.reading_of(cell), usual, column, before)
+                stays = cell.reviewed and after is not None and after.text == before.text
+                cell = replace(cells.corrected(cell, after), reviewed=stays)
+            return cell if reviewed is None else replace(cell, reviewed=reviewed)
+
+        return _in_full(stored, self._store.amend_cell(stored, document_id, aspect, amend))
+
+    def _usual_value(self, stored: StoredGrid, aspect: str) -> Value | None:
+        """One in the unit that most of the aspect's cells have."""
+        column = map(cells.current, self._store.cells(stored, aspect=aspect))
+        values = [value for cell in column if (value := found_value(cell))]
+        counts = Counter((value.unit, value.per) for value in values)
+        return max(values, key=lambda value: counts[value.unit, value.per], default=None)
+
+    def _describe(self, stored: StoredGrid, restart: bool = False) -> Grid:
+        """Also starts reading when cells are missing, as after a failed document's retry."""
+        grid = describe(stored, self._store.sources(stored), self._store.warnings(stored))
+        if grid.status == "running" and (restart or not stored.is_reading):
+            self._filler.start(stored)
+        return self._with_folder(stored.owner, grid)
+
+    def _pause(self) -> None:
+        current_cancellation().sleep(_POLL_SECONDS)
+        if self._filler.stopping.is_set():
+            raise UnavailableError(
+                "The server is stopping. The grid goes on when it starts again.", "stopping"
+            )
+
+
+def _in_full(grid: StoredGrid, cell: StoredCell | None) -> GridCell:
+    if cell is None:
+        raise NotFoundError(
+            "The grid has no such cell, or has not read it yet. Check the document and the aspect.",
+            "cell_not_found",
+        )
+    return cells.in_full(grid.plan, cell)

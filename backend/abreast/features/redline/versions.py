@@ -1,0 +1,72 @@
+"""Finding the other versions of a document in its owner's library."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from abreast.documents.library.library import Library
+from abreast.engine.scope.by_order import are_versions, oldest_first
+from abreast.errors import ConflictError, NotFoundError
+from abreast.features.redline.alignment import align
+from abreast.features.redline.likeness import may_be_versions, suits_redline
+from abreast.features.redline.sketch import Sketch, share
+from abreast.platform.storage.documents import Document, DocumentStore
+from abreast.platform.storage.sketches import SketchStore
+
+MOST_OPENED = 5
+"""Each is lined up in full, and a template may have hundreds of copies."""
+
+
+@dataclass(frozen=True)
+class OtherVersion:
+    document_id: str
+    name: str
+    shared: float
+    """The share of the two texts that both have, as it was or edited."""
+    is_earlier: bool
+    """Whether it came before the document that was asked about: by name, or else by upload."""
+
+
+class VersionFinder:
+    def __init__(self, library: Library, documents: DocumentStore, sketches: SketchStore) -> None:
+        self._library = library
+        self._documents = documents
+        self._sketches = sketches
+
+    def find(self, owner: str, document_id: str) -> list[OtherVersion]:
+        """The closest first. Waits for the document to be read, but for no other."""
+        document = self._library.readable(owner, document_id)
+        versions = []
+        for other in self._shortlist(document):
+            with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
+                if version := self._confirmed(document, other):
+                    versions.append(version)
+        return versions
+
+    def _shortlist(self, document: Document) -> list[Document]:
+        usable = self._documents.usable(document.owner)
+        others = [d for d in usable if d.status != "queued" and d.id != document.id]
+        own, *sketches = self._sketched([document, *others])
+        likely = [
+            (share(own.phrases, sketch.phrases), other)
+            for other, sketch in zip(others, sketches, strict=True)
+            if may_be_versions(document, own, other, sketch)
+        ]
+        likely.sort(key=lambda found: (found[0], found[1].created_at), reverse=True)
+        return [other for _, other in likely[:MOST_OPENED]]
+
+    def _sketched(self, documents: list[Document]) -> list[Sketch]:
+        """Sketches are made when they are first needed, so that no upload waits for one."""
+        stored = self._sketches.current(documents[0].owner)
+        for document in documents:
+            if document.id not in stored:
+                stored[document.id] = Sketch.of(self._sketches.texts(document)).stored()
+                self._sketches.save(document, *stored[document.id])
+        return [Sketch.restored(*stored[document.id]) for document in documents]
+
+    def _confirmed(self, document: Document, other: Document) -> OtherVersion | None:
+        pair = sorted([other, document], key=lambda side: side.created_at)
+        before, after = oldest_first(pair) if are_versions(pair) else pair
+        alignment = align(*(self._library.open(side.owner, side.id) for side in (before, after)))
+        if not suits_redline(before, after, alignment):
+            return None
+        return OtherVersion(other.id, other.name, round(min(alignment.kept, 1), 3), before is other)

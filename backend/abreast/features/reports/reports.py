@@ -1,0 +1,124 @@
+"""The reports of each owner, and everything that can be done with them."""
+
+from collections.abc import Generator, Sequence
+
+from abreast.documents.library.library import Library
+from abreast.errors import ConflictError, InvalidError, TooLargeError, UnavailableError
+from abreast.features.reports.assembly import assemble, in_brief
+from abreast.features.reports.report import Report, Update
+from abreast.features.reports.runner import Runner
+from abreast.features.reports.saved import Record, Written
+from abreast.features.reports.watcher import Watcher
+from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.settings import Settings
+from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
+from abreast.platform.storage.report_status import UNFINISHED
+from abreast.platform.storage.reports import ReportStore, StoredReport
+
+_POLL_SECONDS = 0.3
+
+
+class Reports:
+    def __init__(
+        self, store: ReportStore, library: Library, runner: Runner, settings: Settings
+    ) -> None:
+        self._store = store
+        self._library = library
+        self._runner = runner
+        self._settings = settings
+
+    def create(
+        self,
+        owner: str,
+        question: str,
+        document_ids: Sequence[str] | None,
+        structured: bool | None = None,
+    ) -> Report:
+        """Given None, it chooses from the whole library. Once this returns, a crash cannot lose
+        the report."""
+        if len(question) > self._settings.max_message_length:
+            raise TooLargeError(
+                f"The question is longer than {self._settings.max_message_length:,} characters. "
+                "Shorten it, or raise ABREAST_MAX_MESSAGE_LENGTH.",
+                "too_long",
+            )
+        ids = self._checked(owner, document_ids)
+        structured = self._settings.report_structured if structured is None else structured
+        stored = self._store.create(owner, question, ids, structured)
+        self._runner.start(stored)
+        return _in_brief(stored)
+
+    def get(self, owner: str, report_id: str) -> Report:
+        return self._whole(self._store.get(owner, report_id))
+
+    def list(
+        self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
+    ) -> Listing[Report]:
+        """The newest first, without their text."""
+        listing = self._store.list(owner, cursor, limit)
+        return Listing(tuple(map(_in_brief, listing.items)), listing.next)
+
+    def cancel(self, owner: str, report_id: str) -> Report:
+        """Finished sections stay. A report that has ended stays as it is."""
+        self._store.move(self._store.get(owner, report_id), UNFINISHED, "cancelled")
+        return self.get(owner, report_id)
+
+    def retry(self, owner: str, report_id: str) -> Report:
+        """Go on from the last finished section."""
+        stored = self._store.get(owner, report_id)
+        if not (queued := self._store.move(stored, ("failed", "cancelled"), "queued")):
+            raise ConflictError(
+                "Only a report that failed or was cancelled can be retried.", "not_failed"
+            )
+        self._runner.start(queued)
+        return self._whole(queued)
+
+    def delete(self, owner: str, report_id: str) -> None:
+        self._store.delete(owner, self._store.get(owner, report_id).id)
+
+    def watch(self, owner: str, report_id: str) -> Generator[Update, None, None]:
+        """All that there is, then what is new. The last is the report, however it ended."""
+        watcher = Watcher(self._store, self._settings.report_heartbeat_seconds)
+        while True:
+            stored = self._store.get(owner, report_id)
+            yield from watcher.updates(stored)
+            if stored.status not in UNFINISHED:
+                yield self._whole(stored)
+                return
+            self._pause()
+
+    def wait(self, owner: str, report_id: str) -> Report:
+        """The report, once it has ended."""
+        while (stored := self._store.get(owner, report_id)).status in UNFINISHED:
+            self._pause()
+        return self._whole(stored)
+
+    def _checked(self, owner: str, document_ids: Sequence[str] | None) -> Sequence[str]:
+        if document_ids is None:
+            if not self._library.list(owner, limit=1).items:
+                raise InvalidError("The library has no documents. Add one first.", "no_documents")
+            return ()
+        if not (ids := dict.fromkeys(document_ids)):
+            raise InvalidError("A report needs at least one document.", "no_documents")
+        if len(ids) > self._settings.report_max_documents:
+            raise TooLargeError(
+                f"A report takes at most {self._settings.report_max_documents} documents. "
+                "Choose fewer, or raise ABREAST_REPORT_MAX_DOCUMENTS.",
+                "too_many_documents",
+            )
+        return [self._library.get(owner, id).id for id in ids]
+
+    def _whole(self, stored: StoredReport) -> Report:
+        written = Written.load_all(self._store.sections(stored))
+        return assemble(stored, Record.load(stored.record), written)
+
+    def _pause(self) -> None:
+        current_cancellation().sleep(_POLL_SECONDS)
+        if self._runner.stopping.is_set():
+            raise UnavailableError(
+                "The server is stopping. The report goes on when it starts again.", "stopping"
+            )
+
+
+def _in_brief(stored: StoredReport) -> Report:
+    return in_brief(stored, Record.load(stored.record))

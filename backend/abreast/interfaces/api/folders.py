@@ -1,0 +1,98 @@
+"""Folders, and uploading a ZIP."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel, Field, StringConstraints
+
+from abreast.documents.library.folders import Refusal
+from abreast.interfaces.api.documents import Document, FolderField, Name, name_of
+from abreast.interfaces.api.parameters import NO_NUL, NOT_TOO_MANY, Id, Ids, Owner, TheApp, room_for
+from abreast.interfaces.api.sse import slowly
+from abreast.platform.storage.folders import Folder, FolderFile
+from abreast.platform.storage.listing import Listing
+
+router = APIRouter(prefix="/v1", tags=["folders"])
+
+
+class NewFolder(BaseModel):
+    name: Name
+    document_ids: Ids = []
+
+
+class WatchedFile(BaseModel):
+    document_id: Id
+    path: Annotated[str, StringConstraints(min_length=1, max_length=32_767), NO_NUL]
+
+
+class FolderChange(BaseModel):
+    name: Name | None = None
+    add_documents: Ids = []
+    remove_documents: Ids = []
+    add_files: Annotated[list[WatchedFile], NOT_TOO_MANY] = Field(
+        [], description="For `abreast watch`: documents to add, each with its place on disk."
+    )
+
+
+class UnpackedFile(BaseModel):
+    name: str
+    is_new: bool = Field(description="False if the library had these bytes, under any name.")
+    document: Document
+
+
+class Unpacked(BaseModel):
+    folder: Folder | None
+    files: list[UnpackedFile]
+    refused: tuple[Refusal, ...]
+
+
+@router.post("/folders", status_code=201)
+def create_folder(app: TheApp, owner: Owner, body: NewFolder) -> Folder:
+    """No two folders have the same name. A document may be in any number of them."""
+    return app.folders.create(owner, body.name, body.document_ids)
+
+
+@router.get("/folders")
+def list_folders(app: TheApp, owner: Owner) -> Listing[Folder]:
+    """All of them, by name."""
+    return Listing(tuple(app.folders.list(owner)))
+
+
+@router.get("/folders/{folder_id}")
+def get_folder(app: TheApp, owner: Owner, folder_id: str) -> Folder:
+    """The folder, with the ids of its documents."""
+    return app.folders.get(owner, folder_id)
+
+
+@router.get("/folders/{folder_id}/files")
+def list_folder_files(app: TheApp, owner: Owner, folder_id: str) -> Listing[FolderFile]:
+    """Each document's digest and place on disk, by which a watch tells what has changed."""
+    return Listing(tuple(app.folders.files(owner, folder_id)))
+
+
+@router.patch("/folders/{folder_id}")
+def change_folder(app: TheApp, owner: Owner, folder_id: str, body: FolderChange) -> Folder:
+    """Renames it, or puts documents in or takes them out. Its grids follow. Nothing is deleted."""
+    add = dict.fromkeys(body.add_documents) | {f.document_id: f.path for f in body.add_files}
+    folder = app.folders.change(owner, folder_id, body.name, add, body.remove_documents)
+    app.folder_grids.catch_up(folder.id)
+    return folder
+
+
+@router.delete("/folders/{folder_id}", status_code=204)
+def delete_folder(app: TheApp, owner: Owner, folder_id: str) -> None:
+    """Its documents stay in the library, and its grids stay as they are."""
+    app.folders.delete(owner, folder_id)
+
+
+@router.post("/archives", status_code=202, dependencies=room_for("documents"))
+async def add_archive(
+    app: TheApp, owner: Owner, file: UploadFile, folder_id: FolderField = None
+) -> Unpacked:
+    """Adds the documents of a ZIP to a folder, by default one that is named after the ZIP."""
+    result = await slowly(app.folders.unpack, owner, folder_id, name_of(file), file.file)
+    files = [
+        UnpackedFile(name=name, is_new=own.is_new, document=Document.model_validate(own.document))
+        for name, own in result.uploads
+    ]
+    return Unpacked(folder=result.folder, files=files, refused=result.refused)

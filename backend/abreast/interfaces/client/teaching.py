@@ -1,0 +1,81 @@
+"""Teaching a column of a saved grid."""
+
+import json
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from pydantic import TypeAdapter
+
+from abreast.errors import InvalidError, NotFoundError, UnavailableError
+from abreast.features.grids.offers import Offer, Rereading
+from abreast.interfaces.client.connection import Connection
+from abreast.text.words import listed
+
+_AT_ONCE = 20
+"""Offers to a request. Each has its document opened."""
+_EVENT = re.compile(r"^event: (\w+)\r?\ndata: ([^\r\n]*)", re.M)
+
+
+class TaughtColumn:
+    def __init__(self, connection: Connection, grid: str, name: str) -> None:
+        """`grid` is an id, or a title: the newest grid that has it."""
+        self._connection = connection
+        found = self._grid(grid)
+        self._path = f"/v1/grids/{quote(found[0], safe='')}"
+        known = {own.casefold(): own for own in found[1]}
+        if name.casefold() not in known:
+            names = listed([f"“{own}”" for own in found[1]])
+            raise NotFoundError(f"The grid has no “{name}”. It has {names}.", "cell_not_found")
+        self._aspect = {"aspect": known[name.casefold()]}
+
+    def select(self, document_id: str, words: str, page: int | None, text: str | None) -> bytes:
+        return self._connection.request(
+            "PUT",
+            f"{self._path}/cell/selection",
+            params={"document_id": document_id, **self._aspect},
+            json={"quote": words, "page": page, "text": text},
+        )
+
+    def offers(self) -> list[Offer]:
+        stream = self._connection.request("GET", f"{self._path}/offers", params=self._aspect)
+        *steps, (name, data) = _EVENT.findall(stream.decode()) or [("", "{}")]
+        if name != "done":
+            cause = json.loads(data)
+            raise UnavailableError(
+                cause.get("detail", "The server stopped. Try again."),
+                cause.get("code", "server_gone"),
+            )
+        read = TypeAdapter(Rereading).validate_json
+        if not read(data).examples:
+            raise InvalidError(
+                "The column has no example yet. Quote a cell's words, or tick one.", "no_examples"
+            )
+        return [offer for _, data in steps if (offer := read(data).offer)]
+
+    def approve(self, offers: Sequence[Offer]) -> int:
+        approved = 0
+        for start in range(0, len(offers), _AT_ONCE):
+            some = [
+                {"document_id": own.offered.document_id, "key": own.key, "text": own.offered.text}
+                for own in offers[start : start + _AT_ONCE]
+            ]
+            answer = self._connection.request(
+                "POST", f"{self._path}/offers", params=self._aspect, json={"offers": some}
+            )
+            approved += len(json.loads(answer)["approved"])
+        return approved
+
+    def _grid(self, name: str) -> tuple[str, list[str]]:
+        """Its id and its aspects."""
+        titles: list[str] = []
+        page = {"next": ""}
+        while page["next"] is not None:
+            cursor = {"cursor": page["next"]} if page["next"] else {}
+            page = listing = json.loads(self._connection.request("GET", "/v1/grids", params=cursor))
+            for own in listing["items"]:
+                if name.casefold() in (own["id"], own["title"].casefold()):
+                    return own["id"], own["aspects"]
+                titles.append(f"“{own['title']}”")
+        newest = f" The newest: {listed(titles[:5])}." if titles else ""
+        raise NotFoundError(f"No saved grid is called “{name}”.{newest}", "grid_not_found")

@@ -1,0 +1,93 @@
+"""How many tokens a prompt will take, and how many the calls of a piece of work took."""
+
+import re
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+from abreast.platform.llm.language import Message
+from abreast.platform.metrics import TOKENS
+
+T = TypeVar("T")
+
+# Errs high for English. Many tokenizers spend a token on each digit, sign and non-Latin character.
+_TOKEN = re.compile(r"[A-Za-z]{1,5}| (?=\d)|\S")
+TEMPLATE_TOKENS = 8
+"""What a chat template puts around a message."""
+
+
+def estimate_tokens(text: str) -> int:
+    return len(_TOKEN.findall(text))
+
+
+def prompt_tokens(messages: Sequence[Message]) -> int:
+    return sum(estimate_tokens(message.content) + TEMPLATE_TOKENS for message in messages)
+
+
+def fitting(room: int, items: Sequence[T], prompt: Callable[[list[T]], list[Message]]) -> list[T]:
+    """The items, most important first, that leave their prompt within `room` tokens."""
+    if prompt_tokens(prompt(list(items))) <= room:
+        return list(items)
+    kept: list[T] = []
+    for item in items:
+        if prompt_tokens(prompt([*kept, item])) <= room:
+            kept.append(item)
+    return kept
+
+
+@dataclass
+class Usage:
+    """A running total. Also its own JSON."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False
+    """True when a server gave no count for one of the calls."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The most that reading would ask of the language model. All 0 when there is none."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+_totals: ContextVar[tuple[Usage, ...]] = ContextVar("usage", default=())
+
+
+def record(input_tokens: int, output_tokens: int, *, estimated: bool = False) -> None:
+    TOKENS.labels("in").inc(max(input_tokens, 0))
+    TOKENS.labels("out").inc(max(output_tokens, 0))
+    for usage in _totals.get():
+        usage.input_tokens += input_tokens
+        usage.output_tokens += output_tokens
+        usage.estimated |= estimated
+
+
+@contextmanager
+def counting(usage: Usage) -> Iterator[None]:
+    """Adds the tokens that the block spends to `usage`."""
+    token = _totals.set((*_totals.get(), usage))
+    try:
+        yield
+    finally:
+        _totals.reset(token)
+
+
+def counted(steps: Generator[T, None, None], usage: Usage) -> Generator[T, None, None]:
+    """Passes the steps on, and adds the tokens that they spend to `usage`.
+
+    It counts step by step, because a generator may be resumed in another thread.
+    """
+    with closing(steps):
+        while True:
+            with counting(usage):
+                try:
+                    step = next(steps)
+                except StopIteration:
+                    return
+            yield step

@@ -1,0 +1,128 @@
+"""Writes a model's graph, tokenizer and manifest into a folder, and checks the result."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from tokenizers import Encoding
+
+from abreast.platform.models.export.attention import fuse_attention
+from abreast.platform.models.export.original import Original, fetch, first_line, unfit
+from abreast.platform.models.export.quantize import CONTRIB, quantize
+from abreast.platform.models.export.samples import CALIBRATION, CHECK
+from abreast.platform.models.network import padded
+from abreast.platform.models.prepared import (
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    TOKENIZER_FILE,
+    Manifest,
+    Precision,
+    Role,
+    Source,
+)
+from abreast.platform.models.runtime import evaluate, open_session, save_optimized
+
+# A faithful export differs from PyTorch by rounding, around 1e-5. More means a wrong trace.
+FP32_TOLERANCE = 0.01
+# How far int8 may move a vector (1 − cosine), a reranker's logit or a token's mean log probability:
+# two to four times what the default models show.
+# The other two roles decide what is stated and what is hidden, and int8 moved
+# the reader's scores by up to 2 and the entailment logits by up to 0.5, so they stay in fp32.
+INT8_TOLERANCE = {Role.EMBEDDER: 0.01, Role.RERANKER: 0.4, Role.CHOOSER: 0.25}
+# Rewriting holds the graph in one protobuf message, which ends at 2 GB.
+LARGEST_REWRITTEN_PARAMETERS = 400_000_000
+
+OUTPUT_AXES = {Role.READER: {0: "batch", 1: "tokens"}, Role.CHOOSER: {1: "answer_tokens"}}
+
+Tensors = dict[str, NDArray[np.int64]]
+
+
+def export(source: Source, folder: Path) -> Manifest:
+    """Keeps the fastest graph whose results hold."""
+    # Tracing warns about every branch it takes. The comparison with the original is what counts.
+    warnings.simplefilter("ignore")
+    logging.getLogger("transformers").setLevel(logging.ERROR)
+    original = fetch(source)
+    original.tokenizer.save(str(folder / TOKENIZER_FILE))
+    with TemporaryDirectory(dir=folder) as drafts:
+        traced = Path(drafts) / GRAPH_FILE
+        try:
+            _trace(original, traced)
+        except RuntimeError as error:
+            raise unfit(source, f"it cannot be exported to ONNX ({first_line(error)})") from error
+        for graph, precision, tolerance in _fastest_first(original, traced):
+            save_optimized(graph, folder / GRAPH_FILE)
+            if _deviation(original, folder / GRAPH_FILE) <= tolerance:
+                manifest = original.manifest.model_copy(update={"precision": precision})
+                (folder / MANIFEST_FILE).write_text(manifest.model_dump_json(indent=2), "utf-8")
+                return manifest
+    raise unfit(source, "its ONNX export gives other results than the original")
+
+
+def _trace(original: Original, graph: Path) -> None:
+    free = {0: "batch", 1: "tokens"}
+    torch.onnx.export(
+        original.head,
+        tuple(map(torch.from_numpy, _batch(original, CALIBRATION).values())),
+        graph,
+        input_names=list(original.inputs),
+        output_names=["output"],
+        dynamic_axes=dict.fromkeys(original.inputs, free)
+        | {"output": OUTPUT_AXES.get(original.head.role, {0: "batch"})},
+        opset_version=17,
+        dynamo=False,
+    )
+
+
+def _fastest_first(original: Original, traced: Path) -> Iterator[tuple[Path, Precision, float]]:
+    """Graphs to try, each with how far its results may be from the original's."""
+    tolerance = INT8_TOLERANCE.get(original.head.role)
+    parameters = sum(weights.numel() for weights in original.head.parameters())
+    if tolerance is not None and parameters <= LARGEST_REWRITTEN_PARAMETERS:
+        model = onnx.load(traced)
+        model.opset_import.append(onnx.helper.make_opsetid(CONTRIB, 1))
+        quantize(model, _batch(original, CALIBRATION))
+        if original.head.role is not Role.CHOOSER:  # Its positions are in the mask.
+            fuse_attention(model, original.attention_heads)
+        onnx.save(model, int8 := traced.with_stem("int8"))
+        yield int8, "int8", tolerance
+    yield traced, "fp32", FP32_TOLERANCE
+
+
+def _deviation(original: Original, graph: Path) -> float:
+    session, worst = open_session(graph), []
+    batch = _batch(original, CHECK)
+    with torch.no_grad():
+        outputs = original.head(*map(torch.from_numpy, batch.values())).numpy()
+    for row, length in enumerate(batch["attention_mask"].sum(axis=1)):
+        alone = {name: tensor[row : row + 1, :length] for name, tensor in batch.items()}
+        actual = evaluate(session, alone)[0][0]
+        if original.head.role is Role.EMBEDDER:
+            worst.append(1 - outputs[row] @ actual)
+        elif original.head.role is Role.CHOOSER:
+            worst.append(np.abs(outputs[row] - actual).mean())
+        else:
+            worst.append(np.abs(outputs[row][: len(actual)] - actual).max())
+    return float(np.max(worst))
+
+
+def _batch(original: Original, pairs: Sequence[tuple[str, str]]) -> Tensors:
+    tokenizer = original.tokenizer
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(original.manifest.max_tokens)
+    if original.head.role is Role.EMBEDDER:
+        encodings = [tokenizer.encode(text) for pair in pairs for text in pair]
+    elif original.head.role is Role.CHOOSER:
+        questions, texts = zip(*pairs, strict=True)
+        parts = [f"{' '.join(texts)} Q: {questions[0]} A:", *texts[:3]]
+        encodings = [Encoding.merge(tokenizer.encode_batch(parts))]
+    else:
+        encodings = [tokenizer.encode(*pair) for pair in pairs]
+    tensors = padded(encodings, original.manifest.pad_id)
+    return {name: tensors[name] for name in original.inputs}

@@ -1,0 +1,137 @@
+"""Finds the values that running text states."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from abreast.text.values.dates import find_dates
+from abreast.text.values.modifiers import read_bound, read_per
+from abreast.text.values.numerals import ORDINAL, read_words
+from abreast.text.values.quantities import NUMBER, Quantity, read_quantity
+from abreast.text.values.ranges import read_range
+from abreast.text.values.references import reference_positions
+from abreast.text.values.spelling import fold
+from abreast.text.values.value import YEAR_UNIT, Kind, Mention, Value
+
+_YEAR = re.compile(
+    r"(?:19|20)[0-9]{2}(?:\Z|(?=[ -]++(?:(?:fiscal|calendar|full|contract)[ -])?year\Z))"
+)
+_SHORT_SECOND_YEAR = re.compile(r"[-/][0-9]{2}(?![0-9%]|[.,][0-9])")
+_PLURAL = re.compile(r" ++(?:[a-z-]++ )?(?:[a-z]+s|people)\b")
+_FRACTION_WORD = re.compile(r"[ -](?:half|thirds|fifths|tenths)\b|-(?:third|quarter|fourth|fifth)")
+_UNNUMBERED_DURATION = re.compile(
+    rf"\b(?:(?P<nth>{ORDINAL})(?: ?\({ORDINAL}\))?[ -]++(?:(?:year|annual) ++)?anniversary"
+    r"|(?<!once )(?<!twice )(?<!times )(?<!half )(?:an?|another) ++"
+    r"(?:(?:additional|further|full|single) ++)?(?P<single>year|month|week)"
+    r"(?!-(?:over|on|end|to|ago)| ++(?:ago|earlier|over|end|to ++(?:year|month|date)))"
+    r"|(?P<rolling>year|month|week)[ -]++to[ -]++(?P=rolling)"
+    r"|(?:annual|yearly) ++(?:renewal|term|period|extension)s?"
+    r"|(?<=renew )annually|(?<=renews )annually|(?<=renewed )annually|(?<=renewable )annually)\b"
+)
+_MAY_HOLD_DURATION = re.compile("year|month|week|ann[iu]")
+
+
+def find_values(text: str) -> list[Mention]:
+    """Every value in the text, in order and without overlap."""
+    folded = fold(text)
+    dates = _without_overlap(list(find_dates(folded)))
+    undated = _blanked(folded, dates)
+    quantities = list(_find_quantities(text, undated))
+    durations = list(_find_unnumbered_durations(_blanked(undated, quantities)))
+    return sorted(dates + quantities + durations, key=lambda mention: mention.start)
+
+
+def _without_overlap(mentions: list[Mention]) -> list[Mention]:
+    kept: list[Mention] = []
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+    return kept
+
+
+def _blanked(folded: str, mentions: list[Mention]) -> str:
+    """Hides what is already read behind a character that no pattern crosses."""
+    pieces, position = [], 0
+    for mention in mentions:
+        pieces += [folded[position : mention.start], "\0" * (mention.end - mention.start)]
+        position = mention.end
+    return "".join(pieces) + folded[position:]
+
+
+def _find_quantities(text: str, folded: str) -> Iterator[Mention]:
+    references: set[int] | None = None
+    position = floor = 0
+    while number := NUMBER.search(folded, position):
+        position = number.end()
+        if not (quantity := read_quantity(text, folded, number, floor)):
+            continue
+        if quantity.is_bare:
+            if references is None:
+                references = reference_positions(text, folded)
+            if number.start() in references:
+                continue
+        if _is_year(folded, quantity):
+            yield Mention(Value(Kind.COUNT, quantity.number, YEAR_UNIT), *number.span())
+            second_year = _SHORT_SECOND_YEAR.match(folded, position)
+            position = floor = second_year.end() if second_year else position
+            continue
+        high = None
+        if ends := read_range(text, folded, quantity):
+            quantity, high = ends
+        if not _is_part_of_word(folded, quantity, high):
+            mention = _mention(folded, quantity, high, floor)
+            position = floor = mention.end
+            yield mention
+
+
+def _is_year(folded: str, quantity: Quantity) -> bool:
+    before = folded[max(0, quantity.start - 2) : quantity.start]
+    return (
+        _YEAR.match(folded, quantity.start, quantity.end) is not None
+        and (before == "fy" or not before[-1:].isalpha())
+        and not folded[quantity.end : quantity.end + 1].isalpha()
+        and not _is_round_count(folded, quantity)
+    )
+
+
+def _is_round_count(folded: str, quantity: Quantity) -> bool:
+    """True for "about 2000 employees", but not for "up 5% over 2017 levels"."""
+    return quantity.number % 50 == 0 and bool(
+        _PLURAL.match(folded, quantity.end)
+        and read_bound(folded, 0, quantity.start, quantity.end, Kind.COUNT)
+    )
+
+
+def _is_part_of_word(folded: str, quantity: Quantity, high: Quantity | None) -> bool:
+    """True for "Q4", "3rd", "COVID-19", "two-thirds" and the pronoun "one"."""
+    before = folded[max(0, quantity.start - 2) : quantity.start]
+    if quantity.kind is not Kind.AMOUNT and before[-1:].isascii() and before[-1:].isalpha():
+        return True
+    if not quantity.is_bare:
+        return False
+    end = (high or quantity).end
+    after = folded[end : end + 1]
+    return (
+        (after.isascii() and after.isalpha())
+        or (before[:1].isalpha() and before[1:] == "-")
+        or folded[quantity.start : end] == "one"
+        or _FRACTION_WORD.match(folded, end) is not None
+    )
+
+
+def _mention(folded: str, low: Quantity, high: Quantity | None, floor: int) -> Mention:
+    per, end = read_per(folded, (high or low).end, low.unit)
+    bound = read_bound(folded, floor, low.start, end, low.kind)
+    qualifier = ", ".join(words for words in (bound, low.reading) if words) or None
+    ends = (low.magnitude, high.magnitude) if high else None
+    return Mention(Value(low.kind, low.magnitude, low.unit, per, qualifier, ends), low.start, end)
+
+
+def _find_unnumbered_durations(folded: str) -> Iterator[Mention]:
+    if not _MAY_HOLD_DURATION.search(folded):
+        return
+    for match in _UNNUMBERED_DURATION.finditer(folded):
+        length = Decimal(read_words(match["nth"]) if match["nth"] else 1)
+        unit = match["single"] or match["rolling"] or "year"
+        bound = read_bound(folded, 0, *match.span(), Kind.DURATION)
+        yield Mention(Value(Kind.DURATION, length, unit, qualifier=bound), *match.span())

@@ -1,0 +1,94 @@
+"""Whole reports in process, on documents that are already read."""
+
+import threading
+from functools import partial
+from types import SimpleNamespace
+
+from abreast.engine.planning.planner import Planner
+from abreast.engine.scope.analyzer import Analyzer
+from abreast.engine.search.retriever import Retriever
+from abreast.features.chat.answers import Answerer
+from abreast.features.reports.amendments import amend_report
+from abreast.features.reports.author import Author
+from abreast.features.reports.inquiry import Inquirer
+from abreast.features.reports.reports import Reports
+from abreast.features.reports.runner import Runner
+from abreast.features.review.queue import ReviewQueue
+from abreast.platform.llm.language import language_model
+from abreast.platform.settings import Settings
+from abreast.platform.storage.listing import Listing
+from abreast.platform.storage.reports import REPORT, ReportStore
+from abreast.platform.storage.reviews import ReviewStore
+from tests.answering import OWNER, Shelf, comparer_with
+
+
+class Library(Shelf):
+    def get(self, owner, document_id):
+        document = self.open(owner, document_id)
+        return SimpleNamespace(id=document.id, name=document.name, status="indexed")
+
+    def usable(self, owner):
+        return [self.get(owner, id) for id in self]
+
+    def shortlist(self, owner, questions, most):
+        return [*self]
+
+    def list(self, owner, limit):
+        return Listing(tuple(self.usable(owner)[:limit]))
+
+
+class JobsInThreads:
+    """A process can hold only one real set of jobs."""
+
+    def __init__(self):
+        self.stopping = threading.Event()
+        self._threads = []
+
+    def queue(self, name, job, concurrency):
+        def add(rank, *args):
+            self._threads.append(threading.Thread(target=job, args=args, daemon=True))
+            self._threads[-1].start()
+
+        return SimpleNamespace(add=add)
+
+    def step(self, work, *args):
+        try:
+            return work(*args)
+        except Exception:
+            self.stopping.set()  # So that a test fails rather than waits.
+            raise
+
+    def join(self):
+        for thread in self._threads:
+            thread.join()
+
+
+class Desk:
+    """A second one on the same database is a server that has started again."""
+
+    def __init__(self, database, models, glossary, judge, documents, model=None, **settings):
+        reached = {"llm_base_url": model.url, "llm_model": "scripted"} if model else {}
+        settings = Settings(**reached, **settings)
+        store, self.jobs = ReportStore(database), JobsInThreads()
+        self.library = Library({document.id: document for document in documents})
+        self.reviews = ReviewQueue(ReviewStore(database), {REPORT: partial(amend_report, store)})
+        retriever = Retriever(models.embedder, models.reranker, glossary)
+        planner = Planner(Analyzer(glossary, settings), glossary, models.embedder)
+        comparer = comparer_with(models, glossary, settings)
+        answerer = Answerer(planner, retriever, comparer, judge, models, glossary, None, settings)
+        inquirer = partial(Inquirer, answerer, retriever, models, glossary)
+        author = Author(
+            store, self.reviews, self.library, inquirer, judge, language_model(settings), settings
+        )
+        self.runner = Runner(store, author.write, self.jobs, settings.report_concurrency)
+        self.reports = Reports(store, self.library, self.runner, settings)
+
+    def start(self, question, structured=None):
+        return self.reports.create(OWNER, question, [*self.library], structured).id
+
+    def finished(self, id):
+        self.jobs.join()
+        return self.reports.get(OWNER, id)
+
+    def write(self, question, structured=None):
+        return self.finished(self.start(question, structured))
