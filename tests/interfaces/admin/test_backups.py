@@ -124,8 +124,8 @@ def test_what_other_programs_left_among_the_files_does_not_spoil_a_backup(folder
 
 def test_the_next_backup_removes_what_a_killed_one_left_but_not_a_running_ones(folder, tmp_path):
     killed = (
-        "import os, pathlib, sys; from abreast.config import Settings;"
-        "from abreast.upkeep.backup import back_up;"
+        "import os, pathlib, sys; from abreast.platform.settings import Settings;"
+        "from abreast.interfaces.admin.backup import back_up;"
         "back_up(Settings(data_dir=sys.argv[1]), pathlib.Path('a'), lambda share: os._exit(9))"
     )
     assert subprocess.run([sys.executable, "-c", killed, folder], cwd=tmp_path).returncode == 9

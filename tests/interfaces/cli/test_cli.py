@@ -94,7 +94,7 @@ def test_a_second_server_on_one_folder_is_told_why_it_cannot_start(abreast, tmp_
 
 def test_the_package_and_the_command_import_nothing_heavy():
     script = (
-        "import sys, abreast; print(*sys.modules); import abreast.cli; "
+        "import sys, abreast; print(*sys.modules); import abreast.interfaces.cli; "
         "[getattr(abreast, name) for name in abreast.__all__]; print(*sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

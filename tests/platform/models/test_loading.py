@@ -18,9 +18,9 @@ from abreast.platform.settings import Settings
 SERVE = """
 import sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "subprocess.Popen") and print(event))
-from abreast.config import Settings
-from abreast.models.language import language_model
-from abreast.models.loading import load_models
+from abreast.platform.settings import Settings
+from abreast.platform.llm.language import language_model
+from abreast.platform.models.loading import load_models
 models = load_models(Settings())
 models.embedder.embed(["a"]), models.reranker.score([("a", "b")])
 models.reader.read("a", ["b"]), models.entailment.infer([("a", "b")])

@@ -1,4 +1,4 @@
-"""`python -m abreast.models.export FOLDER ROLE=NAME ...`
+"""`python -m abreast.platform.models.export FOLDER ROLE=NAME ...`
 
 Progress goes to standard error. Standard output carries only the reason for a failure.
 """
