@@ -58,7 +58,7 @@ def refusal(read, content, name, **settings):
 
 
 def test_the_manual_names_every_format():
-    rows = (SAVED.parents[2] / "docs/files.md").read_text("utf-8").splitlines()
+    rows = (SAVED.parents[2] / "docs/documents.md").read_text("utf-8").splitlines()
     named = ", ".join(row.split("|")[1].strip() for row in rows if row.startswith("|"))
     assert {format.name for format in FORMATS} <= set(named.split(", "))
 
