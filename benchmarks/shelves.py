@@ -13,10 +13,10 @@ from abreast.documents.library.passages import stored
 from abreast.documents.library.postings import Postings
 from abreast.documents.passage import READER_VERSION, Passage
 from abreast.engine.search.wide_search import DEPTH
+from abreast.platform.storage.data_folder import DataFolder
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.folder import DataFolder
-from abreast.platform.storage.postings import PostingStore
+from abreast.platform.storage.indexes import PostingStore
 from abreast.platform.storage.vectors import VectorStore
 
 OWNER = "local"

@@ -3,6 +3,10 @@
 import json
 from pathlib import Path
 
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings
+
 from abreast.platform.settings import Settings
 
 INTRODUCTION = """\
@@ -14,15 +18,27 @@ folder; `ABREAST_CONFIG` names another TOML file. In a variable, a list has comm
 (`one.example,two.example`) or is JSON.
 
 This page is written by `python docs/settings.py`.
-
-| Setting | Default | Meaning |
-|---|---|---|
 """
+TABLE_HEAD = "| Setting | Default | Meaning |\n|---|---|---|\n"
 
-rows = []
-for name, field in Settings.model_fields.items():
-    default = "depends on the system" if field.default_factory else ""
-    if not default and field.default is not None:
-        default = f"`{json.dumps(field.default, default=str).strip(chr(34))}`"
-    rows.append(f"| `{name}` | {default} | {' '.join((field.description or '').split())} |\n")
-Path(__file__).with_suffix(".md").write_text(INTRODUCTION + "".join(rows), "utf-8")
+
+def default_of(field: FieldInfo) -> str:
+    if field.default_factory:
+        return "depends on the system"
+    if field.default in (None, ""):
+        return ""
+    return f"`{json.dumps(field.default, default=str).strip(chr(34))}`"
+
+
+def section(subject: type[BaseModel]) -> str:
+    rows = (
+        f"| `{name}` | {default_of(field)} | {' '.join((field.description or '').split())} |\n"
+        for name, field in subject.model_fields.items()
+    )
+    return f"\n## {(subject.__doc__ or '').removesuffix('.')}\n\n{TABLE_HEAD}{''.join(rows)}"
+
+
+subjects = [base for base in reversed(Settings.__bases__) if base is not BaseSettings]
+Path(__file__).with_suffix(".md").write_text(
+    INTRODUCTION + "".join(map(section, subjects)), "utf-8"
+)

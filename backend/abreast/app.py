@@ -63,26 +63,24 @@ from abreast.features.reports.inquiry import Inquirer
 from abreast.features.reports.reports import Reports
 from abreast.features.reports.runner import Runner
 from abreast.features.review.queue import ReviewQueue
-from abreast.platform.accounts.accounts import Accounts
+from abreast.platform.accounts import Accounts
 from abreast.platform.jobs.periodic import Chore, Chores
 from abreast.platform.metrics import QUEUED_JOBS
 from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
-from abreast.platform.storage.aspect_lists import AspectListStore
 from abreast.platform.storage.backlog import Backlog
 from abreast.platform.storage.chats import Chat, ChatStore
+from abreast.platform.storage.data_folder import DataFolder
 from abreast.platform.storage.database import open_database
-from abreast.platform.storage.folder import DataFolder
+from abreast.platform.storage.documents import PageStore
 from abreast.platform.storage.folders import FolderStore
-from abreast.platform.storage.grids import GridStore
+from abreast.platform.storage.grids import AspectListStore, GridStore
+from abreast.platform.storage.indexes import PostingStore, SketchStore
 from abreast.platform.storage.memories import MemoryStore, Profile
-from abreast.platform.storage.pages import PageStore
-from abreast.platform.storage.postings import PostingStore
 from abreast.platform.storage.reports import REPORT, ReportStore
 from abreast.platform.storage.reviews import ReviewStore
-from abreast.platform.storage.sketches import SketchStore
 
 
 class App:

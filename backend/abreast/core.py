@@ -14,10 +14,10 @@ from abreast.platform.llm.current import CurrentModel
 from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
 from abreast.platform.storage.backends import postgresql_url
+from abreast.platform.storage.data_folder import DataFolder
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.files import FileStore
-from abreast.platform.storage.folder import DataFolder
 from abreast.platform.storage.processes import Process
 from abreast.platform.storage.vectors import VectorStore
 

@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 from platformdirs import user_cache_path, user_data_path
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     SecretStr,
     ValidationError,
@@ -32,6 +34,8 @@ from abreast.platform.logs import LogFormat
 
 FILE_VARIABLE = "ABREAST_CONFIG"
 DEFAULT_FILE = "abreast.toml"
+KEY_PREFIX = "abk_"
+"""Tells a key from the dummy that an OpenAI client sends, and lets scanners find a leaked one."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[int, Field(gt=0)]
@@ -92,17 +96,14 @@ Range = Annotated[
 ]
 
 
-class Settings(BaseSettings):
-    """Each field is also a variable: `port` is `ABREAST_PORT`."""
+class _Subject(BaseModel):
+    """The settings of one subject. Its docstring is their heading in the manual."""
 
-    model_config = SettingsConfigDict(
-        env_prefix="ABREAST_",
-        env_file=".env",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-        use_attribute_docstrings=True,
-    )
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class ServerSettings(_Subject):
+    """The server."""
 
     host: str = "127.0.0.1"
     """The address to listen on."""
@@ -114,6 +115,17 @@ class Settings(BaseSettings):
     """The path under which a proxy offers the server, such as `/abreast`."""
     data_dir: Path = Field(default_factory=lambda: user_data_path("abreast"))
     """The folder for documents, chats and vectors. With `database_url`, for files alone."""
+    glossary_file: Path | None = None
+    """A TOML file that adds to the built-in glossary."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least severe records that a server logs. Each request is one at `info`."""
+    log_format: LogFormat = "auto"
+    """`json` is an object a line. `auto` is `text` on a terminal, and otherwise `json`."""
+
+
+class ClusterSettings(_Subject):
+    """Several machines."""
+
     database_url: Annotated[SecretStr, AfterValidator(_postgresql)] | None = None
     """For several machines: `postgresql://user:password@host/name`. Unset, SQLite is used."""
     chroma_url: Annotated[str, AfterValidator(_http)] | None = None
@@ -122,12 +134,27 @@ class Settings(BaseSettings):
     """When false, `serve` leaves jobs to `abreast worker`. That needs `database_url`."""
     heartbeat_seconds: Seconds = 5
     """How often a process looks for stalled work. After six missed beats, its jobs are taken."""
-    glossary_file: Path | None = None
-    """A TOML file that adds to the built-in glossary."""
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
-    """The least severe records that a server logs. Each request is one at `info`."""
-    log_format: LogFormat = "auto"
-    """`json` is an object a line. `auto` is `text` on a terminal, and otherwise `json`."""
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other servers and workers may use the same library."""
+        return self.database_url is not None
+
+    def alone(self) -> Self:
+        """For a temporary folder, which must not touch the library of several machines."""
+        return self.model_copy(update={"database_url": None, "chroma_url": None, "run_jobs": True})
+
+    @model_validator(mode="after")
+    def _check_cluster(self) -> Self:
+        if self.is_shared != bool(self.chroma_url):
+            raise ValueError("set both database_url and chroma_url, or neither")
+        if not self.run_jobs and not self.is_shared:
+            raise ValueError("with run_jobs off, set database_url and chroma_url for the workers")
+        return self
+
+
+class AccessSettings(_Subject):
+    """Keys and signing in."""
 
     require_login: bool = False
     """Ask for a key on loopback too. On any other address, one is always asked for."""
@@ -139,6 +166,10 @@ class Settings(BaseSettings):
     """For the command line, `abreast.Client` and MCP: the key of the account to act as."""
     server_url: Annotated[str, AfterValidator(_http)] | None = None
     """For the same three: a server to use in place of the data folder."""
+
+
+class LimitSettings(_Subject):
+    """Limits."""
 
     max_upload_mb: Positive = 200
     """The largest file that is accepted."""
@@ -181,6 +212,10 @@ class Settings(BaseSettings):
     cached_passages: Positive = 20_000
     """The most passages held in memory between questions. A page has about four."""
 
+
+class ModelSettings(_Subject):
+    """The small models."""
+
     models_dir: Path = Field(default_factory=lambda: user_cache_path("abreast") / "models")
     """The folder for prepared models."""
     embedder_model: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -197,6 +232,10 @@ class Settings(BaseSettings):
     """Where those five run: `cpu`, `cuda`, or one GPU of several, such as `cuda:1`."""
     threads: Positive | None = None
     """The cores that they share on a CPU. Unset, all that the process may use."""
+
+
+class LlmSettings(_Subject):
+    """The language model."""
 
     llm_provider: Literal["openai", "anthropic", "ollama", "local"] = "openai"
     """How the language model is reached. `openai` is any OpenAI-compatible server."""
@@ -219,6 +258,20 @@ class Settings(BaseSettings):
     llm_context_tokens: Positive = 8192
     """The language model's context size. Prompts are fitted to it, less the longest answer."""
 
+    @model_validator(mode="after")
+    def _check_llm(self) -> Self:
+        if self.llm_provider == "openai" and bool(self.llm_base_url) != bool(self.llm_model):
+            raise ValueError("set both llm_base_url and llm_model, or neither")
+        if self.llm_provider != "openai" and not self.llm_model:
+            raise ValueError(f"llm_provider is {self.llm_provider}, so set llm_model too")
+        if self.llm_max_tokens >= self.llm_context_tokens:
+            raise ValueError("llm_context_tokens must be more than llm_max_tokens")
+        return self
+
+
+class ComparisonSettings(_Subject):
+    """Comparisons."""
+
     comparison_enabled: bool = True
     """When false, the chat answers every question as a standard one."""
     comparison_similarity_threshold: Share = 0.6
@@ -229,6 +282,10 @@ class Settings(BaseSettings):
     """The most pairs or clusters of passages in a comparison."""
     comparison_max_documents: Annotated[int, Field(ge=2)] = 3
     """The most documents that a chat answer compares. `/v1/compare` is not held to it."""
+
+
+class RepetitionSettings(_Subject):
+    """The repetition filter."""
 
     repetition_high_threshold: Share = 0.90
     """Similarity from which a paragraph is a repeat, if the judge agrees."""
@@ -248,6 +305,21 @@ class Settings(BaseSettings):
     """Filter equations."""
     repetition_never_skip: bool = False
     """Flag repeats instead of holding them back."""
+
+    @model_validator(mode="after")
+    def _check_tiers(self) -> Self:
+        tiers = [
+            self.repetition_low_threshold,
+            self.repetition_medium_threshold,
+            self.repetition_high_threshold,
+        ]
+        if tiers != sorted(tiers):
+            raise ValueError("the repetition thresholds must rise from low to medium to high")
+        return self
+
+
+class ReportSettings(_Subject):
+    """Reports."""
 
     report_structured: bool = True
     """When false, every report is written in one pass, without chapters."""
@@ -306,6 +378,10 @@ class Settings(BaseSettings):
     report_regenerations: Annotated[int, Field(ge=0)] = 2
     """How often a section is written again, before the best attempt is kept."""
 
+
+class ProximitySettings(_Subject):
+    """Proximity graphs."""
+
     proximity_edge_threshold: Share = 0.3
     """The similarity from which two items of a graph may have an edge."""
     proximity_max_edges: Positive = 10
@@ -327,46 +403,42 @@ class Settings(BaseSettings):
     proximity_max_list_length: Positive = 50
     """The most constraints of a graph, and the most parents of an item."""
 
+
+class MemorySettings(_Subject):
+    """Memory."""
+
     memory_compaction_threshold: Share = 0.80
     """Similarity from which compaction asks the judge whether two memories say the same."""
+
+
+class Settings(
+    # Pydantic lists the fields of the last base first.
+    MemorySettings,
+    ProximitySettings,
+    ReportSettings,
+    RepetitionSettings,
+    ComparisonSettings,
+    LlmSettings,
+    ModelSettings,
+    LimitSettings,
+    AccessSettings,
+    ClusterSettings,
+    ServerSettings,
+    BaseSettings,
+):
+    """All subjects, flat. Each field is also a variable: `port` is `ABREAST_PORT`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="ABREAST_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
 
     @property
     def always_requires_login(self) -> bool:
         return self.require_login or not is_loopback(self.host)
-
-    @property
-    def is_shared(self) -> bool:
-        """Whether other servers and workers may use the same library."""
-        return self.database_url is not None
-
-    def alone(self) -> Self:
-        """For a temporary folder, which must not touch the library of several machines."""
-        return self.model_copy(update={"database_url": None, "chroma_url": None, "run_jobs": True})
-
-    @model_validator(mode="after")
-    def _whole_set_up(self) -> Self:
-        if self.is_shared != bool(self.chroma_url):
-            raise ValueError("set both database_url and chroma_url, or neither")
-        if not self.run_jobs and not self.is_shared:
-            raise ValueError("with run_jobs off, set database_url and chroma_url for the workers")
-        return self
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        tiers = [
-            self.repetition_low_threshold,
-            self.repetition_medium_threshold,
-            self.repetition_high_threshold,
-        ]
-        if tiers != sorted(tiers):
-            raise ValueError("the repetition thresholds must rise from low to medium to high")
-        if self.llm_provider == "openai" and bool(self.llm_base_url) != bool(self.llm_model):
-            raise ValueError("set both llm_base_url and llm_model, or neither")
-        if self.llm_provider != "openai" and not self.llm_model:
-            raise ValueError(f"llm_provider is {self.llm_provider}, so set llm_model too")
-        if self.llm_max_tokens >= self.llm_context_tokens:
-            raise ValueError("llm_context_tokens must be more than llm_max_tokens")
-        return self
 
     @classmethod
     def settings_customise_sources(

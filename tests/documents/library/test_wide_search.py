@@ -16,7 +16,7 @@ from abreast.platform.models.priority import Priority
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.postings import PostingStore
+from abreast.platform.storage.indexes import PostingStore
 from abreast.platform.storage.vectors import VectorStore
 
 

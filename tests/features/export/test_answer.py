@@ -12,7 +12,7 @@ from abreast.errors import Notice
 from abreast.features.chat.events import event
 from abreast.features.export.answer import Answer, export_answer
 from abreast.features.export.markdown_docx import markdown_docx
-from abreast.platform.storage.chats import Message, StoredEvent
+from abreast.platform.storage.chats import StoredEvent, StoredMessage
 from tests.features.export.examples import COLUMNS, MEMOS
 
 
@@ -25,7 +25,9 @@ def answer(prose="**Alder** earns more [DocA:p9].", question="Which is *best*?",
     ]
     stored = tuple(StoredEvent(happened.name, happened.data) for happened in events)
     text = f"{markdown_table(MEMOS)}\n\n{prose}"
-    return Answer(question, Message("m", "assistant", text, status, stored, datetime.now(UTC)))
+    return Answer(
+        question, StoredMessage("m", "assistant", text, status, stored, datetime.now(UTC))
+    )
 
 
 def opened(content):

@@ -9,7 +9,7 @@ from abreast.errors import ConflictError, InvalidError, NotFoundError, TooLargeE
 from abreast.features.proximity.graph import Item
 from abreast.features.proximity.items import source_of
 from abreast.platform.storage.documents import DocumentStore, StoredPassage
-from abreast.platform.storage.graph_nodes import Features, NodeStore
+from abreast.platform.storage.graph_nodes import NodeFeatures, NodeStore
 from abreast.platform.storage.graphs import GraphStore, Purpose
 
 SURVEY = "Send a questionnaire to 500 people and run a regression on their answers."
@@ -179,7 +179,7 @@ def test_without_the_embedder_words_are_compared_until_it_is_back(bench):
 def test_a_vector_of_another_embedder_is_made_again(bench):
     graph = bench.make(NEWS[:2])
     stored = GraphStore(bench.database).get(bench.owner, graph.id)
-    foreign = Features(NEWS[0].id, [], False, embedder_id="other", semantic=bytes(8))
+    foreign = NodeFeatures(NEWS[0].id, [], False, embedder_id="other", semantic=bytes(8))
     NodeStore(bench.database).save_features(stored, [foreign])
     assert bench.ready(graph.id).edges[0].similarity_score == pytest.approx(
         graph.edges[0].similarity_score, abs=0.01

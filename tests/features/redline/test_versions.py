@@ -10,7 +10,7 @@ from abreast.features.redline.sketch import Sketch, share
 from abreast.features.redline.versions import MOST_OPENED, VersionFinder
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.sketches import SketchStore
+from abreast.platform.storage.indexes import SketchStore
 from abreast.platform.storage.tables import SketchRow
 from tests.features.redline.drafts import draft
 

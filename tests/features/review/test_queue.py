@@ -11,7 +11,7 @@ from abreast.features.review.queue import Resolved, ReviewQueue
 from abreast.platform.settings import Settings
 from abreast.platform.storage.chats import ChatStore
 from abreast.platform.storage.database import Database
-from abreast.platform.storage.reviews import ReviewStore, Source
+from abreast.platform.storage.reviews import DecisionSource, ReviewStore
 from tests.answering import OWNER, Conversation, document
 from tests.scripted_model import ScriptedModel
 
@@ -19,7 +19,7 @@ FIRST = "The tenant of Elm looks after the garden and clears the snow [DocA:p1].
 REPEAT = "The tenant of Elm looks after the garden and clears snow [DocA:p1]."
 MORE = f"{FIRST} Pets are welcome."
 LAST = "Parking is on the street [DocB:p1]."
-REPORT = Source("report", "r1")
+REPORT = DecisionSource("report", "r1")
 
 
 @pytest.fixture
@@ -121,7 +121,7 @@ def test_deleting_a_chat_deletes_its_entries_and_no_others(chat, queue, tmp_path
     assert [entry.source for entry in queue.entries(OWNER)] == [REPORT]
     assert not any(b"Pets are welcome" in file.read_bytes() for file in tmp_path.glob("abreast.*"))
     with pytest.raises(NotFoundError):
-        queue.record(OWNER, Source(ANSWER, "late", chat.id), "Late?", {0: checked("SKIP")})
+        queue.record(OWNER, DecisionSource(ANSWER, "late", chat.id), "Late?", {0: checked("SKIP")})
 
 
 def test_another_kind_of_source_keeps_its_section_and_gets_its_rulings(queue, amended):

@@ -14,10 +14,9 @@ from abreast.interfaces.admin.backup import back_up
 from abreast.interfaces.admin.restore import restore
 from abreast.platform.settings import Settings
 from abreast.platform.storage.chats import ChatStore
-from abreast.platform.storage.copying import library_tables
-from abreast.platform.storage.database import Database, open_database
+from abreast.platform.storage.data_folder import DataFolder
+from abreast.platform.storage.database import Database, library_tables, open_database
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.folder import DataFolder
 from abreast.platform.storage.folders import FolderStore, GridLink
 from abreast.platform.storage.tables import DocumentRow, GridRow
 from tests.commands import complaint, run

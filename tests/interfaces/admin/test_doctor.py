@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from abreast.interfaces.admin.doctor import examine
 from abreast.interfaces.cli import commands
 from abreast.platform.settings import Settings
-from abreast.platform.storage.folder import DataFolder
+from abreast.platform.storage.data_folder import DataFolder
 from tests.scripted_model import ScriptedModel
 from tests.server import free_port
 

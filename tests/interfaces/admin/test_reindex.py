@@ -2,9 +2,9 @@ from contextlib import closing
 
 from sqlalchemy import update
 
+from abreast.platform.storage.data_folder import DataFolder
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.folder import DataFolder
 from abreast.platform.storage.tables import PassageRow
 from abreast.platform.storage.vectors import VectorStore
 from tests.commands import complaint, run

@@ -14,7 +14,7 @@ import abreast
 from abreast.interfaces.api.server import create_api
 from abreast.interfaces.mcp import endpoint
 from abreast.interfaces.mcp.tools import create_server
-from abreast.platform.accounts.accounts import Accounts
+from abreast.platform.accounts import Accounts
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
 from abreast.platform.storage.database import open_database

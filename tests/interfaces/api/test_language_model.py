@@ -12,7 +12,7 @@ from abreast.errors import UnavailableError
 from abreast.features.model_setup.setup import ModelSetup
 from abreast.interfaces.admin.doctor import examine
 from abreast.interfaces.api.server import create_api
-from abreast.platform.accounts.accounts import Accounts
+from abreast.platform.accounts import Accounts
 from abreast.platform.llm.current import CurrentModel
 from abreast.platform.llm.prompts import greeting_prompt
 from abreast.platform.llm.saved import FILE

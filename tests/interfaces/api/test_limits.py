@@ -14,7 +14,7 @@ from abreast.interfaces.api.rate import BURST_SECONDS, THREADS, RateLimit
 from abreast.interfaces.api.server import create_api
 from abreast.interfaces.api.sse import slowly
 from abreast.interfaces.client import patience
-from abreast.platform.accounts.accounts import Accounts
+from abreast.platform.accounts import Accounts
 from abreast.platform.models.cancellation import Cancellation
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore

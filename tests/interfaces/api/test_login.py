@@ -17,13 +17,13 @@ from abreast.interfaces.api import login
 from abreast.interfaces.api.rate import RateLimit
 from abreast.interfaces.api.server import create_api
 from abreast.interfaces.api.sse import event_stream
-from abreast.platform.accounts.accounts import Accounts
+from abreast.platform.accounts import Accounts
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
-from abreast.platform.storage.aspect_lists import AspectListStore
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.database import open_database
 from abreast.platform.storage.documents import DocumentStore
+from abreast.platform.storage.grids import AspectListStore
 from abreast.platform.storage.tables import AspectListRow
 from tests.accounts import add_account, as_new_account, bearer, revoke_keys
 from tests.commands import complaint, run

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from abreast.platform.storage.folder import DataFolder
+from abreast.platform.storage.data_folder import DataFolder
 from tests.commands import complaint, run
 from tests.pdfs import pdf
 from tests.server import ABREAST, PATIENCE, environment, free_port

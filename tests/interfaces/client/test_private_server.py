@@ -9,7 +9,7 @@ import psutil
 
 import abreast
 from abreast.interfaces.mcp.tools import create_server
-from abreast.platform.storage.folder import DataFolder, announced, is_held
+from abreast.platform.storage.data_folder import DataFolder, announced, is_held
 from tests.server import ABREAST, environment, free_port, until
 
 

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import text
 
 from abreast.platform.storage.database import Database
-from abreast.platform.storage.tables import Row
+from abreast.platform.storage.tables import BaseRow
 from tests.postgres import Postgres
 
 
@@ -19,7 +19,7 @@ def empty_postgres():
 
         def empty():
             with database.transaction() as session:
-                for table in reversed(Row.metadata.sorted_tables):
+                for table in reversed(BaseRow.metadata.sorted_tables):
                     session.execute(table.delete())
                 session.execute(text("UPDATE alembic_version SET version_num = :n"), {"n": newest})
             return server.url

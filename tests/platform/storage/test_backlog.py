@@ -7,7 +7,7 @@ from abreast.platform.storage.backlog import Backlog
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.graphs import GraphStore, Purpose
-from abreast.platform.storage.grids import GridStore, Plan
+from abreast.platform.storage.grids import GridPlan, GridStore
 from abreast.platform.storage.reports import ReportStore
 from abreast.platform.storage.tables import GraphRow, GridRow, ReportRow
 
@@ -39,7 +39,7 @@ def test_an_owner_has_room_for_documents_again_when_one_ends(database):
 def test_only_an_owners_unfinished_jobs_count(database, work, table, running, ended):
     backlog = Backlog(database, Settings(max_queued_jobs=1))
     made = {
-        "grids": GridStore(database).create("a", Plan("Rent", {}, (GridColumn("rent"),))),
+        "grids": GridStore(database).create("a", GridPlan("Rent", {}, (GridColumn("rent"),))),
         "reports": ReportStore(database).create("a", "Why?", [], structured=True),
         "graphs": GraphStore(database).create("a", Purpose()),
     }

@@ -7,20 +7,20 @@ from sqlalchemy import text
 
 from abreast.errors import InvalidError, UnavailableError
 from abreast.platform.settings import load_settings
-from abreast.platform.storage import silence
+from abreast.platform.storage import postgres_watchdog
 from abreast.platform.storage.chats import ChatStore, StoredEvent
 from abreast.platform.storage.database import Database
-from abreast.platform.storage.tables import Row
+from abreast.platform.storage.tables import BaseRow
 from tests.server import free_port
 
 
 def test_the_migrations_build_the_schema_that_the_models_describe(database):
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), BaseRow.metadata) == []
 
 
 def test_every_table_has_an_owner():
-    assert all(not table.c.owner.nullable for table in Row.metadata.sorted_tables)
+    assert all(not table.c.owner.nullable for table in BaseRow.metadata.sorted_tables)
 
 
 def test_text_with_a_nul_is_stored_at_its_length(database):
@@ -38,7 +38,7 @@ def test_a_database_server_that_is_down_is_reported_without_its_password():
 
 
 def test_a_slow_statement_is_not_taken_for_a_silent_server(empty_postgres, monkeypatch):
-    monkeypatch.setattr(silence, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(postgres_watchdog, "QUIET_SECONDS", 0)
     with closing(Database(empty_postgres())) as database, database.transaction() as session:
         assert session.scalar(text("SELECT 7 FROM pg_sleep(0.4)")) == 7
 

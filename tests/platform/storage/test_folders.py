@@ -4,7 +4,7 @@ from abreast.errors import ConflictError, NotFoundError
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.folders import Checks, FolderStore, GridLink
-from abreast.platform.storage.grids import GridStore, Plan, StoredCell
+from abreast.platform.storage.grids import GridPlan, GridStore, StoredCell
 
 
 def test_a_folder_keeps_its_owners_documents_and_goes_without_them(database):
@@ -19,7 +19,7 @@ def test_a_folder_keeps_its_owners_documents_and_goes_without_them(database):
         folders.change("ann", id, {"b": None, "c": None}, ["a"])
     assert folders.get("ann", id).document_ids == ("a",)
 
-    grid = grids.create("ann", Plan("Rents", {"a": "A"}, (GridColumn("x"), GridColumn("y"))))
+    grid = grids.create("ann", GridPlan("Rents", {"a": "A"}, (GridColumn("x"), GridColumn("y"))))
     cells = [
         StoredCell("a", "x", True, None, "", ""),
         StoredCell("a", "y", True, None, "", "", "1"),

@@ -12,7 +12,7 @@ from abreast.documents.library.passages import restored
 from abreast.documents.passage import Passage
 from abreast.errors import UnavailableError
 from abreast.platform.models.fallbacks import fall_back
-from abreast.platform.storage.documents import Document, DocumentStore
+from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.vectors import VectorStore
 from abreast.text.words import forget_texts
 
@@ -44,7 +44,7 @@ class IndexCache:
         self._lock = Lock()
         self._forgot_at = time.monotonic()
 
-    def get(self, document: Document) -> DocumentIndex:
+    def get(self, document: StoredDocument) -> DocumentIndex:
         """Questions that arrive together load a document once, and hold up no other document."""
         key = document.owner, document.id
         slot = self._slot(document)
@@ -59,7 +59,7 @@ class IndexCache:
                     fall_back(BY_KEYWORDS, error, error.code)
             return slot.index
 
-    def open_ahead(self, document: Document, passages: Sequence[Passage]) -> None:
+    def open_ahead(self, document: StoredDocument, passages: Sequence[Passage]) -> None:
         """For one that was just read: a question is likely, and need not load it from SQL."""
         if len(passages) < WORTH_OPENING_AHEAD:
             return
@@ -90,7 +90,7 @@ class IndexCache:
         self._documents.forget_statements()
         forget_texts()
 
-    def _slot(self, document: Document) -> _Slot:
+    def _slot(self, document: StoredDocument) -> _Slot:
         key = document.owner, document.id
         with self._lock:
             slot = self._slots.get(key)

@@ -11,7 +11,7 @@ from abreast.documents.library.library import Library, Upload
 from abreast.documents.library.naming import tidy_name
 from abreast.errors import ConflictError, InvalidError, TooLargeError, UnreadableError
 from abreast.platform.settings import Settings
-from abreast.platform.storage.folders import Checks, Folder, FolderFile, FolderStore
+from abreast.platform.storage.folders import Checks, FolderFile, FolderStore, StoredFolder
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Unpacked:
-    folder: Folder | None
+    folder: StoredFolder | None
     """None if no folder was given, and nothing came out that needed one."""
     uploads: tuple[tuple[str, Upload], ...]
     """Each with the name that it would have had, were its bytes new. Two may share one."""
@@ -36,13 +36,13 @@ class Folders:
         self._library = library
         self._settings = settings
 
-    def create(self, owner: str, name: str, document_ids: Sequence[str] = ()) -> Folder:
+    def create(self, owner: str, name: str, document_ids: Sequence[str] = ()) -> StoredFolder:
         return self._store.create(owner, tidy_name(name), document_ids)
 
-    def get(self, owner: str, folder_id: str) -> Folder:
+    def get(self, owner: str, folder_id: str) -> StoredFolder:
         return self._store.get(owner, folder_id)
 
-    def list(self, owner: str) -> builtins.list[Folder]:
+    def list(self, owner: str) -> builtins.list[StoredFolder]:
         return self._store.list(owner)
 
     def files(self, owner: str, folder_id: str) -> builtins.list[FolderFile]:
@@ -55,7 +55,7 @@ class Folders:
         name: str | None,
         add: Mapping[str, str | None],
         remove: Sequence[str],
-    ) -> Folder:
+    ) -> StoredFolder:
         """`add` has the path of each document that a watch found, and None for any other."""
         for id in add:
             self._library.get(owner, id)
@@ -114,7 +114,7 @@ class Folders:
             self._store.change(owner, folder.id, ids)
         return Unpacked(folder and self.get(owner, folder.id), tuple(uploads), tuple(refused))
 
-    def _named(self, owner: str, name: str) -> Folder:
+    def _named(self, owner: str, name: str) -> StoredFolder:
         try:
             return self._store.create(owner, name)
         except ConflictError:
@@ -124,7 +124,7 @@ class Folders:
             raise
 
 
-def with_documents_of(folder: Folder, document_ids: Sequence[str]) -> list[str]:
+def with_documents_of(folder: StoredFolder, document_ids: Sequence[str]) -> list[str]:
     if ids := [*dict.fromkeys([*document_ids, *folder.document_ids])]:
         return ids
     raise InvalidError(f"The folder “{folder.name}” is empty. Add documents first.", "empty_folder")

@@ -19,7 +19,7 @@ from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.models.cores import usable_cores
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.priority import Priority
-from abreast.platform.storage.documents import Document, DocumentStatus, DocumentStore
+from abreast.platform.storage.documents import DocumentStatus, DocumentStore, StoredDocument
 from abreast.platform.storage.files import FileStore
 from abreast.platform.storage.vectors import VectorStore
 
@@ -96,7 +96,7 @@ class Indexer:
         if self._postings.wanted():
             self._backlog.add(1)
 
-    def schedule(self, document: Document) -> None:
+    def schedule(self, document: StoredDocument) -> None:
         """Queue the next job that the document needs, if any."""
         key = document.owner, document.id, document.revision
         if document.status == "queued" and document.ocr_progress is not None:
@@ -108,7 +108,7 @@ class Indexer:
         elif document.status == "searchable":
             self._embeds.add(document.passages, *key)
 
-    def when_read(self, owner: str, document_id: str) -> Document:
+    def when_read(self, owner: str, document_id: str) -> StoredDocument:
         """The document, once it is no longer queued."""
         while (document := self._documents.get(owner, document_id)).status == "queued":
             current_cancellation().check()
@@ -122,7 +122,7 @@ class Indexer:
                 self._read_ended.wait(_RECHECK_SECONDS)
         return document
 
-    def replace_lost_vectors(self, document: Document) -> None:
+    def replace_lost_vectors(self, document: StoredDocument) -> None:
         is_lost = self._vectors.load(document.owner, document.id, document.embedded) is None
         if is_lost and (reset := self._documents.embed_again(document, self._embedder.id)):
             log.warning("Document %s has lost vectors, and will be embedded again", document.id)
@@ -139,7 +139,7 @@ class Indexer:
         self._held_up.pop(document_id, None)
         self._files.delete(owner, document_id)
 
-    def _turn_of(self, document: Document) -> int:
+    def _turn_of(self, document: StoredDocument) -> int:
         """One account's first document goes before another's second."""
         return max(self._documents.count_queued(document.owner, until=document.created_at), 1)
 
@@ -172,7 +172,7 @@ class Indexer:
 
     def _attempt(
         self,
-        work: Callable[[Document], None],
+        work: Callable[[StoredDocument], None],
         status: DocumentStatus,
         owner: str,
         document_id: str,
@@ -180,7 +180,7 @@ class Indexer:
     ) -> int:
         """Do `work` as a step, if the document needs it. Gives the passages left to embed."""
 
-        def current(status: DocumentStatus) -> Document | None:
+        def current(status: DocumentStatus) -> StoredDocument | None:
             found = self._documents.find(owner, document_id)
             is_current = found and (found.revision, found.status) == (revision, status)
             return found if is_current and not self._jobs.stopping.is_set() else None
@@ -199,7 +199,7 @@ class Indexer:
                 self._documents.save_error(document, error)
             return 0
 
-    def _read(self, document: Document, aside: bool = False) -> None:
+    def _read(self, document: StoredDocument, aside: bool = False) -> None:
         self._held_up.pop(document.id, None)
         try:
             with self._reading.urgent():
@@ -221,7 +221,7 @@ class Indexer:
         with self._read_ended:
             self._read_ended.notify_all()
 
-    def _read_scans(self, document: Document, numbers: tuple[int, ...]) -> None:
+    def _read_scans(self, document: StoredDocument, numbers: tuple[int, ...]) -> None:
         pages = []
         for page in self._reader.recognise(document, numbers):
             pages.append(page)
@@ -230,7 +230,7 @@ class Indexer:
                 return
         self._save(document, self._reader.read(document, pages))
 
-    def _save(self, document: Document, contents: Contents) -> None:
+    def _save(self, document: StoredDocument, contents: Contents) -> None:
         if document.reader_version is not None:
             self._vectors.delete(document.owner, document.id)
         saved = self._documents.save_reading(
@@ -246,7 +246,7 @@ class Indexer:
         if saved:
             self._cache.open_ahead(saved, contents.passages)
 
-    def _embed_batch(self, document: Document) -> None:
+    def _embed_batch(self, document: StoredDocument) -> None:
         owner, start = document.owner, document.embedded
         if document.passages > BATCH:
             self._reading.give_way()

@@ -31,7 +31,7 @@ from abreast.errors import (
     UnreadableError,
 )
 from abreast.platform.settings import Settings
-from abreast.platform.storage.documents import Document, DocumentStore
+from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.files import FileStore
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 
@@ -42,7 +42,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Upload:
-    document: Document
+    document: StoredDocument
     is_new: bool
     """False when the owner already had the same bytes."""
 
@@ -81,7 +81,7 @@ class Library:
         self._indexer.schedule(existing)  # In case its first upload ended before this line.
         return Upload(existing, is_new=False)
 
-    def get(self, owner: str, document_id: str) -> Document:
+    def get(self, owner: str, document_id: str) -> StoredDocument:
         return self._documents.get(owner, document_id)
 
     def list(
@@ -91,7 +91,7 @@ class Library:
         limit: int = DEFAULT_LIMIT,
         name: str = "",
         among: Sequence[str] | None = None,
-    ) -> Listing[Document]:
+    ) -> Listing[StoredDocument]:
         """The newest first, of those `among` some ids whose name or title has those words."""
         if name.strip():
             names = self._documents.names(owner)
@@ -102,7 +102,7 @@ class Library:
             ]
         return self._documents.list(owner, cursor, limit, among)
 
-    def rename(self, owner: str, document_id: str, name: str) -> Document:
+    def rename(self, owner: str, document_id: str, name: str) -> StoredDocument:
         """The ending says how a text is read, so only a document that has failed can change it."""
         document = self.get(owner, document_id)
         name, ending = tidy_name(name), suffix_of(document.name)
@@ -112,11 +112,11 @@ class Library:
         self._documents.rename(owner, document_id, name)
         return self.get(owner, document_id)
 
-    def usable(self, owner: str) -> builtins.list[Document]:
+    def usable(self, owner: str) -> builtins.list[StoredDocument]:
         """All that have not failed, the oldest first."""
         return self._documents.usable(owner)
 
-    def retry(self, owner: str, document_id: str, password: str | None = None) -> Document:
+    def retry(self, owner: str, document_id: str, password: str | None = None) -> StoredDocument:
         """Read a failed document again. The password makes an unlocked copy and is not kept."""
         document = self.get(owner, document_id)
         if document.error is None:
@@ -156,7 +156,7 @@ class Library:
         with self._drawing[owner]:  # One page of each owner stands in line, so they take turns.
             return self._sandbox.run(render_page, path, page, limits)
 
-    def readable(self, owner: str, document_id: str) -> Document:
+    def readable(self, owner: str, document_id: str) -> StoredDocument:
         """The document, once it has been read."""
         document = self._indexer.when_read(owner, document_id)
         if document.status == "failed":
@@ -207,7 +207,7 @@ class Library:
         """While a question holds this, background embedding pauses between batches."""
         return self._indexer.priority.urgent()
 
-    def _once_read(self, documents: Sequence[Document]) -> builtins.list[Document]:
+    def _once_read(self, documents: Sequence[StoredDocument]) -> builtins.list[StoredDocument]:
         read = []
         for document in documents:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
@@ -224,7 +224,7 @@ class Library:
             ranked = self._retriever.candidates(query, self._opened(documents), limit)
         return self._retriever.skim(query, ranked, naming)[:limit]
 
-    def _opened(self, documents: Sequence[Document]) -> builtins.list[DocumentIndex]:
+    def _opened(self, documents: Sequence[StoredDocument]) -> builtins.list[DocumentIndex]:
         indexes = []
         for document in documents:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
@@ -241,7 +241,9 @@ class Library:
                 "too_large",
             )
 
-    def _store(self, owner: str, name: str, sha256: str, content: BinaryIO) -> Document | None:
+    def _store(
+        self, owner: str, name: str, sha256: str, content: BinaryIO
+    ) -> StoredDocument | None:
         """None if another upload of the same bytes got there first."""
         document_id, document = self._documents.reserve(owner), None
         try:

@@ -16,8 +16,8 @@ from abreast.documents.library.phrase import phrase_pattern
 from abreast.documents.passage import BOX_SCALE, Box, Frame
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import NotFoundError
+from abreast.platform.storage.documents import PageStore
 from abreast.platform.storage.files import FileStore
-from abreast.platform.storage.pages import PageStore
 
 MOST_OCCURRENCES = 10_000
 """Far more than anyone steps through, and half a megabyte to send."""

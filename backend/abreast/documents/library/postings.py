@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from abreast.documents.library.passages import restored
 from abreast.engine.search.query import Phrase, Query
-from abreast.platform.storage.documents import Document, DocumentStore
-from abreast.platform.storage.postings import PostingStore
+from abreast.platform.storage.documents import DocumentStore, StoredDocument
+from abreast.platform.storage.indexes import PostingStore
 from abreast.text.words import terms
 
 MOST_OPENED = 25
@@ -54,7 +54,7 @@ class Postings:
                 rows = self._documents.passages(owner, document_id)
                 self._store.save(document, _buckets(restored(row).with_context for row in rows))
 
-    def scores(self, owner: str, query: Query, documents: Sequence[Document]) -> Scores:
+    def scores(self, owner: str, query: Query, documents: Sequence[StoredDocument]) -> Scores:
         """One for each passage, document after document. Synonyms count in place of each other."""
         for id in self._store.lacking(owner):
             self.fill(owner, id)
@@ -72,7 +72,7 @@ class Postings:
         return total
 
     def _find(
-        self, owner: str, asked: set[str], documents: Sequence[Document]
+        self, owner: str, asked: set[str], documents: Sequence[StoredDocument]
     ) -> dict[str, _Found]:
         starts, size = {}, 0
         for document in documents:

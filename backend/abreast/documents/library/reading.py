@@ -29,7 +29,7 @@ from abreast.documents.sandbox import OUT_OF_MEMORY, Sandbox
 from abreast.errors import UnreadableError
 from abreast.platform.metrics import STAGE_SECONDS
 from abreast.platform.models.cores import usable_cores
-from abreast.platform.storage.documents import Document
+from abreast.platform.storage.documents import StoredDocument
 from abreast.platform.storage.files import FileStore
 
 MOST_FAILURES = 3
@@ -66,7 +66,7 @@ class FileReader:
 
     @STAGE_SECONDS.labels("read").time()
     def read(
-        self, document: Document, recognised: Sequence[Page] = (), aside: bool = False
+        self, document: StoredDocument, recognised: Sequence[Page] = (), aside: bool = False
     ) -> Contents:
         """`aside` reads it in a child that the usual queue never uses."""
         run = self._sandbox.run_aside if aside else self._sandbox.run
@@ -90,7 +90,7 @@ class FileReader:
         contents = run(read_typeset, self._files.readable(*key))
         return replace(contents, warnings=(*contents.warnings, *warnings))
 
-    def recognise(self, document: Document, numbers: Sequence[int]) -> Iterator[Page]:
+    def recognise(self, document: StoredDocument, numbers: Sequence[int]) -> Iterator[Page]:
         """Each page is a task of its own, so the time limit is for a page and not for the scan."""
         failures = 0
         for number in numbers:
@@ -118,7 +118,7 @@ class FileReader:
             ]
         return [part.result() for part in parts]
 
-    def _keep(self, document: Document, kind: Kind, content: bytes, aside: bool) -> None:
+    def _keep(self, document: StoredDocument, kind: Kind, content: bytes, aside: bool) -> None:
         """Attachments go first: so a crash loses none, and one that is deleted does not return."""
         run = self._sandbox.run_aside if aside else self._sandbox.run
         key = document.owner, document.id
@@ -129,7 +129,7 @@ class FileReader:
             target.write_bytes(content)
 
     @STAGE_SECONDS.labels("ocr").time()
-    def _recognised(self, document: Document, number: int, is_last: bool) -> Page:
+    def _recognised(self, document: StoredDocument, number: int, is_last: bool) -> Page:
         key = document.owner, document.id
         if saved := self._files.recognised(*key, number):
             return _PAGE.validate_json(saved)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from abreast.documents.library.library import Library
 from abreast.errors import NotFoundError
-from abreast.platform.storage.documents import Document
+from abreast.platform.storage.documents import StoredDocument
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ class Samples:
     def list(self) -> tuple[Sample, ...]:
         return _SAMPLES.validate_json((self._folder / "samples.json").read_bytes())
 
-    def add(self, owner: str, sample_id: str) -> tuple[Document, ...]:
+    def add(self, owner: str, sample_id: str) -> tuple[StoredDocument, ...]:
         """Put a set's files in the owner's library."""
         for sample in self.list():
             if sample.id == sample_id:
                 return tuple(self._add(owner, self._folder / name) for name in sample.files)
         raise NotFoundError("There is no such sample. See GET /v1/samples.", "sample_not_found")
 
-    def _add(self, owner: str, path: Path) -> Document:
+    def _add(self, owner: str, path: Path) -> StoredDocument:
         with path.open("rb") as content:
             return self._library.add(owner, path.name, content).document

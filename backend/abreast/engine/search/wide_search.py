@@ -18,7 +18,7 @@ from abreast.engine.search.shortlist import RRF_K
 from abreast.errors import UnavailableError
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.fallbacks import fall_back
-from abreast.platform.storage.documents import Document, DocumentStore, Place
+from abreast.platform.storage.documents import DocumentStore, PassageKey, StoredDocument
 from abreast.platform.storage.vectors import VectorStore
 from abreast.text.words import terms
 
@@ -44,11 +44,15 @@ class WideSearch:
         self._embedder = embedder
         self._glossary = glossary
 
-    def is_needed(self, documents: Sequence[Document]) -> bool:
+    def is_needed(self, documents: Sequence[StoredDocument]) -> bool:
         return self._postings.is_large(len(documents), sum(d.passages for d in documents))
 
     def candidates(
-        self, query: Query, documents: Sequence[Document], naming: dict[str, float], limit: int
+        self,
+        query: Query,
+        documents: Sequence[StoredDocument],
+        naming: dict[str, float],
+        limit: int,
     ) -> list[Hit]:
         """The likeliest first. Each hit's document is cut down to that one passage."""
         places = self._places(query, documents, naming)[: max(FETCHED, limit)]
@@ -57,7 +61,7 @@ class WideSearch:
         found = ((by_id[place[0]], restored(rows[place])) for place in places if place in rows)
         return [Hit(DocumentIndex(d.id, d.name, d.title, [own]), 0, 0.0) for d, own in found]
 
-    def documents(self, text: str, documents: Sequence[Document], most: int) -> set[str]:
+    def documents(self, text: str, documents: Sequence[StoredDocument], most: int) -> set[str]:
         """Ids. Up to half go by name, the rest by their best passage, or else are the newest."""
         query, naming = text_query(text, self._glossary), names_in(text, documents)
         by_text = dict.fromkeys(id for id, _ in self._places(query, documents, naming))
@@ -66,18 +70,18 @@ class WideSearch:
         return set([*dict.fromkeys([*by_name, *by_text, *newest])][:most])
 
     def _places(
-        self, query: Query, documents: Sequence[Document], naming: dict[str, float]
-    ) -> list[Place]:
+        self, query: Query, documents: Sequence[StoredDocument], naming: dict[str, float]
+    ) -> list[PassageKey]:
         """The best first."""
-        fused: dict[Place, float] = defaultdict(float)
+        fused: dict[PassageKey, float] = defaultdict(float)
         for found in self._by_keywords(query, documents, naming), self._by_vector(query, documents):
             for rank, place in enumerate(found, 1):
                 fused[place] += 1 / (RRF_K + rank)
         return sorted(fused, key=lambda place: -fused[place])
 
     def _by_keywords(
-        self, query: Query, documents: Sequence[Document], naming: dict[str, float]
-    ) -> list[Place]:
+        self, query: Query, documents: Sequence[StoredDocument], naming: dict[str, float]
+    ) -> list[PassageKey]:
         sizes = [document.passages for document in documents]
         scores = self._postings.scores(documents[0].owner, query, documents)
         having = np.flatnonzero(scores)
@@ -88,7 +92,7 @@ class WideSearch:
         best = np.argsort(-(scores[having] + for_name[homes]), kind="stable")[:DEPTH]
         return [(documents[homes[at]].id, int(having[at] - starts[homes[at]])) for at in best]
 
-    def _by_vector(self, query: Query, documents: Sequence[Document]) -> list[Place]:
+    def _by_vector(self, query: Query, documents: Sequence[StoredDocument]) -> list[PassageKey]:
         try:
             vector = self._embedder.embed_query(query.text)
         except UnavailableError as error:
@@ -103,7 +107,7 @@ class WideSearch:
         return [place for place in nearest if place[0] in ids]
 
 
-def names_in(text: str, documents: Sequence[Document]) -> dict[str, float]:
+def names_in(text: str, documents: Sequence[StoredDocument]) -> dict[str, float]:
     """By id, how far the text names a document: by rare words, and by much of its name."""
     asked = set(terms(text))
     names = [

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from abreast.engine.writing.markup import joined
 from abreast.features.chat.events import event, saved_markdown
 from abreast.features.review.entry import Entry
-from abreast.platform.storage.chats import ChatStore, Message, StoredEvent
+from abreast.platform.storage.chats import ChatStore, StoredEvent, StoredMessage
 
 ANSWER = "answer"
 """The kind of source. Its id is the message's, and a position counts the message's events."""
@@ -18,7 +18,7 @@ def amend_answer(store: ChatStore, owner: str, entry: Entry) -> None:
     store.amend_message(owner, entry.source.id, lambda message: _amended(message, entry))
 
 
-def _amended(message: Message, entry: Entry) -> Message:
+def _amended(message: StoredMessage, entry: Entry) -> StoredMessage:
     events = list(message.events)
     events[entry.position] = _ruled(_fields(events[entry.position]), entry)
     # What stands before the paragraphs, such as the table, stays as it is.

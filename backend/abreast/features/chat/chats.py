@@ -15,13 +15,13 @@ from abreast.features.review.queue import ReviewQueue
 from abreast.platform.storage.chats import (
     Chat,
     ChatStore,
-    Message,
     MessageStatus,
     StoredEvent,
+    StoredMessage,
     answer_id,
 )
 from abreast.platform.storage.memories import Profile
-from abreast.platform.storage.reviews import Source
+from abreast.platform.storage.reviews import DecisionSource
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,12 @@ class Chats:
         return self._saved(owner, chat, asked, history, operation)
 
     def _saved(
-        self, owner: str, chat: Chat, asked: Message, history: History, operation: Operation | None
+        self,
+        owner: str,
+        chat: Chat,
+        asked: StoredMessage,
+        history: History,
+        operation: Operation | None,
     ) -> Generator[Event, None, None]:
         message_id, text = answer_id(asked.id), asked.text
         events: list[Event] = []
@@ -91,7 +96,9 @@ class Chats:
                 )
                 if self._reviews:
                     checked = {at: e.checked for at, e in enumerate(events) if e.checked}
-                    self._reviews.record(owner, Source(ANSWER, message_id, chat.id), text, checked)
+                    self._reviews.record(
+                        owner, DecisionSource(ANSWER, message_id, chat.id), text, checked
+                    )
             except NotFoundError:
                 log.info("A chat was deleted while it was being answered")
             except UnavailableError as error:

@@ -10,7 +10,7 @@ from abreast.documents.passage import Citation
 from abreast.engine.compare.comparison import Column
 from abreast.engine.operations.query import Query
 from abreast.engine.planning.plan import Plan
-from abreast.platform.storage.chats import Message
+from abreast.platform.storage.chats import StoredMessage
 
 MOST_REMEMBERED = 200
 """Paragraphs. A reader has forgotten what was said before that."""
@@ -47,7 +47,9 @@ class History:
         return self.plan and replace(self.plan, document_ids=(*self.plan.document_ids, *joined))
 
 
-def history_of(messages: Sequence[Message], names: Mapping[str, str] | None = None) -> History:
+def history_of(
+    messages: Sequence[StoredMessage], names: Mapping[str, str] | None = None
+) -> History:
     """Where `names` lacks a document, an earlier answer may have named it."""
     plan, said, readable, cited = None, [], frozenset[str](), list[Citation]()
     in_library, query, called, warned = False, None, dict[str, str](), set[str]()

@@ -14,7 +14,7 @@ from abreast.errors import NotFoundError, Notice
 from abreast.features.export.comparison_markdown import marked_table
 from abreast.features.export.exported import Exported, check_format
 from abreast.features.export.sources import sources_section
-from abreast.platform.storage.chats import Message
+from abreast.platform.storage.chats import StoredMessage
 
 T = TypeVar("T")
 AnswerFormat = Literal["docx", "md"]
@@ -25,10 +25,10 @@ _INCOMPLETE = "This answer is incomplete: it was stopped, or it failed."
 @dataclass(frozen=True)
 class Answer:
     question: str
-    message: Message
+    message: StoredMessage
 
     @classmethod
-    def among(cls, messages: Sequence[Message], message_id: str) -> Self:
+    def among(cls, messages: Sequence[StoredMessage], message_id: str) -> Self:
         question = ""
         for message in messages:
             if message.role == "user":
@@ -91,6 +91,6 @@ def _memo(answer: Answer) -> str:
     return f"{memo}\n"
 
 
-def _data(message: Message, event: str, shape: type[T]) -> list[T]:
+def _data(message: StoredMessage, event: str, shape: type[T]) -> list[T]:
     adapter = TypeAdapter(shape)
     return [adapter.validate_python(e.data) for e in message.events if e.event == event]

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from abreast.errors import NotFoundError
 from abreast.features.grids.plans import GridPlanner
 from abreast.features.grids.starters import starters
-from abreast.platform.storage.aspect_lists import AspectListStore
 from abreast.platform.storage.columns import AspectList, GridColumn
+from abreast.platform.storage.grids import AspectListStore
 
 
 class AspectLists:

@@ -13,7 +13,7 @@ from abreast.engine.operations.standards import standing
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.features.grids.formulas import formula_cell, in_order
 from abreast.features.grids.grid import GridCell
-from abreast.platform.storage.grids import Plan, StoredCell
+from abreast.platform.storage.grids import GridPlan, StoredCell
 
 UNREADABLE = "Could not be read"
 
@@ -39,15 +39,15 @@ def current(cell: StoredCell) -> Cell:
     return _confirmed(_CELL.validate_json(cell.correction or cell.reading), cell)
 
 
-def in_brief(plan: Plan, cell: StoredCell) -> GridCell:
+def in_brief(plan: GridPlan, cell: StoredCell) -> GridCell:
     return _shown(plan, cell, _confirmed(_CELL.validate_json(cell.brief), cell))
 
 
-def in_full(plan: Plan, cell: StoredCell) -> GridCell:
+def in_full(plan: GridPlan, cell: StoredCell) -> GridCell:
     return replace(_shown(plan, cell, current(cell)), reading=reading_of(cell))
 
 
-def derived(plan: Plan, row: Mapping[str, StoredCell]) -> Iterator[StoredCell]:
+def derived(plan: GridPlan, row: Mapping[str, StoredCell]) -> Iterator[StoredCell]:
     """The cells of formulas that have changed. A tick was for the old value; a correction stays."""
     row = dict(row)
     for column in in_order(plan.columns):
@@ -66,7 +66,7 @@ def derived(plan: Plan, row: Mapping[str, StoredCell]) -> Iterator[StoredCell]:
             yield new
 
 
-def _shown(plan: Plan, stored: StoredCell, cell: Cell) -> GridCell:
+def _shown(plan: GridPlan, stored: StoredCell, cell: Cell) -> GridCell:
     column = plan.aspects.get(stored.aspect)  # The plan may be a moment older than the cell.
     stands = standing(column, cell) if column else None
     return GridCell(stored.aspect, cell, stored.reviewed, stored.warning, standing=stands)

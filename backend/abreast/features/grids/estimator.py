@@ -13,11 +13,11 @@ from abreast.platform.llm.language import LanguageModel
 from abreast.platform.llm.prompts import cells_prompt
 from abreast.platform.llm.tokens import Estimate, prompt_tokens
 from abreast.platform.settings import Settings
-from abreast.platform.storage.grids import GridStore, Size
+from abreast.platform.storage.grids import DocumentSize, GridStore
 
 CHARACTERS_A_TOKEN = 2
 """As in tables of figures. Prose has nearly twice as many."""
-_LONG = Size(passages=40, characters=MOST_CHARACTERS)
+_LONG = DocumentSize(passages=40, characters=MOST_CHARACTERS)
 """About what one request holds. A document with more passages is not even measured."""
 
 

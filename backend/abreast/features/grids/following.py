@@ -11,7 +11,7 @@ from abreast.features.grids.grids import Grids
 from abreast.features.grids.plans import Change
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.database import Database
-from abreast.platform.storage.folders import Folder, FolderStore, GridLink
+from abreast.platform.storage.folders import FolderStore, GridLink, StoredFolder
 
 _NAMED = 3
 """Documents that one warning names."""
@@ -100,12 +100,12 @@ def with_folder(store: FolderStore, most_documents: int, owner: str, grid: Grid)
     return replace(grid, folder_id=folder.id, warnings=tuple(warnings))
 
 
-def _waiting(grid: Grid, link: GridLink, folder: Folder) -> list[str]:
+def _waiting(grid: Grid, link: GridLink, folder: StoredFolder) -> list[str]:
     known = {*link.given, *(document.id for document in grid.documents)}
     return [id for id in folder.document_ids if id not in known]
 
 
-def _left(grid: Grid, link: GridLink, folder: Folder) -> dict[str, str]:
+def _left(grid: Grid, link: GridLink, folder: StoredFolder) -> dict[str, str]:
     """The names of the rows whose documents have left the folder. A deleted one is marked so."""
     ids = {*link.given} - {*folder.document_ids}
     return {d.id: d.name for d in grid.documents if d.id in ids and d.status != "deleted"}

@@ -9,7 +9,7 @@ from abreast.engine.reading.cell import Cell
 from abreast.errors import Notice
 from abreast.platform.llm.tokens import Usage
 from abreast.platform.storage.columns import GridColumn, Standing
-from abreast.platform.storage.grids import Source, StoredGrid
+from abreast.platform.storage.grids import DocumentProgress, StoredGrid
 from abreast.text.values.value import Number
 
 
@@ -83,7 +83,9 @@ class Update:
     """True when these are all the cells, and replace any that were sent before."""
 
 
-def describe(stored: StoredGrid, sources: dict[str, Source], troubles: dict[str, int]) -> Grid:
+def describe(
+    stored: StoredGrid, sources: dict[str, DocumentProgress], troubles: dict[str, int]
+) -> Grid:
     plan = stored.plan
     documents = tuple(_document(id, name, sources.get(id)) for id, name in plan.names.items())
     usable = [document.id for document in documents if document.is_usable]
@@ -110,7 +112,7 @@ def describe(stored: StoredGrid, sources: dict[str, Source], troubles: dict[str,
     )
 
 
-def _document(id: str, name: str, source: Source | None) -> GridDocument:
+def _document(id: str, name: str, source: DocumentProgress | None) -> GridDocument:
     if source is None:
         return GridDocument(id, name, "deleted")
     if source.status == "failed":

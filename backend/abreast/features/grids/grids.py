@@ -20,12 +20,12 @@ from abreast.features.grids.watcher import Watcher
 from abreast.platform.llm.tokens import Estimate
 from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.storage.columns import GridColumn
-from abreast.platform.storage.grids import GridStore, Plan, StoredCell, StoredGrid
+from abreast.platform.storage.grids import GridPlan, GridStore, StoredCell, StoredGrid
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 from abreast.text.values.value import Value
 
 _POLL_SECONDS = 0.3
-_EMPTY = Plan("", {}, ())
+_EMPTY = GridPlan("", {}, ())
 
 
 class Grids:

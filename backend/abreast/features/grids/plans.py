@@ -11,8 +11,8 @@ from abreast.features.grids.columns import checked, key, tidied
 from abreast.features.grids.formulas import renamed
 from abreast.platform.settings import Settings
 from abreast.platform.storage.columns import GridColumn
-from abreast.platform.storage.documents import Document
-from abreast.platform.storage.grids import Plan
+from abreast.platform.storage.documents import StoredDocument
+from abreast.platform.storage.grids import GridPlan
 
 _ASPECTS_IN_TITLE = 3
 
@@ -31,7 +31,7 @@ class Change:
     order: Sequence[str] = ()
     """By their new names. Columns that it leaves out follow, as they were."""
 
-    def new_names(self, plan: Plan) -> dict[str, str]:
+    def new_names(self, plan: GridPlan) -> dict[str, str]:
         """Of the columns that stay, by their present names."""
         dropped = {*map(key, self.remove_aspects)}
         new = {key(name): tidied(own).name for name, own in self.change_columns.items()}
@@ -43,7 +43,7 @@ class GridPlanner:
         self._glossary = glossary
         self._settings = settings
 
-    def changed(self, plan: Plan, change: Change, added: Sequence[Document]) -> Plan:
+    def changed(self, plan: GridPlan, change: Change, added: Sequence[StoredDocument]) -> GridPlan:
         gone = {*change.remove_documents}
         names = {id: name for id, name in plan.names.items() if id not in gone}
         new = [*{d.id: d for d in added if d.id not in names}.values()]
@@ -58,7 +58,7 @@ class GridPlanner:
         ]
         columns = _ordered(columns, order)
         title = change.title or plan.title or _title([own.name for own in columns])
-        return Plan(title, _named(names, new), columns)
+        return GridPlan(title, _named(names, new), columns)
 
     def checked(self, aspects: Iterable[str | GridColumn]) -> tuple[GridColumn, ...]:
         """Each once, as it was first written."""
@@ -92,7 +92,7 @@ class GridPlanner:
             )
 
 
-def _kept(plan: Plan, change: Change) -> list[GridColumn]:
+def _kept(plan: GridPlan, change: Change) -> list[GridColumn]:
     """Formulas follow a column to its new name."""
     _check_known(change.change_columns, plan.columns)
     names, edits = change.new_names(plan), {key(n): c for n, c in change.change_columns.items()}
@@ -127,7 +127,7 @@ def _title(aspects: Sequence[str]) -> str:
     return ", ".join(aspects[:_ASPECTS_IN_TITLE]) + (f" and {more} more" if more > 0 else "")
 
 
-def _named(names: dict[str, str], new: Sequence[Document]) -> dict[str, str]:
+def _named(names: dict[str, str], new: Sequence[StoredDocument]) -> dict[str, str]:
     """Documents that are in the grid keep their names, and no two names are alike."""
     names, taken = dict(names), {name.casefold() for name in names.values()}
     wanted = display_names([DocumentIndex(d.id, d.name, d.title, []) for d in new])

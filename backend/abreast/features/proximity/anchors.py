@@ -8,7 +8,7 @@ import numpy as np
 
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.network import Floats
-from abreast.platform.storage.graphs import Aim, Purpose
+from abreast.platform.storage.graphs import GroupBy, Purpose
 from abreast.text.words import STOP_WORDS, singular, words
 
 Weights = tuple[float, float, float]
@@ -28,7 +28,7 @@ NAMES_AIM = 0.65
 # Or it does if one part gains this much weight, which a subject or a question does not give it.
 LEANS = 0.25
 
-_PARTS: tuple[Aim, ...] = "semantic", "methodological", "domain"
+_PARTS: tuple[GroupBy, ...] = "semantic", "methodological", "domain"
 _FRAMING = STOP_WORDS | {
     *("all", "arrange", "cluster", "each", "group", "grouped", "organise", "organize", "per"),
     *("put", "same", "separate", "show", "sort", "split", "together"),
@@ -66,7 +66,7 @@ class Anchors:
         semantic, method, domain = (KEPT * default + (1 - KEPT) * pulled / pulled.sum()).tolist()
         return semantic, method, domain
 
-    def aim(self, goal: str, weights: Weights) -> Aim:
+    def aim(self, goal: str, weights: Weights) -> GroupBy:
         """`weights` are what the goal has made of the three parts."""
         named = " ".join(
             w for w in words(goal) if w not in _FRAMING and singular(w) not in _FRAMING
@@ -84,5 +84,5 @@ class Anchors:
         return [self._embedder.embed(_TEXTS["goals"][part]) for part in _PARTS]
 
     @cached_property
-    def _aims(self) -> dict[Aim, Floats]:
+    def _aims(self) -> dict[GroupBy, Floats]:
         return {aim: self._embedder.embed(texts) for aim, texts in _TEXTS["aims"].items()}

@@ -22,8 +22,8 @@ from abreast.features.proximity.sorting import sort_nodes
 from abreast.features.proximity.space import BY_WORDS, Rows, Space
 from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
-from abreast.platform.storage.graph_nodes import NodeStore, Place
-from abreast.platform.storage.graphs import Aim, Arrangement, Clustering, StoredGraph
+from abreast.platform.storage.graph_nodes import NodeStore, Placement
+from abreast.platform.storage.graphs import Arrangement, Clustering, GroupBy, StoredGraph
 
 # All nodes are arranged afresh once this share has come or gone. That spreads the work evenly
 # over the changes, however large the graph.
@@ -69,7 +69,7 @@ class Arranger:
             after = replace(after, is_goal_idle=before.is_goal_idle)
         self._save(graph, after, space, rows, labels, points)
 
-    def _is_idle(self, graph: StoredGraph, space: Space, aim: Aim, labels: Rows) -> bool:
+    def _is_idle(self, graph: StoredGraph, space: Space, aim: GroupBy, labels: Rows) -> bool:
         """Whether the nodes would lie much the same without the graph's goal."""
         if not graph.purpose.goal or space.is_lexical:
             return False
@@ -84,7 +84,7 @@ class Arranger:
         plain_labels = _clusters(plain, "none", clustering)
         return is_much_the_same(space.vectors, labels, plain.vectors, plain_labels)
 
-    def _read_goal(self, graph: StoredGraph) -> tuple[Weights, Aim, bool]:
+    def _read_goal(self, graph: StoredGraph) -> tuple[Weights, GroupBy, bool]:
         """And whether the embedder failed."""
         before = graph.arrangement
         is_read = before.purpose == graph.purpose and not before.is_lexical
@@ -108,7 +108,7 @@ class Arranger:
     ) -> None:
         means = typicality(space.vectors, labels).tolist()
         places = [
-            Place(
+            Placement(
                 space.nodes[row].id,
                 links,
                 arrangement.round,
@@ -131,7 +131,7 @@ class Arranger:
         return [space.links(row, others).tobytes() for row, others in zip(rows, found, strict=True)]
 
 
-def _clusters(space: Space, aim: Aim, clustering: Clustering) -> Rows:
+def _clusters(space: Space, aim: GroupBy, clustering: Clustering) -> Rows:
     divide = partial(find_clusters, space, clustering)
     if _is_sorted(space, clustering):
         return sort_nodes(space, aim, divide)
@@ -139,7 +139,7 @@ def _clusters(space: Space, aim: Aim, clustering: Clustering) -> Rows:
 
 
 def _joined(
-    space: Space, aim: Aim, clustering: Clustering, former: Rows, new: Rows
+    space: Space, aim: GroupBy, clustering: Clustering, former: Rows, new: Rows
 ) -> tuple[Rows, Rows]:
     """The labels once `new` have joined, and the others that this gives another cluster."""
     labels = former.copy()

@@ -17,8 +17,8 @@ from abreast.features.proximity.themes import terms_of, without_shouting
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.network import Floats
-from abreast.platform.storage.documents import Document, DocumentStore
-from abreast.platform.storage.graph_nodes import Features, NodeStore, Source
+from abreast.platform.storage.documents import DocumentStore, StoredDocument
+from abreast.platform.storage.graph_nodes import NodeFeatures, NodeSource, NodeStore
 from abreast.platform.storage.vectors import VectorStore
 
 # A passage that is this much further from a procedure counts e times less for the method.
@@ -47,10 +47,10 @@ class Describer:
         self._identifier = identifier
         self.embedder_id = embedder.id
 
-    def describe(self, owner: str, sources: Sequence[Source]) -> list[Features]:
+    def describe(self, owner: str, sources: Sequence[NodeSource]) -> list[NodeFeatures]:
         """A document that has been deleted is left out."""
-        done: list[Features] = []
-        texts: list[tuple[Features, str, str]] = []
+        done: list[NodeFeatures] = []
+        texts: list[tuple[NodeFeatures, str, str]] = []
         for source in sources:
             if source.document_id is None:
                 texts.append(_of_item(source))
@@ -66,13 +66,13 @@ class Describer:
             fall_back(BY_WORDS, error)
             return done + [features for features, _, _ in texts]
 
-    def _of_document(self, document: Document) -> tuple[Features, str]:
+    def _of_document(self, document: StoredDocument) -> tuple[NodeFeatures, str]:
         """Its features, and the text to embed if they have no vectors yet."""
         passages = [row.text for row in self._documents.passages(document.owner, document.id)]
         name = PurePath(document.name).stem.replace("_", " ")
         spread = passages[:: len(passages) // PASSAGES_FOR_TERMS + 1]
         title = "" if document.title.isupper() else document.title
-        features = Features(
+        features = NodeFeatures(
             document.id,
             terms_of(f"{name}\n{title}", without_shouting("\n".join(spread))),
             incomplete=True,
@@ -86,7 +86,7 @@ class Describer:
                 features = self._from_passages(features, vectors)
         return features, "\n".join([name, *passages[:OPENING_PASSAGES]])
 
-    def _from_passages(self, features: Features, vectors: Floats) -> Features:
+    def _from_passages(self, features: NodeFeatures, vectors: Floats) -> NodeFeatures:
         try:
             shares = np.exp(vectors @ self._anchors.procedure / PROCEDURE_STEP)
         except UnavailableError as error:
@@ -100,7 +100,9 @@ class Describer:
             method=packed(unit(shares / shares.sum() @ vectors)),
         )
 
-    def _embedded(self, owner: str, texts: Sequence[tuple[Features, str, str]]) -> list[Features]:
+    def _embedded(
+        self, owner: str, texts: Sequence[tuple[NodeFeatures, str, str]]
+    ) -> list[NodeFeatures]:
         """Each comes with the text of its meaning and that of its method, which may be empty."""
         by_digest = {_digest(meaning, method): (meaning, method) for _, meaning, method in texts}
         cached = self._nodes.embedded(owner, self.embedder_id, list(by_digest))
@@ -109,7 +111,7 @@ class Describer:
         rows = self._embedder.embed(wanted, background=True) if wanted else ()
         vectors = {text: packed(row) for text, row in zip(wanted, rows, strict=True)}
 
-        def complete(features: Features, meaning: str, method: str) -> Features:
+        def complete(features: NodeFeatures, meaning: str, method: str) -> NodeFeatures:
             known = cached.get(digest := _digest(meaning, method))
             return replace(
                 features,
@@ -122,12 +124,12 @@ class Describer:
         return [complete(*one) for one in texts]
 
 
-def _of_item(source: Source) -> tuple[Features, str, str]:
+def _of_item(source: NodeSource) -> tuple[NodeFeatures, str, str]:
     item = item_of(source)
     terms = terms_of(item.summary, f"{item.description}\n{item.protocol}")
     method = tidy(item.protocol)
     meaning = f"{tidy(item.summary)}\n{tidy(item.description)}".strip() or method or item.id
-    return Features(item.id, terms, incomplete=not tidy(item.summary)), meaning, method
+    return NodeFeatures(item.id, terms, incomplete=not tidy(item.summary)), meaning, method
 
 
 def _digest(*texts: str) -> str:

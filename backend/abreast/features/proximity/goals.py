@@ -6,7 +6,7 @@ from abreast.errors import Notice
 from abreast.features.proximity.clusters import renumbered
 from abreast.features.proximity.space import Rows
 from abreast.platform.models.network import Floats
-from abreast.platform.storage.graphs import Aim
+from abreast.platform.storage.graphs import GroupBy
 from abreast.text.words import listed
 
 # A graph is tried with and without its goal on at most this many nodes.
@@ -16,7 +16,7 @@ FEW_MOVED = 0.05
 FEW_NEW_NEIGHBOURS = 0.2
 NEIGHBOURS = 3
 
-_EXAMPLES: dict[Aim, str] = {
+_EXAMPLES: dict[GroupBy, str] = {
     "party": "“by company”",
     "domain": "“by industry”",
     "methodological": "“by method”",
@@ -34,7 +34,7 @@ def is_much_the_same(vectors: Floats, labels: Rows, plain: Floats, plain_labels:
     return bool((near > were_near).sum() <= FEW_NEW_NEIGHBOURS * near.sum())
 
 
-def idle_goal(aim: Aim | None, has_documents: bool) -> Notice:
+def idle_goal(aim: GroupBy | None, has_documents: bool) -> Notice:
     if aim == "kind" and has_documents:
         why = "documents are grouped by kind already"
     elif aim in _EXAMPLES:

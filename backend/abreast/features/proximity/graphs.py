@@ -14,7 +14,7 @@ from abreast.features.proximity.view import head_of, view_of, warnings_of
 from abreast.platform.models.priority import Priority
 from abreast.platform.settings import Settings
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.graph_nodes import NodeStore, Source, too_many_items
+from abreast.platform.storage.graph_nodes import NodeSource, NodeStore, too_many_items
 from abreast.platform.storage.graphs import Clustering, GraphStore, Purpose, StoredGraph
 from abreast.platform.storage.listing import Listing
 
@@ -102,7 +102,7 @@ class Graphs:
     def _map(self, owner: str) -> StoredGraph:
         return self._store.map(owner, Purpose(clustering=self._settings.proximity_clustering))
 
-    def _add(self, graph: StoredGraph, sources: Sequence[Source]) -> GraphHead:
+    def _add(self, graph: StoredGraph, sources: Sequence[NodeSource]) -> GraphHead:
         self._nodes.add(graph, sources, self._settings.proximity_max_items)
         self._nodes.renew_without_vectors(graph)
         return self._head(self._updater.refresh(graph))
@@ -118,7 +118,7 @@ class Graphs:
 
     def _sources(
         self, owner: str, items: Sequence[Item], document_ids: Sequence[str]
-    ) -> builtins.list[Source]:
+    ) -> builtins.list[NodeSource]:
         ids = Counter([*(item.id for item in items), *document_ids])
         if ids.total() > self._settings.proximity_max_items:
             raise too_many_items(self._settings.proximity_max_items)
@@ -129,7 +129,7 @@ class Graphs:
         for item in items:
             self._check_item(item)
         documents = [self._documents.get(owner, id) for id in document_ids]
-        return [*map(source_of, items), *(Source(d.id, d.name, d.id, {}) for d in documents)]
+        return [*map(source_of, items), *(NodeSource(d.id, d.name, d.id, {}) for d in documents)]
 
     def _check_item(self, item: Item) -> None:
         self._check_list(item.parents, f"The item “{item.id}”", "parents")

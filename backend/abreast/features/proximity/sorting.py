@@ -8,7 +8,7 @@ import numpy as np
 from abreast.features.proximity.clusters import ALONE, FEW, without_singles
 from abreast.features.proximity.space import Rows, Space
 from abreast.platform.storage.graph_nodes import DescribedNode, Identity
-from abreast.platform.storage.graphs import Aim
+from abreast.platform.storage.graphs import GroupBy
 from abreast.text.words import singular
 
 # So many kinds, and as many parties, get a cluster: placing clusters is quadratic.
@@ -29,7 +29,7 @@ def kind_key(identity: Identity | None) -> str:
     return " ".join(map(singular, parts if "of" in parts else parts[-2:]))
 
 
-def sort_nodes(space: Space, aim: Aim, divide: Divide) -> Rows:
+def sort_nodes(space: Space, aim: GroupBy, divide: Divide) -> Rows:
     labels = np.full(len(space.nodes), ALONE)
     everyone = np.arange(len(labels))
 

@@ -28,7 +28,7 @@ from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.models.network import Floats
 from abreast.platform.settings import Settings
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.graph_nodes import NodeStore, Source
+from abreast.platform.storage.graph_nodes import NodeSource, NodeStore
 from abreast.platform.storage.graphs import StoredGraph
 from abreast.text.words import listed
 
@@ -119,7 +119,7 @@ class Tasks:
             return Advice("keep", "They are too long to check. A redline shows how they differ.")
         return advise(self._judge, item, other, is_later)
 
-    def _item(self, owner: str, source: Source) -> Item:
+    def _item(self, owner: str, source: NodeSource) -> Item:
         if source.document_id is None:
             return item_of(source)
         passages = self._documents.passages(owner, source.document_id)

@@ -9,8 +9,8 @@ from abreast.errors import ConflictError, NotFoundError
 from abreast.features.redline.alignment import align
 from abreast.features.redline.likeness import may_be_versions, suits_redline
 from abreast.features.redline.sketch import Sketch, share
-from abreast.platform.storage.documents import Document, DocumentStore
-from abreast.platform.storage.sketches import SketchStore
+from abreast.platform.storage.documents import DocumentStore, StoredDocument
+from abreast.platform.storage.indexes import SketchStore
 
 MOST_OPENED = 5
 """Each is lined up in full, and a template may have hundreds of copies."""
@@ -42,7 +42,7 @@ class VersionFinder:
                     versions.append(version)
         return versions
 
-    def _shortlist(self, document: Document) -> list[Document]:
+    def _shortlist(self, document: StoredDocument) -> list[StoredDocument]:
         usable = self._documents.usable(document.owner)
         others = [d for d in usable if d.status != "queued" and d.id != document.id]
         own, *sketches = self._sketched([document, *others])
@@ -54,7 +54,7 @@ class VersionFinder:
         likely.sort(key=lambda found: (found[0], found[1].created_at), reverse=True)
         return [other for _, other in likely[:MOST_OPENED]]
 
-    def _sketched(self, documents: list[Document]) -> list[Sketch]:
+    def _sketched(self, documents: list[StoredDocument]) -> list[Sketch]:
         """Sketches are made when they are first needed, so that no upload waits for one."""
         stored = self._sketches.current(documents[0].owner)
         for document in documents:
@@ -63,7 +63,7 @@ class VersionFinder:
                 self._sketches.save(document, *stored[document.id])
         return [Sketch.restored(*stored[document.id]) for document in documents]
 
-    def _confirmed(self, document: Document, other: Document) -> OtherVersion | None:
+    def _confirmed(self, document: StoredDocument, other: StoredDocument) -> OtherVersion | None:
         pair = sorted([other, document], key=lambda side: side.created_at)
         before, after = oldest_first(pair) if are_versions(pair) else pair
         alignment = align(*(self._library.open(side.owner, side.id) for side in (before, after)))

@@ -14,7 +14,7 @@ from abreast.features.review.queue import ReviewQueue
 from abreast.platform.llm.tokens import Usage
 from abreast.platform.models.cancellation import Cancelled
 from abreast.platform.storage.reports import REPORT, ReportStore, StoredReport
-from abreast.platform.storage.reviews import Source
+from abreast.platform.storage.reviews import DecisionSource
 
 _PLANNED = 0.15
 """The progress at which the outline stands."""
@@ -72,7 +72,7 @@ class Journal:
     def _queue_for_review(self, place: Place, checked: Mapping[int, Checked]) -> None:
         owner, id = self.report.owner, self.report.id
         placed = {position_of(place.number, at): one for at, one in checked.items()}
-        self._reviews.record(owner, Source(REPORT, id), self.report.question, placed)
+        self._reviews.record(owner, DecisionSource(REPORT, id), self.report.question, placed)
         try:
             self._store.get(owner, id)
         except NotFoundError:  # It was deleted just before these entries came.

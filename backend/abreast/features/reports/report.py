@@ -9,7 +9,7 @@ from abreast.engine.compare.comparison import Column
 from abreast.engine.writing.charts import Series
 from abreast.engine.writing.markup import Paragraph
 from abreast.errors import Notice
-from abreast.platform.storage.report_status import Status
+from abreast.platform.storage.report_status import ReportStatus
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Report:
     question: str
     title: str
     document_ids: tuple[str, ...]
-    status: Status
+    status: ReportStatus
     progress: float
     """From 0 to 1."""
     activity: str
@@ -146,7 +146,7 @@ class Report:
 class Progress:
     """The `progress` event. It comes with every step, and again when a step takes long."""
 
-    status: Status
+    status: ReportStatus
     progress: float
     activity: str
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from abreast.engine.overlap.decision import Decision
-from abreast.platform.storage.reviews import Resolver, Source, Status
+from abreast.platform.storage.reviews import DecisionSource, Resolver, ReviewStatus
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Entry:
     """Also its own JSON."""
 
     id: str
-    source: Source
+    source: DecisionSource
     title: str
     """The question that the source answers."""
     position: int
@@ -22,12 +22,12 @@ class Entry:
     earlier: tuple[str, ...]
     """The paragraphs that it overlaps with, the closest first."""
     decision: Decision
-    status: Status
+    status: ReviewStatus
     resolved_by: Resolver | None
     created_at: datetime
 
 
-def clear_outcome(decision: Decision) -> Status:
+def clear_outcome(decision: Decision) -> ReviewStatus:
     """`pending` unless code can see the answer: a person rules on a paraphrase."""
     analysis = decision.analysis
     if analysis.relation == "same" and analysis.same_wording:

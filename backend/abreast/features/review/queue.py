@@ -12,11 +12,11 @@ from abreast.features.review.entry import Entry, clear_outcome
 from abreast.features.review.statistics import BANDS, Statistics, statistics_of
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 from abreast.platform.storage.reviews import (
+    DecisionSource,
     NewDecision,
     Resolver,
+    ReviewStatus,
     ReviewStore,
-    Source,
-    Status,
     StoredDecision,
 )
 
@@ -40,7 +40,7 @@ class ReviewQueue:
         self._amenders = amenders
 
     def record(
-        self, owner: str, source: Source, title: str, checked: Mapping[int, Checked]
+        self, owner: str, source: DecisionSource, title: str, checked: Mapping[int, Checked]
     ) -> None:
         """Store the decisions on a saved text, given by the positions of its paragraphs."""
         if checked:
@@ -49,7 +49,7 @@ class ReviewQueue:
     def list(
         self,
         owner: str,
-        status: Status | None = None,
+        status: ReviewStatus | None = None,
         cursor: str | None = None,
         limit: int = DEFAULT_LIMIT,
     ) -> Listing[Entry]:
@@ -57,21 +57,21 @@ class ReviewQueue:
         stored = self._store.list(owner, status, cursor, limit)
         return Listing(tuple(map(_entry, stored.items)), stored.next)
 
-    def entries(self, owner: str, status: Status | None = None) -> Iterator[Entry]:
+    def entries(self, owner: str, status: ReviewStatus | None = None) -> Iterator[Entry]:
         part = self.list(owner, status)
         yield from part.items
         while part.next:
             part = self.list(owner, status, part.next)
             yield from part.items
 
-    def rule(self, owner: str, id: str, status: Status, by: Resolver = "user") -> Entry:
+    def rule(self, owner: str, id: str, status: ReviewStatus, by: Resolver = "user") -> Entry:
         """Keep or drop a paragraph. `pending` puts it back as the filter left it."""
         with self._store.exclusive(owner):
             return self._rule(owner, id, status, by)
 
     def resolve_clear(self, owner: str) -> Resolved:
         """Rule on the pending entries that need no person."""
-        counts: dict[Status, int] = {"kept": 0, "dropped": 0, "pending": 0}
+        counts: dict[ReviewStatus, int] = {"kept": 0, "dropped": 0, "pending": 0}
         for entry in self.entries(owner, "pending"):
             outcome = clear_outcome(entry.decision)
             # Meanwhile a person may have ruled on the entry, or deleted its source.
@@ -85,7 +85,7 @@ class ReviewQueue:
     def statistics(self, owner: str) -> Statistics:
         return statistics_of(self._store.tally(owner, BANDS))
 
-    def _rule(self, owner: str, id: str, status: Status, by: Resolver) -> Entry:
+    def _rule(self, owner: str, id: str, status: ReviewStatus, by: Resolver) -> Entry:
         entry = _entry(self._store.get(owner, id))
         entry = replace(entry, status=status, resolved_by=None if status == "pending" else by)
         # The text first: after a crash in between, the entry can simply be ruled on again.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from abreast.engine.overlap.decision import Action
-from abreast.platform.storage.reviews import Status, Tally
+from abreast.platform.storage.reviews import ReviewStatus, Tally
 
 BANDS = 20
 """Steps of 0.05, on which the default thresholds fall."""
@@ -32,13 +32,13 @@ class Statistics:
 
     checked: int
     actions: dict[Action, int]
-    statuses: dict[Status, int]
+    statuses: dict[ReviewStatus, int]
     similarity: tuple[Band, ...]
     seconds: Seconds
 
 
 def statistics_of(tallies: Sequence[Tally]) -> Statistics:
-    actions, statuses = dict.fromkeys(get_args(Action), 0), dict.fromkeys(get_args(Status), 0)
+    actions, statuses = dict.fromkeys(get_args(Action), 0), dict.fromkeys(get_args(ReviewStatus), 0)
     counts = [0] * BANDS
     for tally in tallies:
         actions[tally.action] += tally.count

@@ -19,10 +19,14 @@ from sqlalchemy import select
 from abreast.errors import ConflictError, UnavailableError
 from abreast.interfaces.admin.archive import DATABASE, ArchiveWriter, is_backup, writing
 from abreast.platform.settings import Settings
-from abreast.platform.storage.copying import copy_tables
-from abreast.platform.storage.database import Database, open_database
+from abreast.platform.storage.data_folder import (
+    check_folder,
+    check_library,
+    database_file,
+    files_folder,
+)
+from abreast.platform.storage.database import Database, copy_tables, open_database
 from abreast.platform.storage.files import FileStore, sync
-from abreast.platform.storage.folder import check_folder, check_library, database_file, files_folder
 from abreast.platform.storage.tables import DocumentRow
 
 _WORK = "abreast-unfinished-backup-"

@@ -12,8 +12,8 @@ from abreast.platform.llm.current import CurrentModel
 from abreast.platform.models.loading import load_models, sources
 from abreast.platform.settings import Settings
 from abreast.platform.storage.chroma import check_chroma
+from abreast.platform.storage.data_folder import DataFolder, has_library, is_held
 from abreast.platform.storage.database import open_database
-from abreast.platform.storage.folder import DataFolder, has_library, is_held
 from abreast.platform.storage.processes import ProcessStore
 
 _SAMPLE = "The monthly rent is $2,400. The deposit is $900."

@@ -14,9 +14,9 @@ from sqlalchemy import update
 from abreast.app import App
 from abreast.errors import UnavailableError
 from abreast.platform.settings import Settings
+from abreast.platform.storage.data_folder import DataFolder, check_library
 from abreast.platform.storage.database import Database, open_database
-from abreast.platform.storage.documents import Document, DocumentStore
-from abreast.platform.storage.folder import DataFolder, check_library
+from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.tables import DocumentRow
 
 _POLL_SECONDS = 0.3
@@ -24,7 +24,9 @@ _NO_READER = 0
 """Older than any `READER_VERSION`."""
 
 
-def reindex(settings: Settings, reread: bool, progress: Callable[[float], None]) -> list[Document]:
+def reindex(
+    settings: Settings, reread: bool, progress: Callable[[float], None]
+) -> list[StoredDocument]:
     """Gives the documents as they end up. One that could not be indexed has an `error`."""
     check_library(settings.data_dir)
     with closing(DataFolder(settings.data_dir, settings.is_shared)) as folder:

@@ -14,10 +14,9 @@ from sqlalchemy import func, select, update
 from abreast.errors import ConflictError, UnavailableError
 from abreast.interfaces.admin.archive import DATABASE, ArchiveReader, too_new
 from abreast.platform.settings import Settings
-from abreast.platform.storage.copying import copy_tables, used_tables
-from abreast.platform.storage.database import Database, open_database
+from abreast.platform.storage.data_folder import DataFolder
+from abreast.platform.storage.database import Database, copy_tables, open_database, used_tables
 from abreast.platform.storage.files import FileStore
-from abreast.platform.storage.folder import DataFolder
 from abreast.platform.storage.tables import DocumentRow
 
 

@@ -11,7 +11,7 @@ from abreast.interfaces.api.answer_events import ANSWER_EVENTS
 from abreast.interfaces.api.parameters import Cursor, Id, Ids, Label, Limit, Owner, Text, TheApp
 from abreast.interfaces.api.reference import EventStream, stream_responses
 from abreast.interfaces.api.sse import event_stream, slowly
-from abreast.platform.storage.chats import Chat, Message
+from abreast.platform.storage.chats import Chat, StoredMessage
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 
 router = APIRouter(prefix="/v1/chats", tags=["chats"])
@@ -42,7 +42,7 @@ class NewMessage(BaseModel):
 
 @dataclass(frozen=True)
 class ChatWithMessages(Chat):
-    messages: list[Message]
+    messages: list[StoredMessage]
 
 
 @router.post("", status_code=201)

@@ -9,7 +9,7 @@ from abreast.documents.library.folders import Refusal
 from abreast.interfaces.api.documents import Document, FolderField, Name, name_of
 from abreast.interfaces.api.parameters import NO_NUL, NOT_TOO_MANY, Id, Ids, Owner, TheApp, room_for
 from abreast.interfaces.api.sse import slowly
-from abreast.platform.storage.folders import Folder, FolderFile
+from abreast.platform.storage.folders import FolderFile, StoredFolder
 from abreast.platform.storage.listing import Listing
 
 router = APIRouter(prefix="/v1", tags=["folders"])
@@ -41,25 +41,25 @@ class UnpackedFile(BaseModel):
 
 
 class Unpacked(BaseModel):
-    folder: Folder | None
+    folder: StoredFolder | None
     files: list[UnpackedFile]
     refused: tuple[Refusal, ...]
 
 
 @router.post("/folders", status_code=201)
-def create_folder(app: TheApp, owner: Owner, body: NewFolder) -> Folder:
+def create_folder(app: TheApp, owner: Owner, body: NewFolder) -> StoredFolder:
     """No two folders have the same name. A document may be in any number of them."""
     return app.folders.create(owner, body.name, body.document_ids)
 
 
 @router.get("/folders")
-def list_folders(app: TheApp, owner: Owner) -> Listing[Folder]:
+def list_folders(app: TheApp, owner: Owner) -> Listing[StoredFolder]:
     """All of them, by name."""
     return Listing(tuple(app.folders.list(owner)))
 
 
 @router.get("/folders/{folder_id}")
-def get_folder(app: TheApp, owner: Owner, folder_id: str) -> Folder:
+def get_folder(app: TheApp, owner: Owner, folder_id: str) -> StoredFolder:
     """The folder, with the ids of its documents."""
     return app.folders.get(owner, folder_id)
 
@@ -71,7 +71,7 @@ def list_folder_files(app: TheApp, owner: Owner, folder_id: str) -> Listing[Fold
 
 
 @router.patch("/folders/{folder_id}")
-def change_folder(app: TheApp, owner: Owner, folder_id: str, body: FolderChange) -> Folder:
+def change_folder(app: TheApp, owner: Owner, folder_id: str, body: FolderChange) -> StoredFolder:
     """Renames it, or puts documents in or takes them out. Its grids follow. Nothing is deleted."""
     add = dict.fromkeys(body.add_documents) | {f.document_id: f.path for f in body.add_files}
     folder = app.folders.change(owner, folder_id, body.name, add, body.remove_documents)

@@ -14,9 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from abreast.errors import UnauthorizedError, UnavailableError
 from abreast.interfaces.api.completions.errors import refusal
-from abreast.platform.accounts.accounts import Accounts
-from abreast.platform.accounts.keys import KEY_PREFIX
-from abreast.platform.settings import Settings
+from abreast.platform.accounts import Accounts
+from abreast.platform.settings import KEY_PREFIX, Settings
 from abreast.platform.storage.accounts import Caller
 from abreast.platform.storage.owner import LOCAL_OWNER, working_for
 

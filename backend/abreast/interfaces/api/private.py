@@ -24,8 +24,13 @@ from abreast.interfaces.api.listening import serve_forever
 from abreast.interfaces.api.starting import starting
 from abreast.platform.logs import log_from
 from abreast.platform.settings import Settings, load_settings
-from abreast.platform.storage.folder import Address, announce, is_shared
-from abreast.platform.storage.handover import borrowing, is_wanted
+from abreast.platform.storage.data_folder import (
+    Address,
+    announce,
+    borrowing,
+    is_server_starting,
+    is_shared,
+)
 
 _NO_LOGIN = {"host": "localhost", "allowed_hosts": [], "require_login": False}
 """Whoever can reach the socket can read the data folder too."""
@@ -69,7 +74,7 @@ def _stop_with_parent() -> None:
 
 
 def _stop_when_wanted(data_dir: Path) -> None:
-    while not is_wanted(data_dir):
+    while not is_server_starting(data_dir):
         time.sleep(_HANDOVER_SECONDS)
     time.sleep(_HANDOVER_SECONDS)  # Clients send nothing more, but a request may be on its way.
     os.kill(os.getpid(), signal.SIGTERM)

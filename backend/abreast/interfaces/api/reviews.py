@@ -10,13 +10,13 @@ from abreast.features.review.queue import Resolved
 from abreast.features.review.statistics import Statistics
 from abreast.interfaces.api.parameters import Cursor, Limit, Owner, TheApp
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
-from abreast.platform.storage.reviews import Status
+from abreast.platform.storage.reviews import ReviewStatus
 
 router = APIRouter(prefix="/v1/reviews", tags=["repetition"])
 
 
 class Ruling(BaseModel):
-    status: Status
+    status: ReviewStatus
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Export:
 def list_reviews(
     app: TheApp,
     owner: Owner,
-    status: Status | None = None,
+    status: ReviewStatus | None = None,
     cursor: Cursor = None,
     limit: Limit = DEFAULT_LIMIT,
 ) -> Listing[Entry]:

@@ -12,7 +12,7 @@ from abreast.interfaces.cli.terminal import print_json, tell
 from abreast.platform.storage.owner import LOCAL_OWNER
 
 if TYPE_CHECKING:
-    from abreast.platform.accounts.accounts import Accounts
+    from abreast.platform.accounts import Accounts
 
 accounts = typer.Typer(help="Add, list and remove accounts.", no_args_is_help=True)
 keys = typer.Typer(help="Make, list and revoke the keys of accounts.", no_args_is_help=True)
@@ -22,7 +22,7 @@ Name = Annotated[str, typer.Argument(help="The account's name.")]
 
 @contextmanager
 def opened(data_dir: Path | None) -> Iterator["Accounts"]:
-    from abreast.platform.accounts.accounts import Accounts
+    from abreast.platform.accounts import Accounts
     from abreast.platform.settings import load_settings
     from abreast.platform.storage.accounts import AccountStore
     from abreast.platform.storage.database import open_database

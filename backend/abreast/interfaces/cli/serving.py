@@ -25,7 +25,7 @@ def serve(
     _start_log(settings)
     from abreast.interfaces.api.listening import listen, local_url, serve_forever
     from abreast.interfaces.api.starting import starting
-    from abreast.platform.storage.handover import taking_over
+    from abreast.platform.storage.data_folder import taking_over
 
     _check_accounts(settings)
     with listen(settings.host, settings.port) as listener, ExitStack() as running:
@@ -33,7 +33,7 @@ def serve(
             from abreast.app import App
             from abreast.interfaces.api.server import create_api
             from abreast.interfaces.mcp import endpoint
-            from abreast.platform.storage.folder import Address, announce
+            from abreast.platform.storage.data_folder import Address, announce
 
             api = create_api(running.enter_context(App(settings)), endpoint.router)
         if not settings.is_shared:

@@ -13,7 +13,7 @@ from abreast.interfaces.client.client import Client
 from abreast.interfaces.client.files import digest_of, files_in, is_archive
 from abreast.interfaces.client.shapes import Document, Folder
 from abreast.platform.settings import load_settings
-from abreast.platform.storage.folder import has_library
+from abreast.platform.storage.data_folder import has_library
 
 
 class Sources:

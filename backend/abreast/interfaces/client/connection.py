@@ -16,9 +16,8 @@ import httpx
 
 from abreast.errors import AbreastError, InvalidError, UnauthorizedError, UnavailableError
 from abreast.interfaces.client.patience import patiently
-from abreast.platform.accounts.keys import KEY_PREFIX
-from abreast.platform.storage.folder import Address, announced, is_held
-from abreast.platform.storage.handover import is_wanted
+from abreast.platform.settings import KEY_PREFIX
+from abreast.platform.storage.data_folder import Address, announced, is_held, is_server_starting
 
 _WAIT_SECONDS = 60
 """For another process to finish starting or stopping, which takes about ten."""
@@ -78,7 +77,7 @@ class Connection:
                 self._http = self._http or _reach_remote(self._url, self._headers)
                 return self._http
             deadline = time.monotonic() + _WAIT_SECONDS
-            while (is_starting := is_wanted(self._data_dir)) or not self._http:
+            while (is_starting := is_server_starting(self._data_dir)) or not self._http:
                 if is_starting:  # It may take minutes. A private server is about to stop.
                     self._http, deadline = None, time.monotonic() + _WAIT_SECONDS
                 else:

@@ -8,15 +8,15 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from abreast.errors import ConflictError, NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.owner import LOCAL_OWNER
 from abreast.platform.storage.tables import (
     AccountRow,
+    BaseRow,
     BrowserSessionRow,
     DocumentRow,
     KeyRow,
     LeftoverRow,
-    Row,
     now,
 )
 
@@ -50,10 +50,7 @@ class Caller:
     is_admin: bool = False
 
 
-class AccountStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class AccountStore(Store):
     def add(self, name: str, owner: str) -> None:
         try:
             with self._database.transaction() as session:
@@ -84,15 +81,13 @@ class AccountStore:
             for table in (DocumentRow, KeyRow)
         )
         query = select(row.owner, row.name, documents, keys, row.created_at, row.is_admin)
-        with self._database.transaction() as session:
-            return [
-                Account(*columns) for columns in session.execute(query.order_by(row.created_at))
-            ]
+        return [
+            Account(*columns) for columns in self._database.rows(query.order_by(row.created_at))
+        ]
 
     def any(self) -> bool:
         """A removed one counts, or removing the last would open its library to everyone."""
-        with self._database.transaction() as session:
-            return bool(session.scalar(select(exists(AccountRow))))
+        return bool(self._database.value(select(exists(AccountRow))))
 
     def set_admin(self, name: str, is_admin: bool) -> None:
         with self._database.transaction() as session:
@@ -170,8 +165,7 @@ class AccountStore:
             raise ConflictError("The key has just been revoked.", "key_revoked") from error
 
     def delete_session(self, digest: str) -> None:
-        with self._database.transaction() as session:
-            session.execute(delete(BrowserSessionRow).filter_by(digest=digest))
+        self._database.execute(delete(BrowserSessionRow).filter_by(digest=digest))
 
     def _caller(self, key: ColumnElement[bool]) -> Caller | None:
         query = select(KeyRow.owner, AccountRow.name, KeyRow.id, AccountRow.is_admin)
@@ -185,7 +179,7 @@ class AccountStore:
 def _erase(session: Session, owner: str) -> None:
     ids = session.scalars(delete(DocumentRow).filter_by(owner=owner).returning(DocumentRow.id))
     session.add_all([LeftoverRow(owner=owner, document_id=id) for id in ids])
-    for table in reversed(Row.metadata.sorted_tables):
+    for table in reversed(BaseRow.metadata.sorted_tables):
         if table not in (DocumentRow.__table__, LeftoverRow.__table__):
             session.execute(delete(table).where(table.c.owner == owner))
 

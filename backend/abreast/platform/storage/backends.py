@@ -34,9 +34,9 @@ _TIME_LIMITS = {
     "keepalives_idle": "10",
     "keepalives_interval": "5",
     "tcp_user_timeout": "20000",
-    "plugin": "abreast_silence",
+    "plugin": "abreast_watchdog",
 }
-plugins.register("abreast_silence", "abreast.platform.storage.silence", "SilencePlugin")
+plugins.register("abreast_watchdog", "abreast.platform.storage.postgres_watchdog", "WatchdogPlugin")
 
 
 class SQLite:

@@ -8,14 +8,14 @@ from abreast.errors import BusyError
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.report_status import UNFINISHED
-from abreast.platform.storage.tables import DocumentRow, GraphRow, GridRow, ReportRow, Row
+from abreast.platform.storage.tables import BaseRow, DocumentRow, GraphRow, GridRow, ReportRow
 
 Work = Literal["documents", "grids", "reports", "graphs"]
 
 RETRY_SECONDS = 10
 """About what a report or a long document takes."""
 
-_UNFINISHED: dict[Work, tuple[type[Row], ColumnElement[bool]]] = {
+_UNFINISHED: dict[Work, tuple[type[BaseRow], ColumnElement[bool]]] = {
     "documents": (
         DocumentRow,
         and_(DocumentRow.status.in_(("queued", "searchable")), DocumentRow.error.is_(None)),

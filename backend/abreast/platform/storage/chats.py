@@ -12,7 +12,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from abreast.errors import NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing, newest_first
 from abreast.platform.storage.tables import ChatRow, DocumentRow, MessageRow, now
 
@@ -44,7 +44,7 @@ class StoredEvent:
 
 
 @dataclass(frozen=True)
-class Message:
+class StoredMessage:
     id: str
     role: Role
     text: str
@@ -53,13 +53,10 @@ class Message:
     created_at: datetime
 
 
-_MESSAGE = TypeAdapter(Message)
+_MESSAGE = TypeAdapter(StoredMessage)
 
 
-class ChatStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ChatStore(Store):
     def create(
         self,
         owner: str,
@@ -86,10 +83,15 @@ class ChatStore:
         self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
     ) -> Listing[Chat]:
         """The latest activity first."""
-        with self._database.transaction() as session:
-            return newest_first(
-                session, ChatRow, ChatRow.updated_at, _chat, owner=owner, cursor=cursor, limit=limit
-            )
+        return newest_first(
+            self._database,
+            ChatRow,
+            ChatRow.updated_at,
+            _chat,
+            owner=owner,
+            cursor=cursor,
+            limit=limit,
+        )
 
     def update(
         self,
@@ -112,7 +114,7 @@ class ChatStore:
             _find(session, owner, id)
             session.execute(delete(ChatRow).filter_by(owner=owner, id=id))
 
-    def messages(self, owner: str, chat_id: str) -> builtins.list[Message]:
+    def messages(self, owner: str, chat_id: str) -> builtins.list[StoredMessage]:
         """The oldest first."""
         query = select(MessageRow).filter_by(owner=owner, chat_id=chat_id)
         with self._database.transaction() as session:
@@ -133,7 +135,7 @@ class ChatStore:
         events: Sequence[StoredEvent] = (),
         status: MessageStatus = "done",
         id: str | None = None,
-    ) -> Message:
+    ) -> StoredMessage:
         """The first question also names a chat that has no title."""
         row = MessageRow(
             id=id or uuid4().hex,
@@ -151,7 +153,9 @@ class ChatStore:
             session.add(row)
         return _message(row)
 
-    def amend_message(self, owner: str, id: str, amend: Callable[[Message], Message]) -> None:
+    def amend_message(
+        self, owner: str, id: str, amend: Callable[[StoredMessage], StoredMessage]
+    ) -> None:
         """Replace a saved message's text and events. The chat keeps its place in the list."""
         with self._database.transaction() as session:
             # Writing first locks the row, so that two amendments cannot undo each other.
@@ -197,5 +201,5 @@ def _chat(row: ChatRow) -> Chat:
     return Chat(row.id, row.title, ids, row.user_id, *moments, grid_id=row.grid_id)
 
 
-def _message(row: MessageRow) -> Message:
+def _message(row: MessageRow) -> StoredMessage:
     return _MESSAGE.validate_python(vars(row))

@@ -46,7 +46,7 @@ class Chroma:
                     client.delete_collection(collection.name)
 
     def close(self) -> None:
-        self._shut(math.inf)  # A chore that is late must not open it again.
+        self._shut(math.inf)  # A periodic task that is late must not open it again.
 
     @contextmanager
     def _in_use(self) -> Iterator[tuple["ClientAPI", "Collection"]]:

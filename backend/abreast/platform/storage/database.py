@@ -1,20 +1,29 @@
-"""The SQL database: connecting, migrating and transactions."""
+"""The SQL database: connecting, migrating, transactions, and copying it to another."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
+from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from sqlalchemy import exc, inspect, text
+from sqlalchemy import Connection, Executable, Row, Table, exc, func, insert, inspect, select, text
 from sqlalchemy.orm import Session
+from sqlalchemy.sql.selectable import TypedReturnsRows
 
 from abreast.errors import UnavailableError
 from abreast.platform.settings import Settings
 from abreast.platform.storage.backends import PostgreSQL, SQLite
-from abreast.platform.storage.folder import check_folder, database_file
+from abreast.platform.storage.data_folder import check_folder, database_file
+from abreast.platform.storage.tables import BaseRow, DocumentRow, FolderRow, GridRow
+
+T = TypeVar("T")
+Columns = TypeVarTuple("Columns")
 
 _MIGRATIONS = Path(__file__).parent / "migrations" / "versions"
+
+
+_ROWS_AT_ONCE = 500
 
 
 class Database:
@@ -41,6 +50,24 @@ class Database:
         ):
             yield session
 
+    def value(self, query: TypedReturnsRows[T, *Columns]) -> T | None:
+        """The first column of the first row. Like the next three, in a transaction of its own."""
+        with self.transaction() as session:
+            return session.execute(query).scalars().first()
+
+    def values(self, query: TypedReturnsRows[T, *Columns]) -> list[T]:
+        """The first column of every row."""
+        with self.transaction() as session:
+            return list(session.execute(query).scalars())
+
+    def rows(self, query: TypedReturnsRows[*Columns]) -> Sequence[Row[*Columns]]:
+        with self.transaction() as session:
+            return session.execute(query).all()
+
+    def execute(self, statement: Executable) -> None:
+        with self.transaction() as session:
+            session.execute(statement)
+
     @contextmanager
     def exclusive(self, name: str) -> Iterator[None]:
         """Blocks of one name run one at a time, in all servers and workers. They cannot nest."""
@@ -57,7 +84,7 @@ class Database:
             yield session
 
     def tidy(self) -> None:
-        """A chore: clears away what deletions had to leave, and sets room aside for the next."""
+        """Run periodically: clears what deletions had to leave, and sets room aside for more."""
         self._backend.tidy()
 
     def close(self) -> None:
@@ -108,8 +135,60 @@ class Database:
         )
 
 
+class Store:
+    """Keeps one subject's rows, and hands them out as frozen dataclasses."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+
 def open_database(settings: Settings) -> Database:
     """Without the data folder's lock, so that it works beside a running server."""
     folder = check_folder(settings.data_dir, shared=settings.is_shared)
     url = settings.database_url
     return Database(url.get_secret_value() if url else database_file(folder))
+
+
+def library_tables() -> list[Table]:
+    """Each after those that it refers to. Who is running is no part of a library."""
+    return [table for table in BaseRow.metadata.sorted_tables if table.name != "processes"]
+
+
+def used_tables(database: Database) -> list[str]:
+    return [table.name for table in library_tables() if database.rows(select(table).limit(1))]
+
+
+def copy_tables(source: Database, target: Database) -> None:
+    """The source as it is at one moment, into empty tables: all of it or nothing."""
+    with source.transaction() as reading, target.transaction() as writing:
+        level = "REPEATABLE READ" if _is_postgresql(source) else "SERIALIZABLE"
+        reader = reading.connection(execution_options={"isolation_level": level})
+        writer = writing.connection()
+        for table in library_tables():
+            query = select(table).execution_options(yield_per=_ROWS_AT_ONCE)
+            for rows in reader.execute(query).mappings().partitions():
+                writer.execute(insert(table), [dict(row) for row in rows])
+            if _is_postgresql(target):
+                _continue_numbering(writer, table)
+
+
+def lock_existing(
+    session: Session,
+    table: type[DocumentRow | FolderRow | GridRow],
+    owner: str,
+    ids: Collection[str],
+) -> set[str]:
+    """Those that exist. They cannot be deleted before the transaction ends."""
+    query = select(table.id).where(table.owner == owner, table.id.in_(ids))
+    return set(session.scalars(query.with_for_update(read=True, key_share=True)))
+
+
+def _is_postgresql(database: Database) -> bool:
+    return database.engine.dialect.name == "postgresql"
+
+
+def _continue_numbering(connection: Connection, table: Table) -> None:
+    """PostgreSQL's counter does not notice rows that bring their own number."""
+    if (column := table.autoincrement_column) is not None:
+        counter = func.pg_get_serial_sequence(table.name, column.name)
+        connection.execute(select(func.setval(counter, func.max(column))))

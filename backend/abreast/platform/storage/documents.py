@@ -24,17 +24,25 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from abreast.errors import AbreastError, NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing, newest_first
 from abreast.platform.storage.tables import DocumentRow, LeftoverRow, PassageRow, now
 
 DocumentStatus = Literal["queued", "searchable", "indexed", "failed"]
-Place = tuple[str, int]
+PassageKey = tuple[str, int]
 """A document's id, and the position of a passage in it."""
+_PASSAGE = (
+    PassageRow.page,
+    PassageRow.heading,
+    PassageRow.text,
+    PassageRow.word_boxes,
+    PassageRow.details,
+)
+_FRESH = {"embedded": 0, "ocr_progress": None, "error": None, "error_code": None}
 
 
 @dataclass(frozen=True)
-class Document:
+class StoredDocument:
     owner: str
     id: str
     name: str
@@ -74,18 +82,14 @@ class StoredPassage:
     """Of the text that is embedded. Written, but not read back."""
 
 
-_DOCUMENT = TypeAdapter(Document)
-_FRESH = {"embedded": 0, "ocr_progress": None, "error": None, "error_code": None}
+_DOCUMENT = TypeAdapter(StoredDocument)
 
 
-class DocumentStore:
-    """A method that takes a `Document` changes it only if it is still as it was seen.
+class DocumentStore(Store):
+    """A method that takes a `StoredDocument` changes it only if it is still as it was seen.
 
     It gives the document as it is afterwards, or None if it was deleted or changed in between.
     """
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def reserve(self, owner: str) -> str:
         """A new id. It counts as a leftover until `add`, in case the upload is cut short."""
@@ -94,7 +98,7 @@ class DocumentStore:
             session.add(row)
         return row.document_id
 
-    def add(self, owner: str, id: str, name: str, sha256: str) -> Document | None:
+    def add(self, owner: str, id: str, name: str, sha256: str) -> StoredDocument | None:
         """None if the owner already has these bytes."""
         try:
             with self._database.transaction() as session:
@@ -104,15 +108,15 @@ class DocumentStore:
         except IntegrityError:
             return None
 
-    def find(self, owner: str, id: str) -> Document | None:
+    def find(self, owner: str, id: str) -> StoredDocument | None:
         with self._database.transaction() as session:
             return _find(session, owner=owner, id=id)
 
-    def find_content(self, owner: str, sha256: str) -> Document | None:
+    def find_content(self, owner: str, sha256: str) -> StoredDocument | None:
         with self._database.transaction() as session:
             return _find(session, owner=owner, sha256=sha256)
 
-    def get(self, owner: str, id: str) -> Document:
+    def get(self, owner: str, id: str) -> StoredDocument:
         if document := self.find(owner, id):
             return document
         raise no_such_document()
@@ -123,34 +127,31 @@ class DocumentStore:
         cursor: str | None = None,
         limit: int = DEFAULT_LIMIT,
         among: Sequence[str] | None = None,
-    ) -> Listing[Document]:
+    ) -> Listing[StoredDocument]:
         time = DocumentRow.created_at
         # Written into the statement, since a library may have more ids than it takes parameters.
         ids = bindparam("ids", among, String, expanding=True, literal_execute=True)
         only = [] if among is None else [DocumentRow.id.in_(ids)]
-        with self._database.transaction() as session:
-            return newest_first(
-                session,
-                DocumentRow,
-                time,
-                _document,
-                owner=owner,
-                cursor=cursor,
-                limit=limit,
-                only=only,
-            )
+        return newest_first(
+            self._database,
+            DocumentRow,
+            time,
+            _document,
+            owner=owner,
+            cursor=cursor,
+            limit=limit,
+            only=only,
+        )
 
     def names(self, owner: str) -> dict[str, str]:
         """By id, each document's name and then its title."""
         query = select(DocumentRow.id, DocumentRow.name, DocumentRow.title).filter_by(owner=owner)
-        with self._database.transaction() as session:
-            return {id: f"{name} {title}" for id, name, title in session.execute(query)}
+        return {id: f"{name} {title}" for id, name, title in self._database.rows(query)}
 
     def rename(self, owner: str, id: str, name: str) -> None:
-        with self._database.transaction() as session:
-            session.execute(update(DocumentRow).filter_by(owner=owner, id=id).values(name=name))
+        self._database.execute(update(DocumentRow).filter_by(owner=owner, id=id).values(name=name))
 
-    def usable(self, owner: str) -> builtins.list[Document]:
+    def usable(self, owner: str) -> builtins.list[StoredDocument]:
         """All that have not failed, oldest first."""
         return self._where(DocumentRow.owner == owner, DocumentRow.status != "failed")
 
@@ -172,25 +173,23 @@ class DocumentStore:
             own = session.scalar(oldest.where(DocumentRow.owner == owner))
         return own is None or theirs < own
 
-    def unfinished(self) -> builtins.list[Document]:
+    def unfinished(self) -> builtins.list[StoredDocument]:
         """Everyone's that are still to be read or embedded."""
         return self._where(DocumentRow.status.in_(("queued", "searchable")))
 
-    def with_vectors(self) -> builtins.list[Document]:
+    def with_vectors(self) -> builtins.list[StoredDocument]:
         """Everyone's that should have any."""
         return self._where(DocumentRow.embedded > 0)
 
     def vector_count(self) -> int:
         """How many all of those should have."""
-        with self._database.transaction() as session:
-            return session.scalar(select(func.sum(DocumentRow.embedded))) or 0
+        return self._database.value(select(func.sum(DocumentRow.embedded))) or 0
 
     def existing(self, ids: Sequence[str]) -> set[str]:
         """Those of the ids that are anyone's documents."""
-        with self._database.transaction() as session:
-            return set(session.scalars(select(DocumentRow.id).where(DocumentRow.id.in_(ids))))
+        return set(self._database.values(select(DocumentRow.id).where(DocumentRow.id.in_(ids))))
 
-    def outdated(self, reader_version: int, embedder_id: str) -> builtins.list[Document]:
+    def outdated(self, reader_version: int, embedder_id: str) -> builtins.list[StoredDocument]:
         """Everyone's that another reader or embedder made."""
         return self._where(
             DocumentRow.status.in_(("searchable", "indexed")),
@@ -205,26 +204,25 @@ class DocumentStore:
     ) -> builtins.list[StoredPassage]:
         row = PassageRow
         query = (
-            select(row.page, row.heading, row.text, row.word_boxes, row.details)
+            select(*_PASSAGE)
             .where(row.owner == owner, row.document_id == id, row.position >= start)
             .order_by(row.position)
             .limit(count)
         )
-        with self._database.transaction() as session:
-            return [StoredPassage(*columns) for columns in session.execute(query)]
+        return [StoredPassage(*columns) for columns in self._database.rows(query)]
 
-    def passages_at(self, owner: str, places: Sequence[Place]) -> dict[Place, StoredPassage]:
-        """Those that exist. SQLite takes up to 1,000 places."""
-        if not places:
+    def passages_at(
+        self, owner: str, keys: Sequence[PassageKey]
+    ) -> dict[PassageKey, StoredPassage]:
+        """Those that exist. SQLite takes up to 1,000 keys."""
+        if not keys:
             return {}
         row = PassageRow
-        columns = row.page, row.heading, row.text, row.word_boxes, row.details
         # The owner is checked afterwards: given one, SQLite walks all of that owner's passages.
-        query = select(row.owner, row.document_id, row.position, *columns).where(
-            or_(*(and_(row.document_id == id, row.position == at) for id, at in places))
+        query = select(row.owner, row.document_id, row.position, *_PASSAGE).where(
+            or_(*(and_(row.document_id == id, row.position == at) for id, at in keys))
         )
-        with self._database.transaction() as session:
-            rows = [found for found in session.execute(query) if found.owner == owner]
+        rows = [found for found in self._database.rows(query) if found.owner == owner]
         return {
             (r.document_id, r.position): StoredPassage(
                 r.page, r.heading, r.text, r.word_boxes, r.details
@@ -234,7 +232,7 @@ class DocumentStore:
 
     def embedded_places(
         self, owner: str, embedder_id: str, digests: Sequence[bytes]
-    ) -> dict[bytes, Place]:
+    ) -> dict[bytes, PassageKey]:
         """For each of the digests, a passage that has it and has its vector, if there is one."""
         row = PassageRow
         query = (
@@ -243,12 +241,11 @@ class DocumentStore:
             .where(row.owner == owner, row.digest.in_(digests))
             .where(DocumentRow.embedder_id == embedder_id, row.position < DocumentRow.embedded)
         )
-        with self._database.transaction() as session:
-            return {digest: (id, at) for digest, id, at in session.execute(query) if digest}
+        return {digest: (id, at) for digest, id, at in self._database.rows(query) if digest}
 
     def save_reading(
         self,
-        document: Document,
+        document: StoredDocument,
         passages: Sequence[StoredPassage],
         *,
         title: str,
@@ -256,7 +253,7 @@ class DocumentStore:
         warnings: Sequence[str],
         reader_version: int,
         embedder_id: str,
-    ) -> Document | None:
+    ) -> StoredDocument | None:
         """Replace the passages and make the document searchable, both or neither."""
         key = {"owner": document.owner, "document_id": document.id}
         rows = [{**key, "position": n, **vars(passage)} for n, passage in enumerate(passages)]
@@ -278,22 +275,22 @@ class DocumentStore:
                     session.execute(insert(PassageRow), rows)
             return saved
 
-    def save_ocr_progress(self, document: Document, share: float) -> Document | None:
+    def save_ocr_progress(self, document: StoredDocument, share: float) -> StoredDocument | None:
         return self._change(document, ocr_progress=share)
 
-    def save_progress(self, document: Document, embedded: int) -> Document | None:
+    def save_progress(self, document: StoredDocument, embedded: int) -> StoredDocument | None:
         status = "indexed" if embedded >= document.passages else "searchable"
         return self._change(document, status=status, embedded=embedded, error=None, error_code=None)
 
-    def save_error(self, document: Document, error: AbreastError) -> Document | None:
+    def save_error(self, document: StoredDocument, error: AbreastError) -> StoredDocument | None:
         """A document that has been read stays searchable. Any other has failed."""
         status = "failed" if document.status == "queued" else document.status
         return self._change(document, status=status, error=error.message, error_code=error.code)
 
-    def read_again(self, document: Document) -> Document | None:
+    def read_again(self, document: StoredDocument) -> StoredDocument | None:
         return self._change(document, status="queued", revision=document.revision + 1, **_FRESH)
 
-    def embed_again(self, document: Document, embedder_id: str) -> Document | None:
+    def embed_again(self, document: StoredDocument, embedder_id: str) -> StoredDocument | None:
         revision = document.revision + 1
         return self._change(
             document, status="searchable", revision=revision, embedder_id=embedder_id, **_FRESH
@@ -309,8 +306,7 @@ class DocumentStore:
     def leftovers(self) -> builtins.list[tuple[str, str]]:
         """The owner and id of each, except uploads that may still be going on."""
         query = select(LeftoverRow).filter_by(uploading_since=None)
-        with self._database.transaction() as session:
-            return [(row.owner, row.document_id) for row in session.scalars(query)]
+        return [(row.owner, row.document_id) for row in self._database.values(query)]
 
     def abandon_uploads(self, age: timedelta) -> None:
         """Those that began longer ago become ordinary leftovers."""
@@ -320,19 +316,17 @@ class DocumentStore:
                 session.execute(update(LeftoverRow).where(is_old).values(uploading_since=None))
 
     def forget(self, owner: str, id: str) -> None:
-        with self._database.transaction() as session:
-            session.execute(delete(LeftoverRow).filter_by(owner=owner, document_id=id))
+        self._database.execute(delete(LeftoverRow).filter_by(owner=owner, document_id=id))
 
     def forget_statements(self) -> None:
         """SQLAlchemy keeps each statement with the values of its first use, such as a title."""
         self._database.engine.clear_compiled_cache()
 
-    def _where(self, *conditions: ColumnElement[bool]) -> builtins.list[Document]:
+    def _where(self, *conditions: ColumnElement[bool]) -> builtins.list[StoredDocument]:
         query = select(DocumentRow.__table__).where(*conditions).order_by(DocumentRow.created_at)
-        with self._database.transaction() as session:
-            return [_DOCUMENT.validate_python(row._asdict()) for row in session.execute(query)]
+        return [_DOCUMENT.validate_python(row._asdict()) for row in self._database.rows(query)]
 
-    def _change(self, document: Document, **values: object) -> Document | None:
+    def _change(self, document: StoredDocument, **values: object) -> StoredDocument | None:
         with self._database.transaction() as session:
             return _change(session, document, **values)
 
@@ -343,7 +337,28 @@ def no_such_document() -> NotFoundError:
     )
 
 
-def _change(session: Session, seen: Document, **values: object) -> Document | None:
+class PageStore(Store):
+    """A document's stored passages, by page."""
+
+    def passages(self, owner: str, document_id: str, page: int) -> list[StoredPassage]:
+        query = (
+            select(*_PASSAGE)
+            .filter_by(owner=owner, document_id=document_id, page=page)
+            .order_by(PassageRow.position)
+        )
+        return [StoredPassage(*columns) for columns in self._database.rows(query)]
+
+    def texts(self, owner: str, document_id: str) -> list[tuple[int, str]]:
+        """The page and text of every passage, in reading order."""
+        query = (
+            select(PassageRow.page, PassageRow.text)
+            .filter_by(owner=owner, document_id=document_id)
+            .order_by(PassageRow.position)
+        )
+        return [(page, text) for page, text in self._database.rows(query)]
+
+
+def _change(session: Session, seen: StoredDocument, **values: object) -> StoredDocument | None:
     query = update(DocumentRow).filter_by(
         owner=seen.owner, id=seen.id, revision=seen.revision, status=seen.status
     )
@@ -351,10 +366,10 @@ def _change(session: Session, seen: Document, **values: object) -> Document | No
     return _document(row) if row else None
 
 
-def _find(session: Session, **columns: str) -> Document | None:
+def _find(session: Session, **columns: str) -> StoredDocument | None:
     row = session.scalar(select(DocumentRow).filter_by(**columns))
     return _document(row) if row else None
 
 
-def _document(row: DocumentRow) -> Document:
+def _document(row: DocumentRow) -> StoredDocument:
     return _DOCUMENT.validate_python(vars(row))

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, case, delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from abreast.errors import ConflictError, NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store, lock_existing
 from abreast.platform.storage.documents import no_such_document
 from abreast.platform.storage.tables import (
     DocumentRow,
@@ -24,7 +24,7 @@ from abreast.platform.storage.tables import (
 
 
 @dataclass(frozen=True)
-class Folder:
+class StoredFolder:
     id: str
     name: str
     document_ids: tuple[str, ...]
@@ -68,11 +68,8 @@ class Checks:
     ticks: int
 
 
-class FolderStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def create(self, owner: str, name: str, document_ids: Collection[str] = ()) -> Folder:
+class FolderStore(Store):
+    def create(self, owner: str, name: str, document_ids: Collection[str] = ()) -> StoredFolder:
         row = FolderRow(id=uuid4().hex, owner=owner, name=name)
         with self._database.exclusive(f"folders {owner}"), self._database.transaction() as session:
             _check_free(session, owner, name, row.id)
@@ -81,12 +78,12 @@ class FolderStore:
             _put(session, row, dict.fromkeys(document_ids))
         return self.get(owner, row.id)
 
-    def get(self, owner: str, id: str) -> Folder:
+    def get(self, owner: str, id: str) -> StoredFolder:
         if found := self._where(FolderRow.owner == owner, FolderRow.id == id):
             return found[0]
         raise _no_such_folder()
 
-    def list(self, owner: str) -> builtins.list[Folder]:
+    def list(self, owner: str) -> builtins.list[StoredFolder]:
         """By name."""
         return sorted(self._where(FolderRow.owner == owner), key=lambda own: own.name.casefold())
 
@@ -94,9 +91,8 @@ class FolderStore:
         self.get(owner, id)
         query = select(DocumentRow.id, DocumentRow.name, DocumentRow.sha256, FolderDocumentRow.path)
         query = query.join(FolderDocumentRow).where(FolderDocumentRow.folder_id == id)
-        with self._database.transaction() as session:
-            rows = session.execute(query.order_by(DocumentRow.created_at))
-            return [FolderFile(*columns) for columns in rows]
+        rows = self._database.rows(query.order_by(DocumentRow.created_at))
+        return [FolderFile(*columns) for columns in rows]
 
     def rename(self, owner: str, id: str, name: str) -> None:
         with self._database.exclusive(f"folders {owner}"), self._database.transaction() as session:
@@ -119,29 +115,26 @@ class FolderStore:
             session.delete(_touch(session, owner, id))
 
     def link(self, owner: str, grid_id: str) -> GridLink | None:
-        with self._database.transaction() as session:
-            row = session.scalar(select(FolderGridRow).filter_by(owner=owner, grid_id=grid_id))
-            return _link(row) if row else None
+        row = self._database.value(select(FolderGridRow).filter_by(owner=owner, grid_id=grid_id))
+        return _link(row) if row else None
 
     def links_behind(self, folder_id: str | None = None) -> builtins.list[GridLink]:
         """Those whose folder has changed, or has documents that wait for room. Everyone's."""
         is_behind = or_(FolderGridRow.version != FolderRow.version, FolderGridRow.is_full)
         query = select(FolderGridRow).join(FolderRow).where(is_behind)
-        with self._database.transaction() as session:
-            rows = session.scalars(query.where(FolderRow.id == folder_id) if folder_id else query)
-            return [*map(_link, rows)]
+        rows = self._database.values(query.where(FolderRow.id == folder_id) if folder_id else query)
+        return [*map(_link, rows)]
 
     def save_link(self, link: GridLink) -> None:
         """Unless the grid or the folder has been deleted."""
         with self._database.transaction() as session:
-            folder = _kept(session, FolderRow, link.owner, [link.folder_id])
-            if folder and _kept(session, GridRow, link.owner, [link.grid_id]):
+            folder = lock_existing(session, FolderRow, link.owner, [link.folder_id])
+            if folder and lock_existing(session, GridRow, link.owner, [link.grid_id]):
                 session.merge(FolderGridRow(**vars(link)))
 
     def grids_with(self, owner: str, document_id: str) -> builtins.list[str]:
         query = select(GridCellRow.grid_id).filter_by(owner=owner, document_id=document_id)
-        with self._database.transaction() as session:
-            return [*session.scalars(query.distinct())]
+        return self._database.values(query.distinct())
 
     def checks(self, owner: str, **only: str) -> builtins.list[Checks]:
         """Of one `document_id` or `grid_id`, where there are any."""
@@ -155,10 +148,9 @@ class FolderStore:
             .group_by(cell.grid_id, GridRow.title, cell.document_id)
             .order_by(GridRow.title)
         )
-        with self._database.transaction() as session:
-            return [Checks(*columns) for columns in session.execute(query)]
+        return [Checks(*columns) for columns in self._database.rows(query)]
 
-    def _where(self, *conditions: ColumnElement[bool]) -> builtins.list[Folder]:
+    def _where(self, *conditions: ColumnElement[bool]) -> builtins.list[StoredFolder]:
         member = FolderDocumentRow
         members = select(member.folder_id, member.document_id, member.path)
         members = members.join(FolderRow).join(DocumentRow).where(*conditions)
@@ -169,7 +161,7 @@ class FolderStore:
             for folder_id, id, path in session.execute(members.order_by(DocumentRow.created_at)):
                 paths[folder_id][id] = path
         return [
-            Folder(
+            StoredFolder(
                 r.id, r.name, (*paths[r.id],), any(paths[r.id].values()), r.version, r.created_at
             )
             for r in rows
@@ -177,24 +169,13 @@ class FolderStore:
 
 
 def _put(session: Session, folder: FolderRow, paths: Mapping[str, str | None]) -> None:
-    if _kept(session, DocumentRow, folder.owner, paths.keys()) != paths.keys():
+    if lock_existing(session, DocumentRow, folder.owner, paths.keys()) != paths.keys():
         raise no_such_document()
     for id, path in paths.items():
         row = session.merge(
             FolderDocumentRow(owner=folder.owner, folder_id=folder.id, document_id=id)
         )
         row.path = path or row.path
-
-
-def _kept(
-    session: Session,
-    table: type[DocumentRow | FolderRow | GridRow],
-    owner: str,
-    ids: Collection[str],
-) -> set[str]:
-    """Those that exist. They cannot be deleted before the transaction ends."""
-    query = select(table.id).where(table.owner == owner, table.id.in_(ids))
-    return set(session.scalars(query.with_for_update(read=True, key_share=True)))
 
 
 def _touch(session: Session, owner: str, id: str) -> FolderRow:

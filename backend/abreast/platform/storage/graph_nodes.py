@@ -14,7 +14,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from abreast.errors import ConflictError, TooLargeError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.graphs import Arrangement, StoredGraph, changing, no_such_graph
 from abreast.platform.storage.tables import DocumentRow, GraphNodeRow, GraphRow
 
@@ -32,7 +32,7 @@ class Identity(TypedDict):
 
 
 @dataclass(frozen=True)
-class Source:
+class NodeSource:
     """What a node was made from."""
 
     id: str
@@ -42,7 +42,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Features:
+class NodeFeatures:
     id: str
     terms: Sequence[Term]
     incomplete: bool
@@ -59,7 +59,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Place:
+class Placement:
     id: str
     links: bytes
     round: int
@@ -72,7 +72,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class PlacedNode(Place):
+class PlacedNode(Placement):
     position: int
     label: str
     document_id: str | None
@@ -97,18 +97,15 @@ class DescribedNode:
     identity: Identity | None
 
 
-Shape = TypeVar("Shape", Source, Features, PlacedNode, DescribedNode)
+Shape = TypeVar("Shape", NodeSource, NodeFeatures, PlacedNode, DescribedNode)
 
 _Node = GraphNodeRow
 # A document with an error will get no further by itself.
 _STAGE = case((DocumentRow.error.is_not(None), "failed"), else_=DocumentRow.status)
 
 
-class NodeStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def add(self, graph: StoredGraph, sources: Sequence[Source], most: int) -> None:
+class NodeStore(Store):
+    def add(self, graph: StoredGraph, sources: Sequence[NodeSource], most: int) -> None:
         """All of them, or none."""
         try:
             with self._database.transaction() as session:
@@ -135,7 +132,7 @@ class NodeStore:
             gone = list(session.scalars(failed))
             session.execute(delete(_Node).where(*_of(graph), _Node.id.in_(gone)))
             found = session.execute(missing.order_by(DocumentRow.created_at).with_for_update())
-            sources = [Source(id, name, id, {}) for id, name in found]
+            sources = [NodeSource(id, name, id, {}) for id, name in found]
             _insert(session, graph, sources, _reserve(session, graph, len(sources)))
 
     def renew_outdated(self, graph: StoredGraph, embedder_id: str) -> None:
@@ -152,20 +149,18 @@ class NodeStore:
     def states(self, graph: StoredGraph) -> Counter[str]:
         # The graph's id alone finds them in the index, without reading a row.
         query = select(_Node.state, func.count()).filter_by(graph_id=graph.id)
-        with self._database.transaction() as session:
-            return Counter({row[0]: row[1] for row in session.execute(query.group_by(_Node.state))})
+        return Counter({row[0]: row[1] for row in self._database.rows(query.group_by(_Node.state))})
 
     def awaits_documents(self, graph: StoredGraph) -> bool:
         """Whether a node stands in for a document that is still being read or indexed."""
         query = select(_Node.id).where(*_of(graph), _Node.stage.in_(["queued", "searchable"]))
-        with self._database.transaction() as session:
-            return session.scalar(query.limit(1)) is not None
+        return self._database.value(query.limit(1)) is not None
 
-    def new(self, graph: StoredGraph, limit: int) -> list[Source]:
-        return self._read(Source, *_of(graph), _Node.state == "new", limit=limit)
+    def new(self, graph: StoredGraph, limit: int) -> list[NodeSource]:
+        return self._read(NodeSource, *_of(graph), _Node.state == "new", limit=limit)
 
-    def sources(self, graph: StoredGraph, ids: Sequence[str]) -> dict[str, Source]:
-        return {found.id: found for found in self._read(Source, *_of(graph), _Node.id.in_(ids))}
+    def sources(self, graph: StoredGraph, ids: Sequence[str]) -> dict[str, NodeSource]:
+        return {found.id: found for found in self._read(NodeSource, *_of(graph), _Node.id.in_(ids))}
 
     def described(self, graph: StoredGraph) -> list[DescribedNode]:
         """All that have their features, placed or not."""
@@ -175,12 +170,14 @@ class NodeStore:
         """A node that is being renewed keeps its old place meanwhile."""
         return self._read(PlacedNode, *_of(graph), _Node.x.is_not(None))
 
-    def embedded(self, owner: str, embedder_id: str, digests: Sequence[str]) -> dict[str, Features]:
+    def embedded(
+        self, owner: str, embedder_id: str, digests: Sequence[str]
+    ) -> dict[str, NodeFeatures]:
         """The features of texts that any of the owner's graphs already has, by digest."""
         same = _Node.owner == owner, _Node.embedder_id == embedder_id, _Node.digest.in_(digests)
-        return {found.digest: found for found in self._read(Features, *same) if found.digest}
+        return {found.digest: found for found in self._read(NodeFeatures, *same) if found.digest}
 
-    def save_features(self, graph: StoredGraph, features: Sequence[Features]) -> None:
+    def save_features(self, graph: StoredGraph, features: Sequence[NodeFeatures]) -> None:
         with self._database.transaction() as session:
             _update(session, graph, [vars(one) for one in features], state="described")
 
@@ -188,7 +185,7 @@ class NodeStore:
         self,
         graph: StoredGraph,
         arrangement: Arrangement,
-        places: Sequence[Place],
+        places: Sequence[Placement],
         typicality: dict[str, float],
     ) -> None:
         """`typicality` is for nodes that stay where they are. A job out of turn saves nothing."""
@@ -213,8 +210,7 @@ class NodeStore:
     ) -> list[Shape]:
         columns = [getattr(_Node, field.name) for field in fields(shape)]
         query = select(*columns).where(*which).order_by(_Node.position).limit(limit)
-        with self._database.transaction() as session:
-            return [shape(*row) for row in session.execute(query)]
+        return [shape(*row) for row in self._database.rows(query)]
 
 
 def too_many_items(most: int) -> TooLargeError:
@@ -238,7 +234,7 @@ def _reserve(session: Session, graph: StoredGraph, count: int) -> int:
     return end - count
 
 
-def _check_room(present: set[str], sources: Sequence[Source], most: int) -> None:
+def _check_room(present: set[str], sources: Sequence[NodeSource], most: int) -> None:
     if taken := next((source.id for source in sources if source.id in present), None):
         raise ConflictError(
             f"The graph already has “{taken}”, so nothing was added. "
@@ -249,7 +245,9 @@ def _check_room(present: set[str], sources: Sequence[Source], most: int) -> None
         raise too_many_items(most)
 
 
-def _insert(session: Session, graph: StoredGraph, sources: Sequence[Source], first: int) -> None:
+def _insert(
+    session: Session, graph: StoredGraph, sources: Sequence[NodeSource], first: int
+) -> None:
     key = {"owner": graph.owner, "graph_id": graph.id}
     if rows := [key | vars(one) | {"position": n} for n, one in enumerate(sources, first)]:
         session.execute(insert(_Node), rows)

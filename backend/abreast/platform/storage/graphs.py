@@ -13,12 +13,12 @@ from sqlalchemy import Update, delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from abreast.errors import NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.listing import Listing, newest_first
 from abreast.platform.storage.tables import GraphRow, now
 
 Clustering = Literal["density", "hierarchy", "topic"]
-Aim = Literal["none", "kind", "party", "semantic", "methodological", "domain"]
+GroupBy = Literal["none", "kind", "party", "semantic", "methodological", "domain"]
 """What a goal asks to group by."""
 
 
@@ -42,7 +42,7 @@ class Arrangement:
     nodes: int = 0
     drift: int = 0
     """Nodes that came or went since all were arranged together."""
-    aim: Aim | None = None
+    aim: GroupBy | None = None
     """None if an earlier release arranged them."""
     is_goal_idle: bool = False
     """They would lie much the same without the goal."""
@@ -69,10 +69,7 @@ class StoredGraph:
 _GRAPH = TypeAdapter(StoredGraph)
 
 
-class GraphStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class GraphStore(Store):
     def create(self, owner: str, purpose: Purpose) -> StoredGraph:
         return self._insert(owner, uuid4().hex, purpose, is_map=False)
 
@@ -86,9 +83,8 @@ class GraphStore:
         return self.get(owner, id)
 
     def find(self, owner: str, id: str) -> StoredGraph | None:
-        with self._database.transaction() as session:
-            row = session.scalar(select(GraphRow).filter_by(owner=owner, id=id))
-            return _graph(row) if row else None
+        row = self._database.value(select(GraphRow).filter_by(owner=owner, id=id))
+        return _graph(row) if row else None
 
     def get(self, owner: str, id: str) -> StoredGraph:
         if graph := self.find(owner, id):
@@ -97,16 +93,21 @@ class GraphStore:
 
     def list(self, owner: str, cursor: str | None, limit: int) -> Listing[StoredGraph]:
         time, only = GraphRow.created_at, [~GraphRow.is_map]
-        with self._database.transaction() as session:
-            return newest_first(
-                session, GraphRow, time, _graph, owner=owner, cursor=cursor, limit=limit, only=only
-            )
+        return newest_first(
+            self._database,
+            GraphRow,
+            time,
+            _graph,
+            owner=owner,
+            cursor=cursor,
+            limit=limit,
+            only=only,
+        )
 
     def being_updated(self) -> builtins.list[StoredGraph]:
         """Everyone's."""
-        with self._database.transaction() as session:
-            rows = session.scalars(select(GraphRow).where(GraphRow.is_updating))
-            return [_graph(row) for row in rows]
+        rows = self._database.values(select(GraphRow).where(GraphRow.is_updating))
+        return [_graph(row) for row in rows]
 
     def delete(self, graph: StoredGraph) -> None:
         with self._database.deletion() as session:
@@ -116,8 +117,8 @@ class GraphStore:
         self._run(changing(graph).values(purpose=asdict(purpose)))
 
     def ask_for_arrangement(self, graph: StoredGraph) -> None:
-        wanted = asdict(graph.arrangement) | {"purpose": None}
-        self._run(changing(graph).values(arrangement=wanted))
+        undone = asdict(graph.arrangement) | {"purpose": None}
+        self._run(changing(graph).values(arrangement=undone))
 
     def first_turn(self, graph: StoredGraph) -> int | None:
         """None if the graph is gone, or a job is at work on it."""
@@ -140,8 +141,7 @@ class GraphStore:
         return self.get(owner, id)
 
     def _run(self, query: Update) -> int | None:
-        with self._database.transaction() as session:
-            return session.scalar(query.returning(GraphRow.turn))
+        return self._database.value(query.returning(GraphRow.turn))
 
 
 def changing(graph: StoredGraph) -> Update:

@@ -1,4 +1,4 @@
-"""Grids and their cells, in SQL."""
+"""Grids, their cells and saved lists of aspects, in SQL."""
 
 import builtins
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,14 +11,29 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from abreast.errors import NotFoundError
-from abreast.platform.storage.columns import GridColumn, columns_from, typed_json
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.columns import AspectList, GridColumn, columns_from, typed_json
+from abreast.platform.storage.database import Database, Store, lock_existing
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing, newest_first
-from abreast.platform.storage.tables import DocumentRow, GridCellRow, GridRow, PassageRow
+from abreast.platform.storage.tables import (
+    AspectListRow,
+    DocumentRow,
+    GridCellRow,
+    GridRow,
+    PassageRow,
+)
+
+_BRIEF = (
+    GridCellRow.document_id,
+    GridCellRow.aspect,
+    GridCellRow.reviewed,
+    GridCellRow.warning,
+    GridCellRow.brief,
+)
+_WHOLE = (*_BRIEF, GridCellRow.reading, GridCellRow.correction)
 
 
 @dataclass(frozen=True)
-class Plan:
+class GridPlan:
     """What a grid is to hold."""
 
     title: str
@@ -36,7 +51,7 @@ class Plan:
 class StoredGrid:
     owner: str
     id: str
-    plan: Plan
+    plan: GridPlan
     version: int
     """Rises with every change to it or to a cell."""
     turn: int
@@ -51,13 +66,13 @@ class StoredGrid:
 
 
 @dataclass(frozen=True)
-class Size:
+class DocumentSize:
     passages: int
     characters: int
 
 
 @dataclass(frozen=True)
-class Source:
+class DocumentProgress:
     """A grid's document that still exists, and how many of its cells have been read."""
 
     status: str
@@ -79,27 +94,17 @@ class StoredCell:
     correction: str | None = None
 
 
-_BRIEF = (
-    GridCellRow.document_id,
-    GridCellRow.aspect,
-    GridCellRow.reviewed,
-    GridCellRow.warning,
-    GridCellRow.brief,
-)
-_WHOLE = (*_BRIEF, GridCellRow.reading, GridCellRow.correction)
-
-
-Derive = Callable[[Plan, Mapping[str, StoredCell]], Iterable[StoredCell]]
+Derive = Callable[[GridPlan, Mapping[str, StoredCell]], Iterable[StoredCell]]
 """From a document's cells, by aspect, to those of its formulas that are new or have changed."""
 
 
-class GridStore:
+class GridStore(Store):
     def __init__(self, database: Database, derive: Derive = lambda plan, cells: ()) -> None:
         """Formulas are derived in the transaction that changes their figures, so none is stale."""
-        self._database = database
+        super().__init__(database)
         self._derive = derive
 
-    def create(self, owner: str, plan: Plan) -> StoredGrid:
+    def create(self, owner: str, plan: GridPlan) -> StoredGrid:
         row = GridRow(id=uuid4().hex, owner=owner)
         _apply(plan, row)
         with self._database.transaction() as session:
@@ -107,24 +112,27 @@ class GridStore:
         return _grid(row)
 
     def get(self, owner: str, id: str) -> StoredGrid:
-        with self._database.transaction() as session:
-            return _grid(_found(session.scalar(select(GridRow).filter_by(owner=owner, id=id))))
+        return _grid(_found(self._database.value(select(GridRow).filter_by(owner=owner, id=id))))
 
     def list(
         self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
     ) -> Listing[StoredGrid]:
-        with self._database.transaction() as session:
-            return newest_first(
-                session, GridRow, GridRow.created_at, _grid, owner=owner, cursor=cursor, limit=limit
-            )
+        return newest_first(
+            self._database,
+            GridRow,
+            GridRow.created_at,
+            _grid,
+            owner=owner,
+            cursor=cursor,
+            limit=limit,
+        )
 
     def being_read(self) -> builtins.list[StoredGrid]:
         """Everyone's."""
-        with self._database.transaction() as session:
-            return [*map(_grid, session.scalars(select(GridRow).filter_by(is_reading=True)))]
+        return [*map(_grid, self._database.values(select(GridRow).filter_by(is_reading=True)))]
 
     def change(
-        self, owner: str, id: str, change: Callable[[Plan], tuple[Plan, Mapping[str, str]]]
+        self, owner: str, id: str, change: Callable[[GridPlan], tuple[GridPlan, Mapping[str, str]]]
     ) -> StoredGrid:
         """`change` also gives the new names of the columns that stay. Cells go with their document
         or column, and when their question changes unless they were corrected or ticked."""
@@ -157,8 +165,7 @@ class GridStore:
         query = update(GridRow).filter_by(owner=grid.owner, id=grid.id)
         query = query.values(model_failures=0) if take_over else query.filter_by(turn=grid.turn)
         query = query.values(turn=GridRow.turn + 1, is_reading=is_reading)
-        with self._database.transaction() as session:
-            return session.scalar(query.returning(GridRow.turn))
+        return self._database.value(query.returning(GridRow.turn))
 
     def add_tokens(self, grid: StoredGrid, inputs: int, outputs: int, estimated: bool) -> None:
         with self._database.transaction() as session:
@@ -171,10 +178,11 @@ class GridStore:
         """How the language model did on one document, unless another job has taken over."""
         query = update(GridRow).filter_by(owner=grid.owner, id=grid.id, turn=grid.turn)
         failures = GridRow.model_failures + 1 if has_failed else 0
-        with self._database.transaction() as session:
-            session.execute(query.values(model_failures=failures))
+        self._database.execute(query.values(model_failures=failures))
 
-    def sizes(self, owner: str, ids: Sequence[str], most_passages: int) -> dict[str, Size | None]:
+    def sizes(
+        self, owner: str, ids: Sequence[str], most_passages: int
+    ) -> dict[str, DocumentSize | None]:
         """Of those documents that can have cells. None for one that is queued or has more."""
         documents = select(DocumentRow.id).where(
             DocumentRow.owner == owner, DocumentRow.id.in_(ids), DocumentRow.status != "failed"
@@ -186,10 +194,10 @@ class GridStore:
         query = select(PassageRow.document_id, func.count(), func.sum(length))
         query = query.where(PassageRow.document_id.in_(short)).group_by(PassageRow.document_id)
         with self._database.transaction() as session:
-            known = {id: Size(*size) for id, *size in session.execute(query)}
+            known = {id: DocumentSize(*size) for id, *size in session.execute(query)}
             return {id: known.get(id) for id in session.scalars(documents)}
 
-    def sources(self, grid: StoredGrid) -> dict[str, Source]:
+    def sources(self, grid: StoredGrid) -> dict[str, DocumentProgress]:
         counts = select(GridCellRow.document_id, func.count()).filter_by(grid_id=grid.id)
         documents = select(DocumentRow.id, DocumentRow.status, DocumentRow.error).where(
             DocumentRow.owner == grid.owner, DocumentRow.id.in_(grid.plan.names)
@@ -198,7 +206,7 @@ class GridStore:
             counted = session.execute(counts.group_by(GridCellRow.document_id))
             read = {row[0]: row[1] for row in counted}
             return {
-                id: Source(status, error, read.get(id, 0))
+                id: DocumentProgress(status, error, read.get(id, 0))
                 for id, status, error in session.execute(documents)
             }
 
@@ -207,22 +215,19 @@ class GridStore:
         query = select(GridCellRow.warning, func.count())
         query = query.filter_by(grid_id=grid.id, correction=None, reviewed=False)
         query = query.where(GridCellRow.warning.is_not(None)).group_by(GridCellRow.warning)
-        with self._database.transaction() as session:
-            return {str(warning): count for warning, count in session.execute(query)}
+        return {str(warning): count for warning, count in self._database.rows(query)}
 
     def briefs(self, grid: StoredGrid, after_version: int = -1) -> builtins.list[StoredCell]:
         """The cells that changed since that version, with only their brief form."""
         query = select(*_BRIEF).filter_by(grid_id=grid.id)
-        with self._database.transaction() as session:
-            rows = session.execute(query.where(GridCellRow.version > after_version)).tuples()
-            return [StoredCell(*columns, reading="") for columns in rows]
+        rows = self._database.rows(query.where(GridCellRow.version > after_version))
+        return [StoredCell(*columns, reading="") for columns in rows]
 
     def cells(self, grid: StoredGrid, **only: str) -> builtins.list[StoredCell]:
         """All of them, or those of one `document_id` or `aspect`."""
         query = select(*_WHOLE).filter_by(grid_id=grid.id, **only)
         query = query.order_by(GridCellRow.document_id, GridCellRow.aspect)
-        with self._database.transaction() as session:
-            return [StoredCell(*columns) for columns in session.execute(query)]
+        return [StoredCell(*columns) for columns in self._database.rows(query)]
 
     def add_cells(self, grid: StoredGrid, cells: Sequence[StoredCell]) -> None:
         """Leaves out one that is there already, or whose document or question has gone since."""
@@ -234,7 +239,7 @@ class GridStore:
                     cell.document_id in plan.names
                     and cell.aspect in plan.aspects
                     and plan.aspects[cell.aspect].reads_like(grid.plan.aspects[cell.aspect])
-                    and _keep_document(session, cell.document_id)
+                    and lock_existing(session, DocumentRow, row.owner, [cell.document_id])
                     and not session.get(GridCellRow, (row.id, cell.document_id, cell.aspect))
                 ):
                     keys = {"owner": row.owner, "grid_id": row.id, "version": row.version}
@@ -267,15 +272,45 @@ class GridStore:
             _touch(session, grid.owner, grid.id)
             session.execute(query.where(GridCellRow.warning.is_not(None)))
 
-    def _derive_rows(self, session: Session, row: GridRow, plan: Plan, ids: Iterable[str]) -> None:
+    def _derive_rows(
+        self, session: Session, row: GridRow, plan: GridPlan, ids: Iterable[str]
+    ) -> None:
         if not any(column.formula for column in plan.columns):
             return
         keys = {"owner": row.owner, "grid_id": row.id, "version": row.version}
         for id in ids:
             found = session.execute(select(*_WHOLE).filter_by(grid_id=row.id, document_id=id))
             cells = {own.aspect: StoredCell(*own) for own in found}
-            for cell in self._derive(plan, cells) if cells and _keep_document(session, id) else ():
-                session.merge(GridCellRow(**keys, **vars(cell)))
+            if cells and lock_existing(session, DocumentRow, row.owner, [id]):
+                for cell in self._derive(plan, cells):
+                    session.merge(GridCellRow(**keys, **vars(cell)))
+
+
+class AspectListStore(Store):
+    def all(self, owner: str) -> list[AspectList]:
+        query = select(AspectListRow).filter_by(owner=owner).order_by(AspectListRow.name)
+        return [
+            AspectList.of(row.id, row.name, columns_from(row.aspects, row.typed))
+            for row in self._database.values(query)
+        ]
+
+    def save(self, owner: str, name: str, columns: Sequence[GridColumn]) -> AspectList:
+        """Replaces the owner's list of that name."""
+        fields = {"aspects": [own.name for own in columns], "typed": typed_json(columns)}
+        query = update(AspectListRow).filter_by(owner=owner, name=name).values(fields)
+        with self._database.exclusive(f"lists {owner}"), self._database.transaction() as session:
+            if not (id := session.scalar(query.returning(AspectListRow.id))):
+                id = uuid4().hex
+                session.add(AspectListRow(id=id, owner=owner, name=name, **fields))
+        return AspectList.of(id, name, columns)
+
+    def delete(self, owner: str, id: str) -> None:
+        query = delete(AspectListRow).filter_by(owner=owner, id=id).returning(AspectListRow.id)
+        with self._database.deletion() as session:
+            if not session.scalar(query):
+                raise NotFoundError(
+                    "You have saved no such list. Starters cannot be deleted.", "list_not_found"
+                )
 
 
 def _rename(session: Session, row: GridRow, names: Mapping[str, str]) -> None:
@@ -299,20 +334,14 @@ def _touch(session: Session, owner: str, id: str) -> GridRow:
     return _found(session.scalar(query.returning(GridRow)))
 
 
-def _keep_document(session: Session, id: str) -> bool:
-    """Whether it exists. If so, it cannot be deleted before the transaction ends."""
-    query = select(DocumentRow.id).filter_by(id=id).with_for_update(read=True, key_share=True)
-    return session.scalar(query) is not None
-
-
-def _apply(plan: Plan, row: GridRow) -> None:
+def _apply(plan: GridPlan, row: GridRow) -> None:
     row.title, row.aspects, row.typed = plan.title, [*plan.aspects], typed_json(plan.columns)
     row.names = [[*pair] for pair in plan.names.items()]
 
 
 def _grid(row: GridRow) -> StoredGrid:
     names = {pair[0]: pair[1] for pair in row.names}
-    plan = Plan(row.title, names, columns_from(row.aspects, row.typed))
+    plan = GridPlan(row.title, names, columns_from(row.aspects, row.typed))
     return StoredGrid(
         row.owner,
         row.id,

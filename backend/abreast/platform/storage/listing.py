@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from typing import Generic, TypeVar
 
 from sqlalchemy import ColumnElement, select, tuple_
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy.orm import InstrumentedAttribute
 
 from abreast.errors import InvalidError
+from abreast.platform.storage.database import Database
 from abreast.platform.storage.tables import (
     ChatRow,
     DecisionRow,
@@ -33,7 +34,7 @@ class Listing(Generic[Item]):
 
 
 def newest_first(
-    session: Session,
+    database: Database,
     table: type[Listed],
     time: InstrumentedAttribute[datetime],
     as_item: Callable[[Listed], Item],
@@ -47,7 +48,7 @@ def newest_first(
     query = select(table).where(table.owner == owner, *only).order_by(time.desc(), table.id.desc())
     if cursor:
         query = query.where(tuple_(time, table.id) < _place(cursor))
-    rows = session.scalars(query.limit(limit + 1)).all()
+    rows = database.values(query.limit(limit + 1))
     items = tuple(as_item(row) for row in rows[:limit])
     if len(rows) <= limit:
         return Listing(items)

@@ -12,7 +12,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from abreast.errors import NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.tables import MemoryRow, MemorySwitchRow, now
 
 Ending = Literal["superseded", "edited", "merged"]
@@ -27,7 +27,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Version:
+class MemoryVersion:
     """A wording that a memory has taken the place of."""
 
     text: str
@@ -40,18 +40,15 @@ class Memory:
     id: str
     text: str
     created_at: datetime
-    history: tuple[Version, ...] = ()
+    history: tuple[MemoryVersion, ...] = ()
     """The latest first."""
 
 
 _MEMORY = TypeAdapter(Memory)
-_HISTORY = TypeAdapter(list[Version])
+_HISTORY = TypeAdapter(list[MemoryVersion])
 
 
-class MemoryStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class MemoryStore(Store):
     def exclusive(self, profile: Profile) -> AbstractContextManager[None]:
         """For whoever looks at the memories to decide how to change them."""
         return self._database.exclusive(f"memories {_key(profile)}")
@@ -59,8 +56,7 @@ class MemoryStore:
     def current(self, profile: Profile) -> list[Memory]:
         """The newest first."""
         query = select(MemoryRow).filter_by(**_key(profile)).order_by(MemoryRow.created_at.desc())
-        with self._database.transaction() as session:
-            return [_memory(row) for row in session.scalars(query)]
+        return [_memory(row) for row in self._database.values(query)]
 
     def texts(self, profile: Profile) -> dict[str, str]:
         """By id, the newest first. Far quicker than `current`."""
@@ -72,8 +68,7 @@ class MemoryStore:
     def among(self, profile: Profile, ids: Sequence[str]) -> list[Memory]:
         """Those that still exist, in that order."""
         query = select(MemoryRow).where(MemoryRow.id.in_(ids))
-        with self._database.transaction() as session:
-            rows = {row.id: row for row in session.scalars(query) if row.owner == profile.owner}
+        rows = {row.id: row for row in self._database.values(query) if row.owner == profile.owner}
         return [_memory(rows[id]) for id in ids if id in rows]
 
     def count(self, profile: Profile) -> int:
@@ -92,7 +87,7 @@ class MemoryStore:
         with self._database.transaction() as session:
             row = _locked(session, owner, id)
             if text != row.text:
-                _extend_history(row, [Version(row.text, "edited", now())])
+                _extend_history(row, [MemoryVersion(row.text, "edited", now())])
                 row.text = text
         return _memory(row)
 
@@ -147,11 +142,11 @@ def _absorb(session: Session, heir: MemoryRow, ids: Sequence[str], ending: Endin
     """Other memories end, and live on in the heir's history."""
     query = select(MemoryRow).filter_by(owner=heir.owner).where(MemoryRow.id.in_(ids))
     for row in session.scalars(query.with_for_update()).all():
-        _extend_history(heir, [Version(row.text, ending, now()), *_memory(row).history])
+        _extend_history(heir, [MemoryVersion(row.text, ending, now()), *_memory(row).history])
         session.delete(row)
 
 
-def _extend_history(row: MemoryRow, versions: list[Version]) -> None:
+def _extend_history(row: MemoryRow, versions: list[MemoryVersion]) -> None:
     history = [*versions, *_HISTORY.validate_python(row.history)]
     history.sort(key=lambda version: version.ended_at, reverse=True)
     row.history = _HISTORY.dump_python(history, mode="json")

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import delete, select, update
 
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.tables import ProcessRow
 
 _NO_ACCOUNT = ""
@@ -20,27 +20,21 @@ class Process:
     """Rises for as long as it lives."""
 
 
-class ProcessStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ProcessStore(Store):
     def all(self) -> list[Process]:
-        with self._database.transaction() as session:
-            return [
-                Process(row.id, row.embedder_id, row.folder_id, row.runs_jobs, row.beats)
-                for row in session.scalars(select(ProcessRow))
-            ]
+        return [
+            Process(row.id, row.embedder_id, row.folder_id, row.runs_jobs, row.beats)
+            for row in self._database.values(select(ProcessRow))
+        ]
 
     def beat(self, process: Process) -> bool:
         """False if it is not listed: it is new, or was taken for dead."""
         query = update(ProcessRow).filter_by(id=process.id).values(beats=ProcessRow.beats + 1)
-        with self._database.transaction() as session:
-            return session.scalar(query.returning(ProcessRow.id)) is not None
+        return self._database.value(query.returning(ProcessRow.id)) is not None
 
     def add(self, process: Process) -> None:
         with self._database.transaction() as session:
             session.add(ProcessRow(owner=_NO_ACCOUNT, **asdict(process)))
 
     def remove(self, id: str) -> None:
-        with self._database.transaction() as session:
-            session.execute(delete(ProcessRow).filter_by(id=id))
+        self._database.execute(delete(ProcessRow).filter_by(id=id))

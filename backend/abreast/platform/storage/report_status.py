@@ -2,6 +2,6 @@
 
 from typing import Literal
 
-Status = Literal["queued", "running", "done", "failed", "cancelled"]
+ReportStatus = Literal["queued", "running", "done", "failed", "cancelled"]
 
-UNFINISHED: tuple[Status, ...] = ("queued", "running")
+UNFINISHED: tuple[ReportStatus, ...] = ("queued", "running")

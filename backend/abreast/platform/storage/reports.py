@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from abreast.errors import NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing, newest_first
-from abreast.platform.storage.report_status import UNFINISHED, Status
+from abreast.platform.storage.report_status import UNFINISHED, ReportStatus
 from abreast.platform.storage.tables import DecisionRow, ReportRow, ReportSectionRow
 
 REPORT = "report"
@@ -27,7 +27,7 @@ class StoredReport:
     document_ids: Sequence[str]
     """Empty while they are still to be chosen from the library."""
     structured: bool
-    status: Status
+    status: ReportStatus
     progress: float
     activity: str
     error: str | None
@@ -40,10 +40,7 @@ class StoredReport:
     created_at: datetime
 
 
-class ReportStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ReportStore(Store):
     def create(
         self, owner: str, question: str, document_ids: Sequence[str], structured: bool
     ) -> StoredReport:
@@ -59,33 +56,33 @@ class ReportStore:
         return _report(row)
 
     def get(self, owner: str, id: str) -> StoredReport:
-        with self._database.transaction() as session:
-            return _report(_found(session.scalar(select(ReportRow).filter_by(owner=owner, id=id))))
+        return _report(
+            _found(self._database.value(select(ReportRow).filter_by(owner=owner, id=id)))
+        )
 
     def list(
         self, owner: str, cursor: str | None = None, limit: int = DEFAULT_LIMIT
     ) -> Listing[StoredReport]:
         time = ReportRow.created_at
-        with self._database.transaction() as session:
-            return newest_first(
-                session, ReportRow, time, _report, owner=owner, cursor=cursor, limit=limit
-            )
+        return newest_first(
+            self._database, ReportRow, time, _report, owner=owner, cursor=cursor, limit=limit
+        )
 
     def unfinished(self) -> builtins.list[StoredReport]:
         """Everyone's, the oldest first."""
         query = select(ReportRow).where(ReportRow.status.in_(UNFINISHED))
-        with self._database.transaction() as session:
-            return [*map(_report, session.scalars(query.order_by(ReportRow.created_at)))]
+        return [*map(_report, self._database.values(query.order_by(ReportRow.created_at)))]
 
     def sections(self, report: StoredReport, after_version: int = -1) -> dict[int, str]:
         """Those that changed since that version, by number, in the order of their changes."""
         query = select(ReportSectionRow).filter_by(owner=report.owner, report_id=report.id)
         query = query.where(ReportSectionRow.version > after_version)
-        with self._database.transaction() as session:
-            rows = session.scalars(query.order_by(ReportSectionRow.version))
-            return {row.number: row.content for row in rows}
+        rows = self._database.values(query.order_by(ReportSectionRow.version))
+        return {row.number: row.content for row in rows}
 
-    def move(self, report: StoredReport, was: Sequence[Status], to: Status) -> StoredReport | None:
+    def move(
+        self, report: StoredReport, was: Sequence[ReportStatus], to: ReportStatus
+    ) -> StoredReport | None:
         """Also ends the turn of the job that is on it. None unless its status is one of `was`."""
         values = {"status": to, "turn": ReportRow.turn + 1, "error": None, "activity": ""}
         with self._database.transaction() as session:

@@ -12,16 +12,16 @@ from sqlalchemy import Integer, cast, func, select, update
 from sqlalchemy.exc import IntegrityError
 
 from abreast.errors import NotFoundError
-from abreast.platform.storage.database import Database
+from abreast.platform.storage.database import Store
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing, newest_first
 from abreast.platform.storage.tables import DecisionRow, now
 
-Status = Literal["pending", "kept", "dropped"]
+ReviewStatus = Literal["pending", "kept", "dropped"]
 Resolver = Literal["user", "automatic"]
 
 
 @dataclass(frozen=True)
-class Source:
+class DecisionSource:
     """The text that some paragraphs are part of."""
 
     kind: str
@@ -40,14 +40,14 @@ class NewDecision:
     similarity: float
     seconds: float
     details: dict[str, JsonValue]
-    status: Status | None
+    status: ReviewStatus | None
     """None for a decision that is only counted."""
 
 
 @dataclass(frozen=True)
 class StoredDecision(NewDecision):
     id: str
-    source: Source
+    source: DecisionSource
     resolved_by: Resolver | None
     created_at: datetime
 
@@ -57,7 +57,7 @@ class Tally:
     """The decisions that share an action, a status and a band of similarity."""
 
     action: str
-    status: Status | None
+    status: ReviewStatus | None
     band: int
     count: int
     seconds: float
@@ -68,15 +68,12 @@ _STORED = TypeAdapter(StoredDecision)
 _TALLY = TypeAdapter(Tally)
 
 
-class ReviewStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ReviewStore(Store):
     def exclusive(self, owner: str) -> AbstractContextManager[None]:
         """For a ruling, which changes a text and then its entry."""
         return self._database.exclusive(f"rulings {owner}")
 
-    def add(self, owner: str, source: Source, decisions: Sequence[NewDecision]) -> None:
+    def add(self, owner: str, source: DecisionSource, decisions: Sequence[NewDecision]) -> None:
         place = {"kind": source.kind, "source_id": source.id, "chat_id": source.chat_id}
         # The decisions share one time, so their ids carry their order.
         batch, shared = uuid4().hex[:24], {"owner": owner, "created_at": now(), **place}
@@ -92,8 +89,7 @@ class ReviewStore:
 
     def get(self, owner: str, id: str) -> StoredDecision:
         query = select(DecisionRow).filter_by(owner=owner, id=id)
-        with self._database.transaction() as session:
-            row = session.scalar(query.where(DecisionRow.status.is_not(None)))
+        row = self._database.value(query.where(DecisionRow.status.is_not(None)))
         if row is None:
             raise NotFoundError(
                 "There is no such entry to review. Its chat may have been deleted.",
@@ -101,10 +97,9 @@ class ReviewStore:
             )
         return _stored(row)
 
-    def set_status(self, owner: str, id: str, status: Status, by: Resolver | None) -> None:
+    def set_status(self, owner: str, id: str, status: ReviewStatus, by: Resolver | None) -> None:
         change = update(DecisionRow).filter_by(owner=owner, id=id)
-        with self._database.transaction() as session:
-            session.execute(change.values(status=status, resolved_by=by))
+        self._database.execute(change.values(status=status, resolved_by=by))
 
     def tally(self, owner: str, bands: int) -> list[Tally]:
         """Band 0 starts at similarity 0, and band `bands` holds similarity 1 alone."""
@@ -112,32 +107,30 @@ class ReviewStore:
         groups = (DecisionRow.action, DecisionRow.status, band)
         sums = (func.count(), func.sum(DecisionRow.seconds), func.max(DecisionRow.seconds))
         query = select(*groups, *sums).where(DecisionRow.owner == owner).group_by(*groups)
-        with self._database.transaction() as session:
-            rows = session.execute(query).all()
+        rows = self._database.rows(query)
         names = [field.name for field in fields(Tally)]
         return [_TALLY.validate_python(dict(zip(names, row, strict=True))) for row in rows]
 
     def list(
         self,
         owner: str,
-        status: Status | None = None,
+        status: ReviewStatus | None = None,
         cursor: str | None = None,
         limit: int = DEFAULT_LIMIT,
     ) -> Listing[StoredDecision]:
         only = DecisionRow.status == status if status else DecisionRow.status.is_not(None)
-        with self._database.transaction() as session:
-            return newest_first(
-                session,
-                DecisionRow,
-                DecisionRow.created_at,
-                _stored,
-                owner=owner,
-                cursor=cursor,
-                limit=limit,
-                only=[only],
-            )
+        return newest_first(
+            self._database,
+            DecisionRow,
+            DecisionRow.created_at,
+            _stored,
+            owner=owner,
+            cursor=cursor,
+            limit=limit,
+            only=[only],
+        )
 
 
 def _stored(row: DecisionRow) -> StoredDecision:
-    source = Source(row.kind, row.source_id, row.chat_id)
+    source = DecisionSource(row.kind, row.source_id, row.chat_id)
     return _STORED.validate_python({**vars(row), "source": source})

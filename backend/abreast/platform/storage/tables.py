@@ -18,7 +18,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. It is stored without its zone, which SQLite cannot keep."""
 
     impl = DateTime
@@ -35,7 +35,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-class Row(DeclarativeBase):
+class BaseRow(DeclarativeBase):
     # SQLite can only alter a constraint that has a name.
     metadata = MetaData(
         naming_convention={
@@ -49,7 +49,7 @@ class Row(DeclarativeBase):
     owner: Mapped[str]
 
 
-class DocumentRow(Row):
+class DocumentRow(BaseRow):
     __tablename__ = "documents"
     __table_args__ = (UniqueConstraint("owner", "sha256"), Index(None, "owner", "created_at"))
 
@@ -68,10 +68,10 @@ class DocumentRow(Row):
     passages: Mapped[int] = mapped_column(default=0)
     embedded: Mapped[int] = mapped_column(default=0)
     ocr_progress: Mapped[float | None]
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class PassageRow(Row):
+class PassageRow(BaseRow):
     __tablename__ = "passages"
     __table_args__ = (Index(None, "owner", "digest"),)
 
@@ -87,7 +87,7 @@ class PassageRow(Row):
     digest: Mapped[bytes | None]
 
 
-class SketchRow(Row):
+class SketchRow(BaseRow):
     __tablename__ = "sketches"
 
     document_id: Mapped[str] = mapped_column(
@@ -98,7 +98,7 @@ class SketchRow(Row):
     figures: Mapped[bytes]
 
 
-class PostingRow(Row):
+class PostingRow(BaseRow):
     __tablename__ = "postings"
     __table_args__ = (Index(None, "owner", "bucket", "document_id", "revision"),)
 
@@ -110,17 +110,17 @@ class PostingRow(Row):
     entries: Mapped[bytes]
 
 
-class LeftoverRow(Row):
+class LeftoverRow(BaseRow):
     """A document that is half added or half deleted, whose files and vectors must not remain."""
 
     __tablename__ = "leftovers"
 
     document_id: Mapped[str] = mapped_column(primary_key=True)
     # Set while some server may still be writing its file.
-    uploading_since: Mapped[datetime | None] = mapped_column(Moment)
+    uploading_since: Mapped[datetime | None] = mapped_column(UtcDateTime)
 
 
-class ProcessRow(Row):
+class ProcessRow(BaseRow):
     """A server or a worker on PostgreSQL."""
 
     __tablename__ = "processes"
@@ -132,7 +132,7 @@ class ProcessRow(Row):
     beats: Mapped[int] = mapped_column(BigInteger)
 
 
-class ChatRow(Row):
+class ChatRow(BaseRow):
     __tablename__ = "chats"
     __table_args__ = (Index(None, "owner", "updated_at"),)
 
@@ -143,11 +143,11 @@ class ChatRow(Row):
     names: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
     grid_id: Mapped[str | None]
     user_id: Mapped[str | None]
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
-    updated_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+    updated_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class MessageRow(Row):
+class MessageRow(BaseRow):
     __tablename__ = "messages"
 
     number: Mapped[int] = mapped_column(primary_key=True)
@@ -157,10 +157,10 @@ class MessageRow(Row):
     text: Mapped[str]
     status: Mapped[str]
     events: Mapped[list[JsonValue]] = mapped_column(JSON)
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class DecisionRow(Row):
+class DecisionRow(BaseRow):
     """What the repetition filter made of one paragraph."""
 
     __tablename__ = "decisions"
@@ -182,10 +182,10 @@ class DecisionRow(Row):
     details: Mapped[dict[str, JsonValue]] = mapped_column(JSON)
     status: Mapped[str | None]
     resolved_by: Mapped[str | None]
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class MemoryRow(Row):
+class MemoryRow(BaseRow):
     __tablename__ = "memories"
     __table_args__ = (Index(None, "owner", "user_id"),)
 
@@ -194,10 +194,10 @@ class MemoryRow(Row):
     user_id: Mapped[str]
     text: Mapped[str]
     history: Mapped[list[JsonValue]] = mapped_column(JSON)
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class MemorySwitchRow(Row):
+class MemorySwitchRow(BaseRow):
     """A profile with no row here has its memory on."""
 
     __tablename__ = "memory_switches"
@@ -207,7 +207,7 @@ class MemorySwitchRow(Row):
     enabled: Mapped[bool]
 
 
-class GridRow(Row):
+class GridRow(BaseRow):
     __tablename__ = "grids"
     __table_args__ = (Index(None, "owner", "created_at"),)
 
@@ -224,10 +224,10 @@ class GridRow(Row):
     output_tokens: Mapped[int] = mapped_column(BigInteger, default=0)
     tokens_estimated: Mapped[bool] = mapped_column(default=False)
     model_failures: Mapped[int] = mapped_column(default=0)
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class GridCellRow(Row):
+class GridCellRow(BaseRow):
     __tablename__ = "grid_cells"
     __table_args__ = (Index(None, "grid_id", "version"), Index(None, "grid_id", "warning"))
 
@@ -246,17 +246,17 @@ class GridCellRow(Row):
     correction: Mapped[str | None]
 
 
-class FolderRow(Row):
+class FolderRow(BaseRow):
     __tablename__ = "folders"
     __table_args__ = (UniqueConstraint("owner", "name"),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
     version: Mapped[int] = mapped_column(default=0)
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class FolderDocumentRow(Row):
+class FolderDocumentRow(BaseRow):
     __tablename__ = "folder_documents"
 
     folder_id: Mapped[str] = mapped_column(
@@ -268,7 +268,7 @@ class FolderDocumentRow(Row):
     path: Mapped[str | None]
 
 
-class FolderGridRow(Row):
+class FolderGridRow(BaseRow):
     __tablename__ = "folder_grids"
 
     grid_id: Mapped[str] = mapped_column(
@@ -280,7 +280,7 @@ class FolderGridRow(Row):
     is_full: Mapped[bool]
 
 
-class AspectListRow(Row):
+class AspectListRow(BaseRow):
     __tablename__ = "aspect_lists"
     __table_args__ = (UniqueConstraint("owner", "name"),)
 
@@ -290,7 +290,7 @@ class AspectListRow(Row):
     typed: Mapped[list[object]] = mapped_column(JSON, default=list)
 
 
-class ReportRow(Row):
+class ReportRow(BaseRow):
     __tablename__ = "reports"
     __table_args__ = (Index(None, "owner", "created_at"),)
 
@@ -306,10 +306,10 @@ class ReportRow(Row):
     turn: Mapped[int] = mapped_column(default=1)
     version: Mapped[int] = mapped_column(default=0)
     record: Mapped[str] = mapped_column(default="{}")
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class ReportSectionRow(Row):
+class ReportSectionRow(BaseRow):
     __tablename__ = "report_sections"
 
     report_id: Mapped[str] = mapped_column(
@@ -320,7 +320,7 @@ class ReportSectionRow(Row):
     content: Mapped[str]
 
 
-class GraphRow(Row):
+class GraphRow(BaseRow):
     __tablename__ = "graphs"
     __table_args__ = (Index(None, "owner", "created_at"),)
 
@@ -335,11 +335,11 @@ class GraphRow(Row):
     is_updating: Mapped[bool] = mapped_column(default=False)
     error: Mapped[str | None]
     latency: Mapped[float] = mapped_column(default=0.0)
-    changed_at: Mapped[datetime] = mapped_column(Moment, default=now)
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    changed_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class GraphNodeRow(Row):
+class GraphNodeRow(BaseRow):
     """All that a graph knows of an item is in its row, so a deleted document leaves no trace."""
 
     __tablename__ = "graph_nodes"
@@ -373,29 +373,29 @@ class GraphNodeRow(Row):
     method: Mapped[bytes | None]
 
 
-class AccountRow(Row):
+class AccountRow(BaseRow):
     __tablename__ = "accounts"
 
     owner: Mapped[str] = mapped_column(primary_key=True)
     # None once the account is removed, for as long as its library is kept.
     name: Mapped[str | None] = mapped_column(unique=True)
     is_admin: Mapped[bool] = mapped_column(server_default=false())
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class KeyRow(Row):
+class KeyRow(BaseRow):
     __tablename__ = "api_keys"
 
     id: Mapped[str] = mapped_column(primary_key=True)
     owner: Mapped[str] = mapped_column(ForeignKey("accounts.owner", ondelete="CASCADE"))
     digest: Mapped[str] = mapped_column(unique=True)
     label: Mapped[str]
-    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
 
 
-class BrowserSessionRow(Row):
+class BrowserSessionRow(BaseRow):
     __tablename__ = "browser_sessions"
 
     digest: Mapped[str] = mapped_column(primary_key=True)
     key_id: Mapped[str] = mapped_column(ForeignKey("api_keys.id", ondelete="CASCADE"))
-    expires_at: Mapped[datetime] = mapped_column(Moment)
+    expires_at: Mapped[datetime] = mapped_column(UtcDateTime)

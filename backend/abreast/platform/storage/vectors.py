@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.platform.storage.chroma import Chroma
-from abreast.platform.storage.documents import Place
+from abreast.platform.storage.documents import PassageKey
 
 _PREFIX = "passages-"
 _PART = 5_000
@@ -49,11 +49,11 @@ class VectorStore:
         found = self.at(owner, places)
         return np.array([found[place] for place in places]) if len(found) == count else None
 
-    def at(self, owner: str, places: Sequence[Place]) -> dict[Place, NDArray[np.float32]]:
+    def at(self, owner: str, places: Sequence[PassageKey]) -> dict[PassageKey, NDArray[np.float32]]:
         """The vectors of those places that have one."""
         by_id = {_id(owner, *place): place for place in places}
         ids = list(by_id)
-        found: dict[Place, NDArray[np.float32]] = {}
+        found: dict[PassageKey, NDArray[np.float32]] = {}
         for start in range(0, len(ids), _PART):
             with self._chroma.collection() as collection:
                 part = collection.get(ids[start : start + _PART], include=["embeddings"])
@@ -61,7 +61,7 @@ class VectorStore:
             found.update(zip(map(by_id.__getitem__, part["ids"]), vectors, strict=True))
         return found
 
-    def nearest(self, owner: str, vector: NDArray[np.float32], most: int) -> list[Place]:
+    def nearest(self, owner: str, vector: NDArray[np.float32], most: int) -> list[PassageKey]:
         """The owner's alone, the nearest first. Approximate.
 
         Chroma's own filter lists all of an owner's vectors, which for 100,000 takes a second. So
@@ -92,7 +92,7 @@ class VectorStore:
 
     def _nearest(
         self, owner: str, vector: NDArray[np.float32], most: int, is_filtered: bool
-    ) -> list[Place]:
+    ) -> list[PassageKey]:
         with self._chroma.collection() as collection:
             found = collection.query(
                 vector, n_results=most, where={"owner": owner} if is_filtered else None, include=[]

@@ -1,4 +1,4 @@
-"""Makes and checks the secrets of accounts."""
+"""Who may use a server: makes and checks the keys of accounts and the sessions of browsers."""
 
 import re
 import secrets
@@ -7,7 +7,7 @@ from hashlib import sha256
 from uuid import uuid4
 
 from abreast.errors import InvalidError
-from abreast.platform.accounts.keys import KEY_PREFIX
+from abreast.platform.settings import KEY_PREFIX
 from abreast.platform.storage.accounts import AccountStore, Caller
 from abreast.platform.storage.tables import now
 

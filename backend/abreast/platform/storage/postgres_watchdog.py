@@ -23,7 +23,7 @@ REFUSING_SECONDS = 2.0
 _SILENT = "it does not answer"
 
 
-class SilencePlugin(CreateEnginePlugin):
+class WatchdogPlugin(CreateEnginePlugin):
     """Named in the URL, so that it also reaches the engines that DBOS makes."""
 
     _silent_until = 0.0
@@ -58,7 +58,7 @@ class SilencePlugin(CreateEnginePlugin):
 
 
 class _Connection(psycopg.Connection[Any]):
-    plugin: SilencePlugin
+    plugin: WatchdogPlugin
 
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **kwargs: Any) -> T:
         return super().wait(self._watched(gen), *args, **kwargs)

@@ -1,9 +1,14 @@
 """The data folder, which one process uses at a time, and how others find that process.
 
-With a database server it holds only files, and all servers and workers share it.
+A private server only borrows it, and gives it up when `abreast serve` starts. With a database
+server it holds only files, and all servers and workers share it.
 """
 
+import fcntl
 import json
+import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -12,6 +17,8 @@ from filelock import FileLock, Timeout
 
 from abreast.errors import NotFoundError, UnavailableError
 
+log = logging.getLogger(__name__)
+
 _DATABASE = "abreast.sqlite3"
 _SHARED = "shared"
 """Marks a folder whose library is in a database server, and holds the folder's id."""
@@ -19,6 +26,12 @@ _LOCK = "lock"
 _ADDRESS = "address.json"
 _LOCK_SECONDS = 0.2
 """`is_held` takes the lock for an instant, which must not turn a starting server away."""
+
+
+# Not `filelock`'s locks, which cannot be shared: two processes that only look would then take each
+# other for a server. The system releases these too if a process is killed.
+_BORROWED = "borrowed.lock"
+_STARTING = "wanted.lock"
 
 
 @dataclass(frozen=True)
@@ -54,7 +67,7 @@ class DataFolder:
                 "data_folder_in_use",
             ) from error
         except OSError as error:
-            raise unusable(path, error) from error
+            raise _unusable(path, error) from error
 
     def id(self) -> str:
         """Of a shared folder, wherever it is mounted. For one process at a time to call."""
@@ -63,7 +76,7 @@ class DataFolder:
                 self._marker.write_text(uuid4().hex, "utf-8")
             return self._marker.read_text("utf-8")
         except OSError as error:
-            raise unusable(self._marker.parent, error) from error
+            raise _unusable(self._marker.parent, error) from error
 
     def close(self) -> None:
         if self._lock.is_locked:
@@ -91,7 +104,7 @@ def check_folder(path: Path, shared: bool) -> Path:
         if shared:
             (path / _SHARED).touch()
     except OSError as error:
-        raise unusable(path, error) from error
+        raise _unusable(path, error) from error
     return path
 
 
@@ -145,8 +158,49 @@ def announced(folder: Path) -> Address | None:
     return Address(fields["url"], fields["socket"])
 
 
-def unusable(path: Path, error: OSError) -> UnavailableError:
+def borrowing(folder: Path) -> AbstractContextManager[None]:
+    """For a private server, around its use of the folder. It stops once `is_server_starting`."""
+    return _locked(folder, _BORROWED, fcntl.LOCK_SH)
+
+
+@contextmanager
+def taking_over(folder: Path) -> Iterator[None]:
+    """For a server, around its start. Waits until no private server has the folder."""
+    with _locked(folder, _STARTING, fcntl.LOCK_EX):
+        if _is_locked(folder, _BORROWED, fcntl.LOCK_EX):
+            log.info("Waiting for a command or an assistant to hand the data folder over.")
+        with _locked(folder, _BORROWED, fcntl.LOCK_EX):
+            yield
+
+
+def is_server_starting(folder: Path) -> bool:
+    """Whether a server is starting on the folder."""
+    return _is_locked(folder, _STARTING, fcntl.LOCK_SH)
+
+
+def _unusable(path: Path, error: OSError) -> UnavailableError:
     return UnavailableError(
         f"The data folder {path} cannot be used: {error.strerror}. Choose another with --data-dir.",
         "bad_data_folder",
     )
+
+
+@contextmanager
+def _locked(folder: Path, name: str, kind: int) -> Iterator[None]:
+    folder = check_folder(folder, shared=False)
+    try:
+        file = (folder / name).open("a+")
+    except OSError as error:
+        raise _unusable(folder, error) from error
+    with file:
+        fcntl.flock(file, kind)
+        yield
+
+
+def _is_locked(folder: Path, name: str, kind: int) -> bool:
+    try:
+        with (folder.expanduser() / name).open("r+") as file:
+            fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from abreast.errors import UnavailableError
-from abreast.platform.storage.folder import Address, DataFolder, announce, announced, is_held
+from abreast.platform.storage.data_folder import Address, DataFolder, announce, announced, is_held
 
 
 def test_a_folder_has_one_user_at_a_time(tmp_path):

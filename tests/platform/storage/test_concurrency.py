@@ -8,18 +8,16 @@ from datetime import timedelta
 
 import pytest
 
-from abreast.platform.storage.aspect_lists import AspectListStore
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
-from abreast.platform.storage.graph_nodes import Features, NodeStore, Place
+from abreast.platform.storage.graph_nodes import NodeFeatures, NodeStore, Placement
 from abreast.platform.storage.graphs import Arrangement, GraphStore, Purpose
-from abreast.platform.storage.grids import GridStore, Plan, StoredCell
+from abreast.platform.storage.grids import AspectListStore, GridPlan, GridStore, StoredCell
+from abreast.platform.storage.indexes import PostingStore, SketchStore
 from abreast.platform.storage.memories import MemoryStore, Profile
-from abreast.platform.storage.postings import PostingStore
 from abreast.platform.storage.reports import ReportStore
-from abreast.platform.storage.reviews import NewDecision, ReviewStore, Source
-from abreast.platform.storage.sketches import SketchStore
+from abreast.platform.storage.reviews import DecisionSource, NewDecision, ReviewStore
 
 MANY = 4
 ANN = Profile("ann")
@@ -71,7 +69,7 @@ def test_what_all_save_under_one_key_is_saved_once(database, document, at_once):
 
 def test_no_amendment_of_a_grid_or_a_report_is_lost(database, document, at_once):
     grid = GridStore(database).create(
-        "ann", Plan("Leases", {"1": "Elm.pdf"}, (GridColumn("rent"),))
+        "ann", GridPlan("Leases", {"1": "Elm.pdf"}, (GridColumn("rent"),))
     )
     report = ReportStore(database).create("ann", "Which is cheaper?", ["1"], structured=True)
     ReportStore(database).save(report, (0, ""))
@@ -94,9 +92,9 @@ def test_one_job_gets_a_graphs_turn_and_places_its_nodes(database, document, at_
     assert [*filter(None, at_once(lambda one, _: GraphStore(one).first_turn(graph)))] == [1]
 
     graph = graphs.get("ann", graph.id)
-    features = Features("1", [], False, "model", b"s", None, None, 1, "queued")
+    features = NodeFeatures("1", [], False, "model", b"s", None, None, 1, "queued")
     nodes.save_features(graph, [features])
-    nodes.save_places(graph, Arrangement(), [Place("1", b"", 1, None, 0.5, 0.25, 0.75)], {})
+    nodes.save_places(graph, Arrangement(), [Placement("1", b"", 1, None, 0.5, 0.25, 0.75)], {})
     nodes.renew_outdated(graph, "model")
     assert nodes.states(graph) == {"placed": 1} and nodes.placed(graph)[0].y == 0.75
     nodes.renew_outdated(graph, "another model")
@@ -106,7 +104,7 @@ def test_one_job_gets_a_graphs_turn_and_places_its_nodes(database, document, at_
 def test_decisions_from_all_are_tallied_by_band(database, at_once):
     def decide(database, number):
         decision = NewDecision(0, None, None, "ACCEPT", 0.15 * number, 0.5, {}, None)
-        ReviewStore(database).add("ann", Source("report", "1"), [decision])
+        ReviewStore(database).add("ann", DecisionSource("report", "1"), [decision])
 
     at_once(decide)
     tallies = ReviewStore(database).tally("ann", bands=4)

@@ -1,1 +1,0 @@
-"""Who may use a server: accounts, their keys, and signed-in browsers."""
