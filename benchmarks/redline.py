@@ -16,7 +16,7 @@ from random import Random
 
 import pymupdf
 
-from abreast.features.export.redline_docx import redline_docx
+from abreast.features.export.redline import redline_docx
 from abreast.features.redline.finder import find_changes
 from abreast.features.redline.tracked import tracked_text
 from benchmarks.samples import LEASE, read

@@ -1,6 +1,11 @@
 """Child processes for PyMuPDF, which is not thread-safe and can crash or hang on a bad file.
 
 Run as a program, this module is the child.
+
+Pebble 5.2 cannot take this pool's place. Its children run the caller's script again, so a script
+without a `__main__` guard fails. A child that dies while idle breaks its whole pool, and stopping
+it leaves a running call unanswered. It was slower too: 250 ms to start against 160, and 0.4 ms a
+call against 0.2.
 """
 
 import gc

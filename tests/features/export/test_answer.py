@@ -10,8 +10,8 @@ from abreast.engine.writing.markup import Paragraph
 from abreast.engine.writing.table import markdown_table
 from abreast.errors import Notice
 from abreast.features.chat.events import event
-from abreast.features.export.answer import Answer, export_answer
-from abreast.features.export.markdown_docx import markdown_docx
+from abreast.features.export.answer import SavedAnswer, export_answer
+from abreast.features.export.word import markdown_docx
 from abreast.platform.storage.chats import StoredEvent, StoredMessage
 from tests.features.export.examples import COLUMNS, MEMOS
 
@@ -25,7 +25,7 @@ def answer(prose="**Alder** earns more [DocA:p9].", question="Which is *best*?",
     ]
     stored = tuple(StoredEvent(happened.name, happened.data) for happened in events)
     text = f"{markdown_table(MEMOS)}\n\n{prose}"
-    return Answer(
+    return SavedAnswer(
         question, StoredMessage("m", "assistant", text, status, stored, datetime.now(UTC))
     )
 

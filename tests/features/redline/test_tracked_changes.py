@@ -4,7 +4,7 @@ import docx
 import pytest
 from docx.oxml.ns import qn
 
-from abreast.features.export.redline_docx import redline_docx
+from abreast.features.export.redline import redline_docx
 from abreast.features.redline.tracked import tracked_text
 from tests.answering import document, sample
 from tests.features.redline.drafts import accepted, rejected, word_file

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from abreast.features.export.markdown_tree import blocks
+from abreast.features.export.markdown import blocks
 from tests.answering import OWNER
 from tests.features.reports.leases import PAGES
 from tests.features.reports.scripted_author import task_of

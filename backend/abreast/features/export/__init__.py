@@ -1,1 +1,5 @@
-"""Comparisons and answers as files to keep: spreadsheets, memos and data."""
+"""Results as files to keep.
+
+`answer`, `comparison`, `issues`, `redline` and `report` each export one kind of result. `excel`,
+`word`, `pdf` and `markdown` hold the formats. Their libraries are slow to load: import them late.
+"""

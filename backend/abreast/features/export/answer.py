@@ -9,11 +9,10 @@ from pydantic import TypeAdapter
 from abreast.documents.passage import Citation
 from abreast.engine.compare.comparison import Column, Comparison, cited_in
 from abreast.engine.writing.markup import caution, escape, inert, joined
-from abreast.engine.writing.table import markdown_table
+from abreast.engine.writing.table import markdown_table, marked_table
 from abreast.errors import NotFoundError, Notice
-from abreast.features.export.comparison_markdown import marked_table
+from abreast.features.export.comparison import sources_section
 from abreast.features.export.exported import Exported, check_format
-from abreast.features.export.sources import sources_section
 from abreast.platform.storage.chats import StoredMessage
 
 T = TypeVar("T")
@@ -23,7 +22,7 @@ _INCOMPLETE = "This answer is incomplete: it was stopped, or it failed."
 
 
 @dataclass(frozen=True)
-class Answer:
+class SavedAnswer:
     question: str
     message: StoredMessage
 
@@ -60,17 +59,17 @@ class _Cited:
     citations: tuple[Citation, ...] = ()
 
 
-def export_answer(answer: Answer, format: str) -> Exported:
+def export_answer(answer: SavedAnswer, format: str) -> Exported:
     check_format("An answer", format, get_args(AnswerFormat))
     markdown = _memo(answer)
     if format == "docx":
-        from abreast.features.export.markdown_docx import markdown_docx
+        from abreast.features.export.word import markdown_docx
 
         return Exported.named(markdown_docx(markdown, answer.question), answer.question, format)
     return Exported.named(inert(markdown).encode(errors="replace"), answer.question, format)
 
 
-def _memo(answer: Answer) -> str:
+def _memo(answer: SavedAnswer) -> str:
     message, text = answer.message, answer.message.text
     columns = [column for route in _data(message, "route", _Route) for column in route.columns]
     citations = [c for said in _data(message, "paragraph", _Cited) for c in said.citations]

@@ -1,4 +1,4 @@
-"""A file that is ready to save, and text that is safe to put in one."""
+"""What the exports share: a file that is ready to save, a report's parts, and safe text."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ MEDIA_TYPES = {
     "pdf": "application/pdf",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-
 FORMULA_STARTS = ("=", "+", "-", "@")
 """A spreadsheet would run text that starts like this, even after blanks."""
 _NAME_BYTES = 120
@@ -34,6 +33,21 @@ class Exported:
     def named(cls, content: bytes, title: str, format: str) -> Self:
         """The title may be any text; `format` is a key of `MEDIA_TYPES`."""
         return cls(content, MEDIA_TYPES[format], f"{_stem(title)}.{format}")
+
+
+@dataclass(frozen=True)
+class ReportParts:
+    """A report, split into the parts that are set differently."""
+
+    title: str
+    byline: str
+    """Plain text, like the title."""
+    front: str
+    """Markdown that stands before the contents."""
+    body: str
+    """Markdown with chapters as H2 and sections as H3. With neither, there are no contents."""
+    appendix: str
+    """Markdown in small type, under one H2."""
 
 
 def check_format(what: str, format: str, formats: Sequence[str]) -> None:

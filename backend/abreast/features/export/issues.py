@@ -11,9 +11,10 @@ from abreast.engine.compare.comparison import Comparison
 from abreast.engine.compare.edits import full_text
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.engine.writing.markup import caution, escape, joined, pipe_table
+from abreast.engine.writing.table import STANDINGS, cell_text, deviations
 from abreast.errors import InvalidError
+from abreast.features.export.comparison import place
 from abreast.features.export.exported import Exported, check_format
-from abreast.features.export.wording import STANDINGS, deviations, place, shown
 from abreast.platform.storage.columns import Standing
 
 IssuesFormat = Literal["docx", "xlsx", "md", "json"]
@@ -61,7 +62,7 @@ def export_issues(
     elif format == "md":
         content = f"{joined(*_blocks(grid, issues, title))}\n".encode(errors="replace")
     else:
-        from abreast.features.export.markdown_docx import markdown_docx
+        from abreast.features.export.word import markdown_docx
 
         content = markdown_docx(joined(*_blocks(grid, issues, title)), title)
     return Exported.named(content, title, format)
@@ -106,9 +107,9 @@ def _blocks(grid: Comparison, issues: list[list[Issue]], title: str) -> Iterator
 def _told(issue: Issue) -> Iterator[str]:
     cell = issue.cell
     is_blank = cell.text == COULD_NOT_TELL
-    is_quoted = cell.citation and shown(cell) == full_text(cell)
+    is_quoted = cell.citation and cell_text(cell) == full_text(cell)
     parts = [
-        "" if is_blank or is_quoted else f"Found: {shown(cell)}.",
+        "" if is_blank or is_quoted else f"Found: {cell_text(cell)}.",
         f"Standard: {issue.standard}.",
         f"Fallback: {issue.fallback}." if issue.fallback else "",
         "Reviewed." if issue.reviewed else "Not reviewed.",
@@ -121,7 +122,7 @@ def _told(issue: Issue) -> Iterator[str]:
 
 
 def _workbook(grid: Comparison, issues: list[list[Issue]]) -> bytes:
-    from abreast.features.export.sheets import (
+    from abreast.features.export.excel import (
         FILLS,
         new_workbook,
         saved_workbook,
@@ -134,7 +135,7 @@ def _workbook(grid: Comparison, issues: list[list[Issue]]) -> bytes:
     write_header(sheet, list(_WIDTHS), list(_WIDTHS.values()))
     for line, issue in enumerate((issue for own in issues for issue in own), 2):
         cell, cited = issue.cell, issue.cell.citation
-        fields = [issue.document, issue.aspect, STANDINGS[issue.standing], shown(cell)]
+        fields = [issue.document, issue.aspect, STANDINGS[issue.standing], cell_text(cell)]
         fields += [issue.standard, issue.fallback or ""]
         fields += [place(cited), full_text(cell)] if cited else ["", ""]
         for at, field in enumerate([*fields, "yes" if issue.reviewed else "no"], 1):

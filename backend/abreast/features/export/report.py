@@ -5,8 +5,7 @@ from typing import Literal, get_args
 from abreast.documents.sandbox import Sandbox
 from abreast.engine.writing.markup import caution, escape, joined
 from abreast.errors import ConflictError, UnavailableError, UnreadableError
-from abreast.features.export.exported import Exported, check_format
-from abreast.features.export.paper import Paper
+from abreast.features.export.exported import Exported, ReportParts, check_format
 from abreast.features.reports.report import Chapter, Report, Section
 
 ReportFormat = Literal["docx", "pdf", "md"]
@@ -18,33 +17,33 @@ _SOURCES = "\n## Sources\n"
 def export_report(report: Report, format: str, sandbox: Sandbox) -> Exported:
     """A PDF is typeset in the `sandbox`."""
     check_format("A report", format, get_args(ReportFormat))
-    paper = _paper(report)
-    if not paper.body:
+    parts = _split(report)
+    if not parts.body:
         raise ConflictError("This report has no finished section to export.", "report_empty")
     if format == "pdf":
-        content = _pdf(paper, sandbox)
+        content = _pdf(parts, sandbox)
     elif format == "docx":
-        from abreast.features.export.report_docx import paper_docx
+        from abreast.features.export.word import report_docx
 
-        content = paper_docx(paper)
+        content = report_docx(parts)
     else:
         ending = f"> {_INCOMPLETE}" * (report.status != "done")
         content = f"{joined(report.markdown, ending)}\n".encode(errors="replace")
-    return Exported.named(content, paper.title, format)
+    return Exported.named(content, parts.title, format)
 
 
-def _pdf(paper: Paper, sandbox: Sandbox) -> bytes:
-    from abreast.features.export.report_pdf import paper_pdf
+def _pdf(parts: ReportParts, sandbox: Sandbox) -> bytes:
+    from abreast.features.export.pdf import report_pdf
 
     try:
-        return sandbox.run(paper_pdf, paper)
+        return sandbox.run(report_pdf, parts)
     except UnreadableError as error:  # Its own message is about an upload.
         raise UnavailableError(
             "The PDF could not be typeset. Export the report as DOCX instead.", "export_failed"
         ) from error
 
 
-def _paper(report: Report) -> Paper:
+def _split(report: Report) -> ReportParts:
     title = report.title or report.question
     cautions = [warning.text for warning in report.warnings]
     cautions += [_INCOMPLETE] * (report.status != "done")
@@ -61,7 +60,7 @@ def _paper(report: Report) -> Paper:
     if report.summary and not report.metadata.structured:
         body = report.summary.markdown
     _, heading, sources = report.markdown.rpartition(_SOURCES)
-    return Paper(title, _byline(report), front, body, heading + sources if heading else "")
+    return ReportParts(title, _byline(report), front, body, heading + sources if heading else "")
 
 
 def _byline(report: Report) -> str:

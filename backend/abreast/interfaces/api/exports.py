@@ -4,7 +4,7 @@ from typing import Annotated, get_args
 
 from fastapi import APIRouter, Query, Response
 
-from abreast.features.export.answer import Answer, AnswerFormat, export_answer
+from abreast.features.export.answer import AnswerFormat, SavedAnswer, export_answer
 from abreast.features.export.comparison import ComparisonFormat, export_comparison
 from abreast.features.export.report import ReportFormat
 from abreast.interfaces.api.comparisons import ComparisonRequest
@@ -41,7 +41,7 @@ def export_saved_answer(
     app: TheApp, owner: Owner, chat_id: str, message_id: str, format: AnswerFormat = "docx"
 ) -> Response:
     """An answer as a memo: the question, any warnings, the answer and the quotes it cites."""
-    answer = Answer.among(app.chat_store.messages(owner, chat_id), message_id)
+    answer = SavedAnswer.among(app.chat_store.messages(owner, chat_id), message_id)
     return download(export_answer(answer, format))
 
 
@@ -55,7 +55,7 @@ def export_table_of_answer(
     documents_as_rows: DocumentsAsRows = False,
 ) -> Response:
     """An answer's table as a file, with the values that were shown. Nothing is read again."""
-    answer = Answer.among(app.chat_store.messages(owner, chat_id), message_id)
+    answer = SavedAnswer.among(app.chat_store.messages(owner, chat_id), message_id)
     return download(export_comparison(answer.comparison(), format, documents_as_rows))
 
 

@@ -41,6 +41,6 @@ async def export_redline(
 
 
 def _docx(tracked: TrackedText) -> Exported:
-    from abreast.features.export.redline_docx import redline_docx
+    from abreast.features.export.redline import redline_docx
 
     return redline_docx(tracked)

@@ -71,7 +71,7 @@ def grid(
     doubts: Annotated[int, typer.Option(min=0, help="List so many cells to check first.")] = 0,
 ) -> None:
     """Read aspects from many documents, a row for each. A grid of library documents is saved."""
-    from abreast.features.export.comparison_markdown import marked_table
+    from abreast.engine.writing.table import marked_table
     from abreast.features.export.issues import NO_STANDARDS
     from abreast.interfaces.client.saving import ISSUES_FORMATS, format_among
 

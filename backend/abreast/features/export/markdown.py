@@ -1,4 +1,4 @@
-"""Reading Markdown for a file. Links, images and HTML are never made: they stay text."""
+"""Markdown as the Word and PDF writers read it. Links, images and HTML stay text."""
 
 import re
 
@@ -7,6 +7,8 @@ from markdown_it.tree import SyntaxTreeNode
 
 from abreast.features.export.exported import xml_safe
 
+CONTENTS = "Contents"
+LISTED_HEADINGS = ("h2", "h3")
 MARK = re.compile(r"(\[Doc[A-Z]+:p\d+\])")
 
 _READER = MarkdownIt("commonmark", {"html": False}).enable("table")
