@@ -15,15 +15,15 @@ processors. Tighten it when the figure improves.
 import json
 import re
 import shutil
+import subprocess
 import tomllib
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tests.commands import run
 from tests.pdfs import pdf
-from tests.server import Server
+from tests.server import ABREAST, PATIENCE, Server, environment
 
 HERE = Path(__file__).parent
 LONGEST_ANSWER = 600
@@ -40,12 +40,20 @@ def documents(tmp_path_factory):
     return folder
 
 
-def test_values_are_read_as_well_as_before(documents, tmp_path):
-    result = run(tmp_path, "evaluate", shutil.copy(HERE / "labels.csv", documents), "--json")
-    assert result.returncode == 0, result.stderr
-    check(json.loads(result.stdout)["outcomes"], least_right=54, most_wrong=2, most_missed=7)
+@pytest.fixture(scope="module")
+def evaluation(documents, tmp_path_factory):
+    """`abreast evaluate`, under way."""
+    command = [ABREAST, "evaluate", shutil.copy(HERE / "labels.csv", documents), "--json"]
+    folder = tmp_path_factory.mktemp("evaluation")
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, env=environment(), cwd=folder
+    ) as process:
+        yield process
+        process.kill()
 
 
+# The values are read meanwhile, on another core.
+@pytest.mark.usefixtures("evaluation")
 def test_questions_are_answered_as_well_as_before(documents, tmp_path):
     chats = tomllib.loads((HERE / "chats.toml").read_text("utf-8"))["chats"]
     with Server(tmp_path) as server:
@@ -53,6 +61,12 @@ def test_questions_are_answered_as_well_as_before(documents, tmp_path):
         ids = {name: server.upload(name, (documents / name).read_bytes()) for name in names}
         outcomes = [outcome for chat in chats for outcome in converse(server, chat, ids)]
     check(outcomes, least_right=11, most_wrong=3, most_missed=2)
+
+
+def test_values_are_read_as_well_as_before(evaluation):
+    printed, _ = evaluation.communicate(timeout=PATIENCE)
+    assert evaluation.returncode == 0
+    check(json.loads(printed)["outcomes"], least_right=54, most_wrong=2, most_missed=7)
 
 
 def converse(server, chat, ids):
