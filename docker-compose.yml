@@ -1,4 +1,4 @@
-# One container by default, and several with the profile `machines`. See docs/machines.md.
+# One container by default, and several with the profile `machines`. See docs/operating.md.
 
 # Taken from your shell or .env: every setting but the four that the image makes itself.
 x-settings: &settings {

@@ -30,7 +30,6 @@ from abreast.features.proximity.graphs import Graphs
 from abreast.features.proximity.space import LINK, unit
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.models.loading import load_models
-from abreast.platform.models.priority import Priority
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.graph_nodes import NodeStore
@@ -49,7 +48,7 @@ WORDS = sorted({word for word in words(LEASE.read_text(encoding="utf-8")) if len
 class SyntheticEmbedder:
     id = "synthetic"
 
-    def embed(self, texts: Sequence[str], *, background: bool = False) -> np.ndarray:
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
         return unit(np.array([sum(map(word_vector, words(text))) for text in texts]))
 
 
@@ -82,9 +81,7 @@ def measure(size: int, is_synthetic: bool) -> dict[str, float]:
         closing(Jobs(Path(folder, "jobs.db"))) as jobs,
     ):
         judge, store = Judge(embedder, models.entailment), GraphStore(database)
-        graphs = build_graphs(
-            database, vectors, embedder, judge, load_glossary(), Priority(), jobs, settings
-        )
+        graphs = build_graphs(database, vectors, embedder, judge, load_glossary(), jobs, settings)
         jobs.start()
 
         def add(graph_id: str, numbers: range) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from abreast.documents.library.passages import stored
 from abreast.documents.library.postings import Postings
 from abreast.documents.passage import READER_VERSION, Passage
-from abreast.engine.search.wide_search import DEPTH
+from abreast.engine.search.library_search import DEPTH
 from abreast.platform.storage.data_folder import DataFolder
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore

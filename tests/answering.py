@@ -2,7 +2,6 @@
 
 import tempfile
 from collections import defaultdict
-from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 
@@ -60,8 +59,6 @@ class Broken:
 class Shelf(dict):
     """A library whose documents are already read."""
 
-    priority = staticmethod(nullcontext)
-
     def usable(self, owner):
         return list(self.values())
 
@@ -102,7 +99,7 @@ class Conversation:
         self.shelf = Shelf({d.id: d for d in documents})
         self.store, self.chats = (
             store,
-            Chats(store, Responder(self.shelf, answerer, memory), reviews),
+            Chats(store, self.shelf, Responder(self.shelf, answerer, memory), reviews),
         )
         self.id = store.create(OWNER, list(self.shelf), None).id
 

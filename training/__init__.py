@@ -1,1 +1,1 @@
-"""Fitting the reader's weights. docs/accuracy.md says how to run it."""
+"""Fitting the reader's weights. docs/development.md says how to run it."""

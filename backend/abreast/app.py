@@ -1,12 +1,10 @@
 """Builds every object once. The HTTP routes and the command line both go through `App`."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Self
+from uuid import uuid4
 
-from abreast.core import Core
 from abreast.documents.in_child import READING, RENDERING
 from abreast.documents.library.bundled import bundled_folder
 from abreast.documents.library.cache import IndexCache
@@ -20,17 +18,15 @@ from abreast.documents.library.reading import FileReader, helper_count
 from abreast.documents.library.samples import Samples
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
-from abreast.engine.compare.comparison import Comparison
-from abreast.engine.overlap.decision import Decision, Paragraph
-from abreast.engine.overlap.repetition import RepetitionFilter
+from abreast.engine.compare.comparer import Comparer
+from abreast.engine.glossary.glossary import load_glossary
+from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.planner import Planner
-from abreast.engine.reading.cell import Cell
 from abreast.engine.scope.analyzer import Analyzer
 from abreast.engine.scope.by_model import ModelAnalyzer
-from abreast.engine.search.retriever import Hit
-from abreast.engine.search.wide_search import WideSearch
-from abreast.errors import InvalidError, TooLargeError, UnavailableError
+from abreast.engine.search.library_search import LibrarySearch
+from abreast.engine.search.retriever import Retriever
 from abreast.features.chat.amendments import ANSWER, amend_answer
 from abreast.features.chat.answers import Answerer
 from abreast.features.chat.chats import Chats
@@ -38,7 +34,7 @@ from abreast.features.chat.grid_tables import GridTables
 from abreast.features.chat.remembering import Remembering
 from abreast.features.chat.responder import Responder
 from abreast.features.chat.unsaved import UnsavedChats
-from abreast.features.export.exported import Exported
+from abreast.features.comparisons import Comparisons
 from abreast.features.export.report import export_report
 from abreast.features.grids.aspect_lists import AspectLists
 from abreast.features.grids.cells import derived
@@ -50,37 +46,41 @@ from abreast.features.grids.plans import GridPlanner
 from abreast.features.grids.renaming import rename_rows
 from abreast.features.grids.suggestions import Suggester
 from abreast.features.grids.teaching import Teaching
-from abreast.features.memory.memories import Memories, Remembered
+from abreast.features.memory.memories import Memories
 from abreast.features.model_setup.setup import ModelSetup
 from abreast.features.proximity.building import build_graphs
-from abreast.features.redline.changes import Redline
-from abreast.features.redline.finder import find_changes
-from abreast.features.redline.tracked import TrackedText, tracked_text
+from abreast.features.redline.redlines import Redlines
 from abreast.features.redline.versions import VersionFinder
 from abreast.features.reports.amendments import amend_report
 from abreast.features.reports.author import Author
 from abreast.features.reports.inquiry import Inquirer
 from abreast.features.reports.reports import Reports
 from abreast.features.reports.runner import Runner
+from abreast.features.review.check import check_repetition
 from abreast.features.review.queue import ReviewQueue
 from abreast.platform.accounts import Accounts
-from abreast.platform.jobs.periodic import Chore, Chores
-from abreast.platform.metrics import QUEUED_JOBS
-from abreast.platform.models.cancellation import current_cancellation
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.jobs.peers import Peers
+from abreast.platform.jobs.periodic import PeriodicTask, Scheduler, WarmUp
+from abreast.platform.jobs.queues import Jobs
+from abreast.platform.llm.current import CurrentModel
+from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
+from abreast.platform.storage.backends import postgresql_url
 from abreast.platform.storage.backlog import Backlog
-from abreast.platform.storage.chats import Chat, ChatStore
+from abreast.platform.storage.chats import ChatStore
 from abreast.platform.storage.data_folder import DataFolder
 from abreast.platform.storage.database import open_database
-from abreast.platform.storage.documents import PageStore
+from abreast.platform.storage.documents import DocumentStore, PageStore
+from abreast.platform.storage.files import FileStore
 from abreast.platform.storage.folders import FolderStore
 from abreast.platform.storage.grids import AspectListStore, GridStore
 from abreast.platform.storage.indexes import PostingStore, SketchStore
-from abreast.platform.storage.memories import MemoryStore, Profile
+from abreast.platform.storage.memories import MemoryStore
+from abreast.platform.storage.processes import Process
 from abreast.platform.storage.reports import REPORT, ReportStore
 from abreast.platform.storage.reviews import ReviewStore
+from abreast.platform.storage.vectors import VectorStore
 
 
 class App:
@@ -88,8 +88,16 @@ class App:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self._warm_up = WarmUp()
         with ExitStack() as parts:
-            self._build(parts)
+            self._parts = parts
+            self._build_platform()
+            self._build_engine()
+            self._build_library()
+            self._build_grids()
+            self._build_chats()
+            self._build_reports_and_graphs()
+            self._start()
             self._parts = parts.pop_all()
 
     def __enter__(self) -> Self:
@@ -98,237 +106,157 @@ class App:
     def __exit__(self, *_: object) -> None:
         self._parts.close()
 
-    def search(
-        self, owner: str, query: str, document_ids: Sequence[str] | None, limit: int
-    ) -> list[Hit]:
-        self._check_length(query)
-        return self.library.search(owner, query, document_ids, limit)
-
-    def compare(
-        self, owner: str, document_ids: Sequence[str], aspects: Sequence[str] = ()
-    ) -> Comparison:
-        """With no aspects, the comparer chooses them."""
-        if len(document_ids) < 2 or len(set(document_ids)) < len(document_ids):
-            raise InvalidError(
-                "A comparison needs two or more different documents, each given once.",
-                "too_few_documents",
-            )
-        if len(aspects) > self.settings.max_aspects:
-            raise TooLargeError(
-                f"A comparison takes at most {self.settings.max_aspects} aspects. "
-                "Ask for fewer, or raise ABREAST_MAX_ASPECTS.",
-                "too_many_aspects",
-            )
-        with self.library.priority(), collect_fallbacks() as warnings:
-            documents = [self.library.open(owner, id) for id in document_ids]
-            comparison = self._core.comparer.compare(documents, aspects)
-        return replace(comparison, warnings=(*dict.fromkeys([*warnings, *comparison.warnings]),))
-
-    def redline(self, owner: str, before_id: str, after_id: str) -> Redline:
-        """What changed from one version of a document to another, the material changes first."""
-        with self.library.priority():
-            return find_changes(*(self.library.open(owner, id) for id in (before_id, after_id)))
-
-    def tracked_text(self, owner: str, before_id: str, after_id: str) -> TrackedText:
-        """The whole of the later version with the changes marked in it, for `redline_docx`."""
-        with self.library.priority():
-            return tracked_text(*(self.library.open(owner, id) for id in (before_id, after_id)))
-
-    def export_report(self, owner: str, report_id: str, format: str) -> Exported:
-        return export_report(self.reports.get(owner, report_id), format, self._viewer)
-
-    def read_cell(self, owner: str, document_id: str, aspect: str) -> Cell:
-        document = self.library.open(owner, document_id)
-        return self._core.comparer.rows([document], [aspect])[0].cells[0]
-
-    def check_repetition(self, paragraphs: Sequence[Paragraph]) -> list[Decision]:
-        """Each paragraph is checked against those that were kept before it."""
-        for paragraph in paragraphs:
-            self._check_length(paragraph.text)
-        core = self._core
-        repetition = RepetitionFilter(
-            core.judge, core.models.embedder, self.settings, model=core.language_model
-        )
-        decisions = []
-        with self.library.priority():
-            for paragraph in paragraphs:
-                current_cancellation().check()
-                decisions.append(repetition.check(paragraph))
-        return decisions
-
-    def remember(self, profile: Profile, text: str, verbatim: bool = False) -> Remembered:
-        self._check_length(text)
-        return self.memories.remember(profile, text, verbatim=verbatim)
-
-    def create_chat(
-        self,
-        owner: str,
-        document_ids: Sequence[str],
-        user_id: str | None,
-        grid_id: str | None = None,
-    ) -> Chat:
-        rows = [] if grid_id is None else self._tables.document_ids(owner, grid_id)
-        ids = self._attachable(owner, [*rows, *document_ids], rows)
-        return self.chat_store.create(owner, ids, user_id, grid_id)
-
-    def update_chat(
-        self, owner: str, chat_id: str, title: str | None, document_ids: Sequence[str] | None
-    ) -> Chat:
-        if document_ids is not None:
-            attached = self.chat_store.get(owner, chat_id).document_ids
-            document_ids = self._attachable(owner, document_ids, attached)
-        return self.chat_store.update(owner, chat_id, title=title, document_ids=document_ids)
-
-    def measure_queues(self) -> None:
-        with suppress(UnavailableError):  # The other figures matter most when the database fails.
-            for queue, depth in self._core.jobs.depths().items():
-                QUEUED_JOBS.labels(queue).set(depth)
-
-    def _attachable(
-        self, owner: str, document_ids: Sequence[str], attached: Sequence[str] = ()
-    ) -> list[str]:
-        """Each id once. A document that is already attached may have been deleted since."""
-        ids = dict.fromkeys(document_ids)
-        return [id if id in attached else self.library.get(owner, id).id for id in ids]
-
-    def _check_length(self, text: str) -> None:
-        if len(text) > self.settings.max_message_length:
-            raise TooLargeError(
-                f"The text is longer than {self.settings.max_message_length:,} characters. "
-                "Shorten it, or raise ABREAST_MAX_MESSAGE_LENGTH.",
-                "too_long",
-            )
-
-    def _build(self, parts: ExitStack) -> None:
-        settings = self.settings
+    def _build_platform(self) -> None:
+        settings, parts = self.settings, self._parts
         folder = parts.enter_context(closing(DataFolder(settings.data_dir, settings.is_shared)))
-        database = parts.enter_context(closing(open_database(settings)))
-        self._warm_ups: list[Chore] = []
-        readers = self._sandbox(parts, READERS * settings.run_jobs, READING)
-        helpers = self._sandbox(parts, helper_count() * settings.run_jobs, READING)
-        # Pages have their own child, to be shown at once.
-        self._viewer = self._sandbox(parts, 1, RENDERING)
-        self._core = core = Core(settings, folder, database, parts)
+        self._database = database = parts.enter_context(closing(open_database(settings)))
+        self._readers = self._sandbox(READERS * settings.run_jobs, READING)
+        self._helpers = self._sandbox(helper_count() * settings.run_jobs, READING)
+        self._viewer = self._sandbox(1, RENDERING)  # Its own child shows a page at once.
+        self._documents, self._files = DocumentStore(database), FileStore(folder.files)
+        self._glossary = load_glossary(settings.glossary_file)  # A bad file fails ahead of models.
+        self._models = load_models(settings, lazily=True)
+        self._warm_up.steps += [network.open for network in self._models.networks]
+        self._model = CurrentModel(settings)
+        parts.callback(self._model.close)
+        vectors = VectorStore(settings.chroma_url or folder.vectors, self._models.embedder.id)
+        self._vectors = parts.enter_context(closing(vectors))
+        self._peers: Peers | None = None
+        self.jobs = parts.enter_context(closing(self._open_jobs(folder)))
         # Last in, first out: tell the jobs to stop, end their reads, and only then wait for them.
-        parts.callback(readers.close)
-        parts.callback(helpers.close)
-        parts.callback(core.jobs.stopping.set)
-
+        parts.callback(self._readers.close)
+        parts.callback(self._helpers.close)
+        parts.callback(self.jobs.stopping.set)
         self.accounts = Accounts(AccountStore(database))
-        self.model_setup = ModelSetup(settings, core.language_model)
         self.backlog = Backlog(database, settings)
-        self._build_library(core, readers, helpers)
-        self._build_chats(core)
-        resumes = [self._indexer.resume, *self._build_long_work(core)]
-        self._start(core, resumes, parts)
 
-    def _sandbox(self, parts: ExitStack, size: int, module: str) -> Sandbox:
+    def _sandbox(self, size: int, module: str) -> Sandbox:
         settings = self.settings
         sandbox = Sandbox(size, settings.parse_timeout, [module], settings.max_reader_memory_mb)
-        self._warm_ups.append(sandbox.warm_up)
-        return parts.enter_context(closing(sandbox))
+        self._warm_up.steps.append(sandbox.warm_up)
+        return self._parts.enter_context(closing(sandbox))
 
-    def _build_library(self, core: Core, readers: Sandbox, helpers: Sandbox) -> None:
-        settings, embedder = self.settings, core.models.embedder
-        documents, files, vectors = core.documents, core.files, core.vectors
-        postings = Postings(documents, PostingStore(core.database), settings.cached_passages)
+    def _open_jobs(self, folder: DataFolder) -> Jobs:
+        settings, database = self.settings, self._database
+        if not settings.database_url:
+            return Jobs(folder.jobs)
+        with database.exclusive("data folder"):
+            me = Process(uuid4().hex, self._models.embedder.id, folder.id(), settings.run_jobs)
+        self._peers = peers = Peers(database, me, settings.heartbeat_seconds)
+        peers.join()
+        self._parts.callback(peers.leave)
+        # A thread of its own, which no slow task holds up.
+        self._parts.enter_context(closing(Scheduler(settings.heartbeat_seconds, [peers.beat])))
+        url = postgresql_url(settings.database_url.get_secret_value())
+        return Jobs(url, me.id if settings.run_jobs else None)
+
+    def _build_engine(self) -> None:
+        settings, glossary, models, model = self.settings, self._glossary, self._models, self._model
+        self._retriever = retriever = Retriever(models.embedder, models.reranker, glossary)
+        self._judge = judge = Judge(models.embedder, models.entailment)
+        self._comparer = comparer = Comparer(retriever, models, glossary, settings, model)
+        analyzer = ModelAnalyzer(glossary, settings, model)
+        planner = ModelPlanner(analyzer, glossary, models.embedder, model, settings)
+        self._answerer = Answerer(
+            planner, retriever, comparer, judge, models, glossary, model, settings
+        )
+        self.model_setup = ModelSetup(settings, model)
+        self.check_repetition = partial(check_repetition, judge, model, settings)
+
+    def _build_library(self) -> None:
+        settings, database, embedder = self.settings, self._database, self._models.embedder
+        documents, files, vectors = self._documents, self._files, self._vectors
+        postings = Postings(documents, PostingStore(database), settings.cached_passages)
         self._cache = cache = IndexCache(documents, vectors, settings.cached_passages)
+        limits = FileLimits.of(settings)
         reader = FileReader(
-            files, readers, helpers, FileLimits.of(settings), lambda *file: self.library.add(*file)
+            files, self._readers, self._helpers, limits, lambda *file: self.library.add(*file)
         )
         self._indexer = indexer = Indexer(
-            documents, files, vectors, postings, cache, embedder, reader, core.jobs, core.peers
+            documents, files, vectors, postings, cache, embedder, reader, self.jobs, self._peers
         )
-        wide = WideSearch(documents, postings, vectors, embedder, core.glossary)
-        self.library = Library(
-            documents, files, indexer, cache, core.retriever, wide, self._viewer, settings
+        self.library: Library = Library(documents, files, indexer, cache, self._viewer, settings)
+        library = self.library
+        search = LibrarySearch(
+            library, documents, postings, vectors, embedder, self._retriever, settings
         )
-        self.pages = Pages(self.library, PageStore(core.database), files, self._viewer)
-        self.folders = Folders(FolderStore(core.database), self.library, settings)
-        self.versions = VersionFinder(self.library, documents, SketchStore(core.database))
-        self.samples = Samples(bundled_folder("sample_docs"), self.library)
+        self.search, self._shortlist = search.search, search.shortlist
+        self.pages = Pages(library, PageStore(database), files, self._viewer)
+        self.folders = Folders(FolderStore(database), library, settings)
+        self.samples = Samples(bundled_folder("sample_docs"), library)
+        self.comparisons = Comparisons(library, self._comparer, settings)
+        self.redlines = Redlines(library)
+        self.versions = VersionFinder(library, documents, SketchStore(database))
 
-    def _build_chats(self, core: Core) -> None:
-        settings, glossary, model = self.settings, core.glossary, core.language_model
-        by_rules = Planner(Analyzer(glossary, settings), glossary, core.models.embedder)
-        planner = by_rules
-        if model is not None:
-            analyzer = ModelAnalyzer(glossary, settings, model)
-            planner = ModelPlanner(analyzer, glossary, core.models.embedder, model, settings)
-        answerer = Answerer(
-            planner,
-            core.retriever,
-            core.comparer,
-            core.judge,
-            core.models,
-            glossary,
-            model,
-            settings,
-        )
-        self._new_inquirer = partial(Inquirer, answerer, core.retriever, core.models, glossary)
-        self.chat_store = ChatStore(core.database)
-        amenders = {
-            ANSWER: partial(amend_answer, self.chat_store),
-            REPORT: partial(amend_report, ReportStore(core.database)),
-        }
-        self.reviews = ReviewQueue(ReviewStore(core.database), amenders)
-        self.memories = Memories(
-            MemoryStore(core.database), core.judge, core.models.entailment, model, settings
-        )
-        self._tables = tables = GridTables(lambda: self.grids)
-        memory = Remembering(self.memories, glossary)
-        remembering = Responder(self.library, answerer, memory, tables)
-        self.chats = Chats(self.chat_store, remembering, self.reviews)
-        forgetful = Responder(self.library, answerer, grids=tables)
-        self.unsaved = UnsavedChats(forgetful, self.library, core.documents, by_rules, tables)
-
-    def _build_long_work(self, core: Core) -> list[Chore]:
-        """Grids, graphs and reports. Gives what queues the unfinished ones again."""
-        settings, database, jobs = self.settings, core.database, core.jobs
-        priority = self._indexer.priority
-
-        grids, planner = GridStore(database, derived), GridPlanner(core.glossary, settings)
-        model, at_once = core.language_model, settings.llm_concurrency
-        filler = Filler(grids, self.library, core.comparer, priority, jobs, model, at_once)
-        estimator, most = Estimator(grids, model, settings), settings.grid_max_documents
+    def _build_grids(self) -> None:
+        settings, database, library = self.settings, self._database, self.library
+        comparer, model, most = self._comparer, self._model, settings.grid_max_documents
+        store, planner = GridStore(database, derived), GridPlanner(self._glossary, settings)
+        self._filler = Filler(store, library, comparer, self.jobs, model, settings.llm_concurrency)
+        estimator = Estimator(store, model, settings)
         linked = partial(with_folder, FolderStore(database), most)
-        self.grids = Grids(grids, self.library, planner, filler, estimator, linked)
+        self.grids = Grids(store, library, planner, self._filler, estimator, linked)
         self.folder_grids = FolderGrids(database, self.grids, most)
-        self.rename_rows = partial(rename_rows, grids, FolderStore(database), planner)
-        self.teaching = Teaching(grids, self.library, core.comparer, priority)
-        self.suggester = Suggester(self.library, core.comparer)
+        self.rename_rows = partial(rename_rows, store, FolderStore(database), planner)
+        self.teaching = Teaching(store, library, comparer)
+        self.suggester = Suggester(library, comparer)
         self.aspect_lists = AspectLists(AspectListStore(database), planner)
 
-        embedder = core.models.embedder
-        self.graphs = build_graphs(
-            database, core.vectors, embedder, core.judge, core.glossary, priority, jobs, settings
+    def _build_chats(self) -> None:
+        settings, database, library = self.settings, self._database, self.library
+        glossary, models = self._glossary, self._models
+        self.chat_store = ChatStore(database)
+        amenders = {
+            ANSWER: partial(amend_answer, self.chat_store),
+            REPORT: partial(amend_report, ReportStore(database)),
+        }
+        self.reviews = ReviewQueue(ReviewStore(database), amenders)
+        self.memories = Memories(
+            MemoryStore(database), self._judge, models.entailment, self._model, settings
+        )
+        tables = GridTables(lambda: self.grids)
+        responder = Responder(library, self._answerer, Remembering(self.memories, glossary), tables)
+        self.chats = Chats(self.chat_store, library, responder, self.reviews, tables)
+        without_memory = Responder(library, self._answerer, grids=tables)
+        keyless = Planner(Analyzer(glossary, settings), glossary, models.embedder)
+        self.unsaved = UnsavedChats(
+            without_memory, library, self._shortlist, self._documents, keyless, tables
         )
 
-        reports, model = ReportStore(database), core.language_model
+    def _build_reports_and_graphs(self) -> None:
+        settings, database, library = self.settings, self._database, self.library
+        glossary, models, judge = self._glossary, self._models, self._judge
+        store = ReportStore(database)
+        inquirer = partial(Inquirer, self._answerer, self._retriever, models, glossary)
         author = Author(
-            reports, self.reviews, self.library, self._new_inquirer, core.judge, model, settings
+            store, self.reviews, library, self._shortlist, inquirer, judge, self._model, settings
         )
-        runner = Runner(reports, author.write, jobs, settings.report_concurrency)
-        self.reports = Reports(reports, self.library, runner, settings)
-        return [filler.resume, self.graphs.resume, runner.resume]
+        self._runner = Runner(store, author.write, self.jobs, settings.report_concurrency)
+        self.reports = Reports(store, library, self._runner, settings)
+        self.export_report = partial(export_report, sandbox=self._viewer)
+        self.graphs = build_graphs(
+            database, self._vectors, models.embedder, judge, glossary, self.jobs, settings
+        )
 
-    def _start(self, core: Core, resumes: list[Chore], parts: ExitStack) -> None:
-        keeper = Housekeeper(core.documents, core.vectors, self._indexer, core.models.embedder.id)
-        keeper.prepare(is_alone=not core.peers)
-        core.jobs.start()
-        self._warm_ups += [network.open for network in core.models.networks]
-        chores: list[Chore] = [self._warm_up]
-        chores += [self._cache.drop_deleted, self.folder_grids.catch_up, core.database.tidy]
+    def _start(self) -> None:
+        embedder_id = self._models.embedder.id
+        keeper = Housekeeper(self._documents, self._vectors, self._indexer, embedder_id)
+        keeper.prepare(is_alone=not self._peers)
+        self.jobs.start()
+        tasks: list[PeriodicTask] = [self._warm_up.advance, self._cache.drop_deleted]
+        tasks += [self.folder_grids.catch_up, self._database.tidy]
         if self.settings.run_jobs:
+            resumes = [
+                job.resume for job in (self._indexer, self._filler, self.graphs, self._runner)
+            ]
             for resume in resumes:
                 resume()
-            chores += [keeper.replace_lost_vectors, keeper.finish_deletions]
-            chores += [core.tend_jobs, *resumes]
+            tasks += [keeper.replace_lost_vectors, keeper.finish_deletions, self.jobs.tidy]
+            tasks += [self._take_over_jobs, *resumes]
         else:
-            chores.append(core.vectors.open)  # Ahead of the first question.
-        parts.enter_context(closing(Chores(self.settings.heartbeat_seconds, chores)))
+            tasks.append(self._vectors.open)  # Ahead of the first question.
+        self._parts.enter_context(closing(Scheduler(self.settings.heartbeat_seconds, tasks)))
 
-    def _warm_up(self) -> None:
-        """Children and models are left until after the start, and until nobody is waiting."""
-        while self._warm_ups and not self._indexer.is_waited_for:
-            self._warm_ups.pop(0)()
+    def _take_over_jobs(self) -> None:
+        if self._peers:
+            self._peers.take_over(self.jobs)

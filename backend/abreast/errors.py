@@ -73,3 +73,13 @@ class Notice:
 
     code: str
     text: str
+
+
+def check_length(noun: str, text: str, most: int) -> None:
+    """For whatever a user types. `most` is the setting `max_message_length`."""
+    if len(text) > most:
+        raise TooLargeError(
+            f"The {noun} is longer than {most:,} characters. "
+            "Shorten it, or raise ABREAST_MAX_MESSAGE_LENGTH.",
+            "too_long",
+        )

@@ -20,7 +20,7 @@ class Shelf:
         self.documents, self.vectors, self._embedder = documents, vectors, embedder
         self.id, self.embedded = embedder.id, []
 
-    def embed(self, texts, background):
+    def embed(self, texts):
         self.embedded += texts
         return self._embedder.embed(texts)
 

@@ -24,7 +24,7 @@ def test_an_upload_that_loses_its_database_leaves_both_row_and_file_or_neither(
     files = FileStore(tmp_path / "files")
     indexer = SimpleNamespace(erase=files.delete)
     with closing(Database(tmp_path / "test.sqlite3")) as database:
-        library = Library(CutOff(database), files, indexer, None, None, None, None, settings)
+        library = Library(CutOff(database), files, indexer, None, None, settings)
         with pytest.raises(UnavailableError):
             library.add("ann", "Lease.txt", BytesIO(b"The rent is $700."))
         rows = library.list("ann").items

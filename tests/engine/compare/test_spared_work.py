@@ -5,8 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from abreast.errors import UnavailableError
-from abreast.platform.models.cancellation import Cancellation, Cancelled
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.work import Cancellation, Cancelled, collect_fallbacks, working
 from tests.answering import comparer_with, document
 from tests.pdfs import table
 
@@ -83,6 +82,6 @@ def test_a_comparison_that_is_cancelled_reads_no_further_cell(models, glossary, 
     reranker = SimpleNamespace(score=score)
     comparer = comparer_with(replace(models, reranker=reranker), glossary, settings)
     documents = [document(name, LAUNCH) for name in "AB"]
-    with cancellation.applied(), pytest.raises(Cancelled):
+    with working(cancellation=cancellation), pytest.raises(Cancelled):
         comparer.compare(documents, ["maiden voyage date", "mascot"])
     assert asked and not any("mascot" in query for query in asked)

@@ -5,8 +5,8 @@ import pytest
 from abreast.engine.overlap.decision import Paragraph
 from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.platform.llm.language import language_model
-from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.settings import Settings
+from abreast.platform.work import collect_fallbacks
 from tests.scripted_model import ScriptedModel
 
 SAID = "The tenant insures the building against fire."

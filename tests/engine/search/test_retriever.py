@@ -2,13 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from abreast.documents.library.bm25 import KeywordIndex
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.library.keywords import KeywordIndex
 from abreast.documents.pdf import read_pdf
 from abreast.engine.search.query import text_query
 from abreast.engine.search.retriever import Retriever
 from abreast.engine.search.search import Search
-from abreast.platform.storage.owner import working_for
+from abreast.platform.work import working
 from abreast.text.words import terms
 from tests.answering import Broken
 from tests.pdfs import pdf, table
@@ -71,7 +71,7 @@ def test_a_query_is_embedded_once_for_each_owner(models, glossary, report):
 
     retriever = Retriever(SimpleNamespace(embed_query=embed_query), models.reranker, glossary)
     for owner in ("ann", "ann", "bob"):
-        with working_for(owner):
+        with working(owner=owner):
             retriever.search("lift malfunction", [report], 1)
     assert embedded == ["ann", "bob"]
 

@@ -7,7 +7,6 @@ from abreast.features.grids.estimator import Estimator
 from abreast.features.grids.filler import Filler
 from abreast.features.grids.grids import Grids
 from abreast.features.grids.plans import GridPlanner
-from abreast.platform.models.priority import Priority
 
 
 class JobsAtOnce:
@@ -25,6 +24,6 @@ class JobsAtOnce:
 
 def grids_with(store, library, comparer, glossary, settings, model=None, jobs=None):
     jobs, at_once = jobs or JobsAtOnce(), settings.llm_concurrency
-    filler = Filler(store, library, comparer, Priority(), jobs, model, at_once)
+    filler = Filler(store, library, comparer, jobs, model, at_once)
     estimator = Estimator(store, model, settings)
     return Grids(store, library, GridPlanner(glossary, settings), filler, estimator)

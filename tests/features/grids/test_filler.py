@@ -4,10 +4,10 @@ from types import SimpleNamespace
 from abreast.engine.reading.cell import Cell
 from abreast.errors import UnavailableError
 from abreast.features.grids.corrections import Correction
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.grids import GridStore
+from abreast.platform.work import fall_back
 from tests.features.grids.in_process import grids_with
 
 

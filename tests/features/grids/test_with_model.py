@@ -14,11 +14,12 @@ from abreast.documents.library.passages import stored
 from abreast.features.grids.filler import Filler
 from abreast.features.grids.plans import Change
 from abreast.platform.llm.language import Message, language_model
-from abreast.platform.llm.tokens import Estimate, Usage, prompt_tokens
+from abreast.platform.llm.tokens import Estimate, prompt_tokens
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.grids import GridStore
+from abreast.platform.work import Usage
 from tests.answering import comparer_with, document
 from tests.features.grids.in_process import JobsAtOnce, grids_with
 from tests.scripted_model import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedModel

@@ -7,9 +7,9 @@ import pytest
 from abreast.errors import ConflictError, NotFoundError
 from abreast.features.memory.relation import Relations
 from abreast.platform.llm.language import language_model
-from abreast.platform.models.cancellation import Cancellation, Cancelled
 from abreast.platform.settings import Settings
 from abreast.platform.storage.memories import Profile
+from abreast.platform.work import Cancellation, Cancelled, working
 from tests.scripted_model import ScriptedModel
 
 LINES = Path(__file__).with_name("pairs.txt").read_text().splitlines()
@@ -113,7 +113,7 @@ def test_a_compaction_that_is_cancelled_goes_no_further(memories, profile):
         memories.remember(profile, text, verbatim=True)
     cancellation = Cancellation()
     cancellation.cancel()
-    with cancellation.applied(), pytest.raises(Cancelled):
+    with working(cancellation=cancellation), pytest.raises(Cancelled):
         memories.compact(profile)
     assert memories.store.count(profile) == 2
 

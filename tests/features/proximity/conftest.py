@@ -11,10 +11,10 @@ from abreast.features.proximity.building import build_graphs
 from abreast.features.proximity.graph import Task
 from abreast.features.proximity.graphs import Graphs
 from abreast.platform.jobs.queues import Jobs
-from abreast.platform.models.priority import Priority
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.graphs import GraphStore, Purpose
 from abreast.platform.storage.vectors import VectorStore
+from abreast.platform.work import current_work
 from tests.server import until
 
 
@@ -27,12 +27,12 @@ class Watched:
         self.batches = []
         self.is_broken = False
 
-    def embed(self, texts, *, background=False):
+    def embed(self, texts):
         if self.is_broken:
             raise UnavailableError("The embedder model failed.", "model_failed")
-        if background:
+        if current_work().lane == "indexing":
             self.batches.append(list(texts))
-        return self._embedder.embed(texts, background=background)
+        return self._embedder.embed(texts)
 
     def embed_query(self, text):
         return self._embedder.embed_query(text)
@@ -78,9 +78,7 @@ def parts(tmp_path_factory, models, settings):
         closing(Jobs(folder / "jobs.db")) as jobs,
     ):
         judge = Judge(embedder, models.entailment)
-        graphs = build_graphs(
-            database, vectors, embedder, judge, load_glossary(), Priority(), jobs, settings
-        )
+        graphs = build_graphs(database, vectors, embedder, judge, load_glossary(), jobs, settings)
         jobs.start()
         yield graphs, database, vectors, embedder
 

@@ -76,10 +76,10 @@ def each_input_once(monkeypatch):
     """The tests ask the real models the same things again and again."""
     run = Network.run
 
-    def remembered(network, encodings, **options):
+    def remembered(network, encodings):
         keys = [(network.manifest.id, *encoding.ids) for encoding in encodings]
         new = {key: one for key, one in zip(keys, encodings, strict=True) if key not in _OUTPUTS}
-        _OUTPUTS.update(zip(new, run(network, [*new.values()], **options), strict=True))
+        _OUTPUTS.update(zip(new, run(network, [*new.values()]), strict=True))
         return [_OUTPUTS[key] for key in keys]
 
     monkeypatch.setattr(Network, "run", remembered)

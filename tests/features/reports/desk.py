@@ -78,7 +78,14 @@ class Desk:
         answerer = Answerer(planner, retriever, comparer, judge, models, glossary, None, settings)
         inquirer = partial(Inquirer, answerer, retriever, models, glossary)
         author = Author(
-            store, self.reviews, self.library, inquirer, judge, language_model(settings), settings
+            store,
+            self.reviews,
+            self.library,
+            self.library.shortlist,
+            inquirer,
+            judge,
+            language_model(settings),
+            settings,
         )
         self.runner = Runner(store, author.write, self.jobs, settings.report_concurrency)
         self.reports = Reports(store, self.library, self.runner, settings)

@@ -15,11 +15,11 @@ from abreast.interfaces.api.server import create_api
 from abreast.interfaces.api.sse import slowly
 from abreast.interfaces.client import patience
 from abreast.platform.accounts import Accounts
-from abreast.platform.models.cancellation import Cancellation
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
 from abreast.platform.storage.backlog import RETRY_SECONDS, Backlog
 from abreast.platform.storage.database import Database
+from abreast.platform.work import Cancellation
 from tests.server import PATIENCE
 
 OK = PlainTextResponse("ok")

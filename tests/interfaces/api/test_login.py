@@ -47,7 +47,7 @@ def api(database, monkeypatch):
     def api(url="http://localhost", **settings):
         accounts = Accounts(AccountStore(database))
         app = SimpleNamespace(settings=Settings(**settings), accounts=accounts)
-        app.measure_queues = lambda: None
+        app.jobs = SimpleNamespace(measure=lambda: None)
         return TestClient(create_api(app), base_url=url)
 
     return api

@@ -4,6 +4,8 @@ import errno
 from contextlib import closing
 from threading import Event
 
+from prometheus_client import REGISTRY
+
 from abreast.errors import UnavailableError
 from abreast.platform.jobs.queues import Jobs
 from tests.server import until
@@ -27,7 +29,9 @@ def test_a_job_waits_out_failing_stores_and_is_queued_once_at_a_time(tmp_path):
         may_go.clear()
         queue.add(1, "a")
         queue.add(1, "a")
-        assert jobs.depths() == {"trial": 1} and jobs.subjects() == {"a"}
+        jobs.measure()
+        assert REGISTRY.get_sample_value("abreast_queued_jobs", {"queue": "trial"}) == 1
+        assert jobs.subjects() == {"a"}
         may_go.set()
         until(lambda: not jobs.subjects())
         return len(tries), len(done)

@@ -7,9 +7,8 @@ import pytest
 from abreast.errors import InvalidError, UnavailableError
 from abreast.platform.llm import supervised
 from abreast.platform.llm.language import Message, language_model
-from abreast.platform.llm.tokens import Usage, counted
-from abreast.platform.models.cancellation import Cancellation, Cancelled
 from abreast.platform.settings import Settings
+from abreast.platform.work import Cancellation, Cancelled, Usage, counted, working
 from tests.scripted_model import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
@@ -293,7 +292,7 @@ def test_cancelling_hangs_up_on_a_silent_server_and_is_not_retried(script):
             asked.set()
 
     def ask():
-        with cancellation.applied(), pytest.raises(Cancelled):
+        with working(cancellation=cancellation), pytest.raises(Cancelled):
             answer(connect(server.url))
 
     with ScriptedModel(requests=Requests(), **script) as server, ThreadPoolExecutor() as pool:

@@ -15,13 +15,12 @@ from pydantic import BaseModel
 
 from abreast.errors import UnavailableError
 from abreast.features.chat.written import with_usage
-from abreast.platform.llm.long_answers import long_answers
 from abreast.platform.llm.providers import call, remote
 from abreast.platform.llm.providers.choice import list_models
 from abreast.platform.llm.providers.provider import THINKING_TOKENS
 from abreast.platform.llm.structured import WrongFormError, ask_json
-from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.settings import Settings
+from abreast.platform.work import collect_fallbacks, working
 from tests.platform.llm.test_language import KEY, QUESTION, answer, connect, every_format, failure
 from tests.scripted_model import MODELS, ScriptedModel, anthropic_event, event, ollama_line
 
@@ -100,7 +99,7 @@ def test_a_model_that_must_think_thinks_little_and_gets_room_for_it(provider):
         is_off = sent.get("reasoning_effort") == "none" or sent.get("think") is False
         return (is_off or "thinking" in sent) and "This model only works in thinking mode."
 
-    with ScriptedModel("Yes.", objects=objects) as server, long_answers(2000):
+    with ScriptedModel("Yes.", objects=objects) as server, working(long_answer_tokens=2000):
         assert answer(connect(server.url, llm_provider=provider)) == "Yes."
     assert '"low"' in json.dumps(server.requests[-1])
     assert limit_of(server.requests[-1]) == 2000 + THINKING_TOKENS

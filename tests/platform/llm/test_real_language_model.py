@@ -11,8 +11,9 @@ import pytest
 from abreast.errors import UnavailableError
 from abreast.platform.llm.language import Message, language_model
 from abreast.platform.llm.prompts import greeting_prompt
-from abreast.platform.llm.tokens import Usage, counted, prompt_tokens
+from abreast.platform.llm.tokens import prompt_tokens
 from abreast.platform.settings import Settings
+from abreast.platform.work import Usage, counted
 from tests.server import free_port
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

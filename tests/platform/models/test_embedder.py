@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from abreast.platform.work import working
 from tests.platform.models.texts import PASSAGES
 
 
@@ -33,10 +34,11 @@ def test_blank_and_broken_text_is_embedded(models):
 
 
 def test_threads_and_background_work_get_the_same_vectors(models):
-    def embed(background):
-        return models.embedder.embed(PASSAGES, background=background)
+    def embed(lane):
+        with working(lane=lane):
+            return models.embedder.embed(PASSAGES)
 
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(embed, [False, True] * 3))
+        results = list(pool.map(embed, ["question", "indexing"] * 3))
     for vectors in results:
-        np.testing.assert_array_equal(vectors, embed(False))
+        np.testing.assert_array_equal(vectors, embed("question"))

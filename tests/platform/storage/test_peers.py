@@ -5,7 +5,7 @@ import pytest
 
 from abreast.errors import UnavailableError
 from abreast.platform.jobs.peers import Peers
-from abreast.platform.jobs.periodic import PATIENCE, Chores
+from abreast.platform.jobs.periodic import PATIENCE, Scheduler
 from abreast.platform.storage.processes import Process, ProcessStore
 
 FIRST = Process("first", "model", "folder", runs_jobs=True)
@@ -42,7 +42,7 @@ def test_a_silent_process_is_struck_off_and_may_come_back(database):
 def test_an_unlike_process_joins_only_once_the_others_are_dead(database, change, code):
     unlike = replace(SECOND, **change)
     with (
-        closing(Chores(0.02, [joined(database, FIRST).beat])),
+        closing(Scheduler(0.02, [joined(database, FIRST).beat])),
         pytest.raises(UnavailableError) as refusal,
     ):
         joined(database, unlike, beat_seconds=0.3)

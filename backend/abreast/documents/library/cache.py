@@ -11,9 +11,9 @@ from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.passages import restored
 from abreast.documents.passage import Passage
 from abreast.errors import UnavailableError
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.vectors import VectorStore
+from abreast.platform.work import fall_back
 from abreast.text.words import forget_texts
 
 WORTH_OPENING_AHEAD = 200

@@ -10,6 +10,7 @@ from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.network import Floats
 from abreast.platform.storage.documents import DocumentStore, StoredPassage
 from abreast.platform.storage.vectors import VectorStore
+from abreast.platform.work import working
 
 
 class PassageEmbedder:
@@ -27,6 +28,7 @@ class PassageEmbedder:
         known = {digest: stored[place] for digest, place in places.items() if place in stored}
         new = {d: text for d, text in zip(digests, texts, strict=True) if d not in known}
         if new:
-            embedded = self._embedder.embed(list(new.values()), background=True)
+            with working(lane="indexing"):
+                embedded = self._embedder.embed(list(new.values()))
             known.update(zip(new, embedded, strict=True))
         return np.array([known[digest] for digest in digests])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from abreast.documents.library.keywords import KeywordIndex
+from abreast.documents.library.bm25 import KeywordIndex
 from abreast.documents.library.memo import Memo
 from abreast.documents.passage import Passage
 from abreast.text.words import terms

@@ -13,24 +13,19 @@ from abreast.documents.library.postings import Postings
 from abreast.documents.library.reading import FileReader
 from abreast.documents.passage import READER_VERSION, Contents
 from abreast.errors import UnavailableError, UnreadableError, is_store_fault
+from abreast.platform.cores import give_way, urgent, usable_cores
 from abreast.platform.jobs.peers import Peers
 from abreast.platform.jobs.queues import Jobs
-from abreast.platform.models.cancellation import current_cancellation
-from abreast.platform.models.cores import usable_cores
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.priority import Priority
 from abreast.platform.storage.documents import DocumentStatus, DocumentStore, StoredDocument
 from abreast.platform.storage.files import FileStore
 from abreast.platform.storage.vectors import VectorStore
+from abreast.platform.work import current_work
 
 READERS = 2
 """Documents read at once: a comparison starts with two uploads."""
 BATCH = 48
 """Passages embedded at a time: about a second on two cores, which is all that a crash loses."""
-LONGEST_PAUSE = 3.0
-"""Seconds. Most questions end within it, and a busy server still indexes a batch this often."""
-LONGEST_READING_PAUSE = 6.0
-"""With few cores, embedding also waits while a file is read. This is 400 pages' worth."""
 FIRST_QUESTION_SECONDS = 0.3
 """A question that waited for a long document arrives within this, and finds the cores free."""
 _RECHECK_SECONDS = 0.5
@@ -66,8 +61,6 @@ class Indexer:
         self._has_resumed = False
         self._held_up: dict[str, UnavailableError] = {}
         """By document, the fault of a store that its last reading met."""
-        self.priority = Priority(LONGEST_PAUSE)
-        self._reading = Priority(LONGEST_READING_PAUSE if usable_cores() <= 2 * READERS else 0)
         self._read_ended = Condition()
         # Twice what can run at once, so that the next job is always at hand. The two embedding
         # jobs take turns by the batch, which lets short documents pass a long one.
@@ -77,11 +70,6 @@ class Indexer:
         self._scans = jobs.queue("ocr", self._ocr_job, concurrency=2)
         self._embeds = jobs.queue("embed", self._embed_job, concurrency=2)
         self._backlog = jobs.queue("postings", self._postings_job, concurrency=1)
-
-    @property
-    def is_waited_for(self) -> bool:
-        """Whether a question is being answered, or a file read."""
-        return self.priority.is_taken or self._reading.is_taken
 
     def resume(self) -> None:
         """Queue whatever SQL says is unfinished. What was given up gets one more try a start."""
@@ -111,7 +99,7 @@ class Indexer:
     def when_read(self, owner: str, document_id: str) -> StoredDocument:
         """The document, once it is no longer queued."""
         while (document := self._documents.get(owner, document_id)).status == "queued":
-            current_cancellation().check()
+            current_work().cancellation.check()
             if self._jobs.stopping.is_set():
                 raise UnavailableError("The server is stopping. Try again shortly.", "stopping")
             if fault := self._held_up.get(document_id):
@@ -167,7 +155,7 @@ class Indexer:
         for key in self._postings.wanted(owner):
             if self._jobs.stopping.is_set():
                 return
-            self.priority.give_way()
+            give_way()
             self._postings.fill(*key)
 
     def _attempt(
@@ -202,7 +190,7 @@ class Indexer:
     def _read(self, document: StoredDocument, aside: bool = False) -> None:
         self._held_up.pop(document.id, None)
         try:
-            with self._reading.urgent():
+            with urgent("reading"):
                 contents = self._reader.read(document, aside=aside)
                 if not contents.scans:
                     self._save(document, contents)
@@ -249,9 +237,10 @@ class Indexer:
     def _embed_batch(self, document: StoredDocument) -> None:
         owner, start = document.owner, document.embedded
         if document.passages > BATCH:
-            self._reading.give_way()
+            if usable_cores() <= 2 * READERS:
+                give_way("reading")
             self._jobs.stopping.wait(0 if start else FIRST_QUESTION_SECONDS)
-        self.priority.give_way()
+        give_way()
         rows = self._documents.passages(owner, document.id, start, BATCH)
         if not rows:
             return

@@ -8,7 +8,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -21,8 +21,6 @@ from abreast.documents.library.indexer import Indexer
 from abreast.documents.library.naming import has_words, is_document_name, tidy_name
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
-from abreast.engine.search.retriever import Hit, Retriever
-from abreast.engine.search.wide_search import WideSearch, names_in
 from abreast.errors import (
     ConflictError,
     NotFoundError,
@@ -54,8 +52,6 @@ class Library:
         files: FileStore,
         indexer: Indexer,
         cache: IndexCache,
-        retriever: Retriever,
-        wide: WideSearch,
         sandbox: Sandbox,
         settings: Settings,
     ) -> None:
@@ -63,8 +59,6 @@ class Library:
         self._files = files
         self._indexer = indexer
         self._cache = cache
-        self._retriever = retriever
-        self._wide = wide
         self._sandbox = sandbox
         self._settings = settings
         self._drawing: dict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -182,54 +176,6 @@ class Library:
     def wait_until_indexed(self, owner: str, document_id: str) -> None:
         while self.readable(owner, document_id).status != "indexed":
             time.sleep(_POLL_SECONDS)
-
-    def search(
-        self, owner: str, query: str, document_ids: Sequence[str] | None, limit: int
-    ) -> builtins.list[Hit]:
-        """The best passages of those documents or, given None, of every usable one."""
-        with self.priority():
-            if document_ids is None:
-                return self._search_all(owner, query, limit)
-            indexes = [self.open(owner, id) for id in dict.fromkeys(document_ids)]
-            return self._retriever.search(query, indexes, limit) if indexes else []
-
-    def shortlist(self, owner: str, questions: Sequence[str], most: int) -> builtins.list[str]:
-        """Ids, oldest first: all of a small library, else the best `most` for each question."""
-        if not self._wide.is_needed(documents := self.usable(owner)):
-            return [document.id for document in documents]
-        if not (documents := self._once_read(documents)):
-            return []
-        with self.priority():
-            ids = {id for text in questions for id in self._wide.documents(text, documents, most)}
-        return [document.id for document in documents if document.id in ids]
-
-    def priority(self) -> AbstractContextManager[None]:
-        """While a question holds this, background embedding pauses between batches."""
-        return self._indexer.priority.urgent()
-
-    def _once_read(self, documents: Sequence[StoredDocument]) -> builtins.list[StoredDocument]:
-        read = []
-        for document in documents:
-            with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
-                is_queued = document.status == "queued"
-                read.append(self.readable(document.owner, document.id) if is_queued else document)
-        return read
-
-    def _search_all(self, owner: str, text: str, limit: int) -> builtins.list[Hit]:
-        documents = self._once_read(self.usable(owner))
-        query, naming = self._retriever.query(text), names_in(text, documents)
-        if self._wide.is_needed(documents):
-            ranked = self._wide.candidates(query, documents, naming, limit)
-        else:
-            ranked = self._retriever.candidates(query, self._opened(documents), limit)
-        return self._retriever.skim(query, ranked, naming)[:limit]
-
-    def _opened(self, documents: Sequence[StoredDocument]) -> builtins.list[DocumentIndex]:
-        indexes = []
-        for document in documents:
-            with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
-                indexes.append(self.open(document.owner, document.id))
-        return indexes
 
     def _check_size(self, name: str, content: BinaryIO) -> None:
         size, limit = content.seek(0, os.SEEK_END), self._settings.max_upload_mb

@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from cachetools import LRUCache
 
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.work import collect_fallbacks
 
 T = TypeVar("T")
 

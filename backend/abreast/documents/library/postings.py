@@ -1,6 +1,5 @@
 """BM25 over all the passages of an owner, without opening any document."""
 
-import math
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,8 +8,8 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
+from abreast.documents.library.bm25 import idf, term_weight
 from abreast.documents.library.passages import restored
-from abreast.engine.search.query import Phrase, Query
 from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.indexes import PostingStore
 from abreast.text.words import terms
@@ -20,9 +19,8 @@ MOST_OPENED = 25
 BUCKETS = 64
 """A term is found by reading one of them. A change needs a migration that empties the index."""
 _ENTRY = np.dtype([("term", "<u4"), ("position", "<u4"), ("weight", "<f2")])
-# BM25's usual constants. A fixed usual length keeps a document's entries free of the others'.
-_K1, _B = 1.5, 0.75
 _USUAL_TERMS = 100
+"""A fixed usual length keeps a document's entries free of the others'."""
 
 Scores = NDArray[np.float32]
 _Found = tuple[NDArray[np.int64], Scores]
@@ -54,12 +52,18 @@ class Postings:
                 rows = self._documents.passages(owner, document_id)
                 self._store.save(document, _buckets(restored(row).with_context for row in rows))
 
-    def scores(self, owner: str, query: Query, documents: Sequence[StoredDocument]) -> Scores:
-        """One for each passage, document after document. Synonyms count in place of each other."""
+    def scores(
+        self,
+        owner: str,
+        choices: Sequence[Sequence[Sequence[str]]],
+        documents: Sequence[StoredDocument],
+    ) -> Scores:
+        """One for each passage, document after document.
+
+        Each choice is phrases, as terms, that count in place of each other.
+        """
         for id in self._store.lacking(owner):
             self.fill(owner, id)
-        choices: list[Sequence[Phrase]] = [[(term,)] for term in dict.fromkeys(query.terms)]
-        choices += filter(None, (*query.wanted, query.sections))
         asked = {term for ways in choices for phrase in ways for term in phrase}
         found = self._find(owner, asked, documents)
         total = np.zeros(sum(document.passages for document in documents), np.float32)
@@ -89,9 +93,8 @@ class Postings:
             )
             for term in (term for term in asked if digests[term] % BUCKETS == bucket):
                 at = np.flatnonzero(entries["term"] == digests[term])
-                rarity = math.log(1 + (size - len(at) + 0.5) / (len(at) + 0.5))
                 weights = entries["weight"][at].astype(np.float32)
-                found[term] = offsets[at] + entries["position"][at], rarity * weights
+                found[term] = offsets[at] + entries["position"][at], idf(len(at), size) * weights
         return found
 
 
@@ -107,8 +110,10 @@ def _buckets(texts: Iterable[str]) -> list[bytes]:
     listed = []
     for position, text in enumerate(texts):
         counts = Counter(map(_digest, terms(text)))
-        damping = _K1 * (1 - _B + _B * counts.total() / _USUAL_TERMS)
-        listed += [(term, position, n * (_K1 + 1) / (n + damping)) for term, n in counts.items()]
+        length = counts.total()
+        listed += [
+            (term, position, term_weight(n, length, _USUAL_TERMS)) for term, n in counts.items()
+        ]
     entries = np.array(listed, _ENTRY)
     buckets = entries["term"] % BUCKETS
     return [entries[buckets == bucket].tobytes() for bucket in range(BUCKETS)]

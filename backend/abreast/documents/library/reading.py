@@ -27,8 +27,8 @@ from abreast.documents.page import Page
 from abreast.documents.passage import READER_VERSION, Contents
 from abreast.documents.sandbox import OUT_OF_MEMORY, Sandbox
 from abreast.errors import UnreadableError
+from abreast.platform.cores import usable_cores
 from abreast.platform.metrics import STAGE_SECONDS
-from abreast.platform.models.cores import usable_cores
 from abreast.platform.storage.documents import StoredDocument
 from abreast.platform.storage.files import FileStore
 

@@ -29,10 +29,10 @@ from abreast.engine.reading.senses import aspect_in
 from abreast.engine.search.retriever import Retriever
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.metrics import STAGE_SECONDS
-from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.models.loading import Models
 from abreast.platform.settings import Settings
 from abreast.platform.storage.columns import GridColumn
+from abreast.platform.work import collect_fallbacks
 from abreast.text.values.value import Kind
 
 MOST_KEY_POINTS = 14

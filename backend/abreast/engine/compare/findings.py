@@ -17,7 +17,7 @@ from abreast.engine.reading.verdict import Verdict
 from abreast.engine.search.query import phrases
 from abreast.engine.search.retriever import Hit
 from abreast.engine.search.search import RELEVANT, Search
-from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.work import current_work
 from abreast.text.values.value import Kind
 
 
@@ -53,7 +53,7 @@ class Finder:
         clauses = [evident_clause(aspect, document) for document in documents]
         cells = []
         for document, clause in zip(documents, clauses, strict=True):
-            current_cancellation().check()
+            current_work().cancellation.check()
             cell = clause.cell() if clause else self._reader.read(aspect, document).cell
             is_guess = not clause and cell.status == "found"
             cells.append(replace(cell, status="unsure") if is_guess else cell)
@@ -61,7 +61,7 @@ class Finder:
 
     def stated_in(self, aspect: Aspect, documents: Sequence[DocumentIndex]) -> int:
         """How many of the documents plainly set out to state it."""
-        current_cancellation().check()
+        current_work().cancellation.check()
         if aspect.kinds == (Kind.CLAUSE,) and aspect.cues:
             return sum(evident_clause(aspect, document) is not None for document in documents)
         return sum(self._reader.is_prominent(aspect, document) for document in documents)
@@ -71,7 +71,7 @@ class Finder:
     ) -> Finding:
         cells, cited = [], []
         for document, search in zip(documents, searches, strict=True):
-            current_cancellation().check()
+            current_work().cancellation.check()
             read = partial(self._cells.read, search=search) if search else self._reader.read
             verdict = read(aspect, document)
             cells.append(verdict.cell)

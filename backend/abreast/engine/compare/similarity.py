@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from abreast.documents.facts.clauses import abridged
 from abreast.engine.compare.sections import Section
 from abreast.errors import UnavailableError
-from abreast.platform.models.cancellation import current_cancellation
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.loading import Models
+from abreast.platform.work import current_work, fall_back
 from abreast.text.words import terms
 
 Scores = NDArray[np.float64]
@@ -46,7 +45,7 @@ class Similarity:
 
     def scores(self, first: Sequence[Section], second: Sequence[Section]) -> Scores:
         """From 0 to 1, for each of the first against each of the second."""
-        current_cancellation().check()
+        current_work().cancellation.check()
         shared = _jaccard([s.terms for s in first], [s.terms for s in second])
         twins = shared >= TWINS
         scores = np.where(twins, np.interp(shared, [TWINS, 1], [TWIN_SCORE, 1]), 0)

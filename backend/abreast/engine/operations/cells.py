@@ -28,9 +28,8 @@ from abreast.engine.search.retriever import Retriever
 from abreast.engine.search.rewording import widened, without_parties
 from abreast.engine.search.search import Search
 from abreast.errors import UnavailableError
-from abreast.platform.models.cancellation import current_cancellation
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.loading import Models
+from abreast.platform.work import current_work, fall_back
 from abreast.text.values.periods import years_in
 from abreast.text.words import terms
 
@@ -122,7 +121,7 @@ class Cells:
         self, aspect: Aspect, document: DocumentIndex, search: Search, asks_yes_no: bool
     ) -> Verdict:
         """With no language model."""
-        current_cancellation().check()
+        current_work().cancellation.check()
         if not document.passages:
             return self.reader.read(aspect, document, search)
         work = self._judged if asks_yes_no else self._value

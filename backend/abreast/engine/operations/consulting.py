@@ -19,8 +19,8 @@ from abreast.platform.llm.language import LanguageModel, Message
 from abreast.platform.llm.prompts import cells_prompt
 from abreast.platform.llm.structured import WrongFormError, ask_json
 from abreast.platform.llm.tokens import estimate_tokens, prompt_tokens
-from abreast.platform.models.fallbacks import fall_back, has_fallen_back
 from abreast.platform.settings import Settings
+from abreast.platform.work import fall_back, has_fallen_back
 
 ASPECTS_AT_ONCE = 5
 MOST_CHARACTERS = 16_000

@@ -14,8 +14,8 @@ from abreast.engine.glossary.asked import parse_asked
 from abreast.engine.reading.candidates import structure_of
 from abreast.engine.search.retriever import Hit
 from abreast.errors import UnavailableError
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.loading import Models
+from abreast.platform.work import fall_back
 from abreast.text.values.prose import find_values
 from abreast.text.words import terms
 

@@ -20,10 +20,10 @@ from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_v
 from abreast.engine.reading.senses import aspect_in
 from abreast.engine.reading.verdict import clause_cell
 from abreast.errors import UnavailableError
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.linear import softmax
 from abreast.platform.models.loading import Models
 from abreast.platform.storage.columns import GridColumn
+from abreast.platform.work import fall_back
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind

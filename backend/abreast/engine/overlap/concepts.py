@@ -13,7 +13,7 @@ from abreast.errors import UnavailableError
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.llm.prompts import concepts_prompt
 from abreast.platform.llm.structured import ask_json
-from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.work import fall_back
 
 
 class _Concepts(BaseModel):

@@ -14,7 +14,7 @@ from abreast.engine.overlap.vectors import Vectors
 from abreast.errors import UnavailableError
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.entailment import Entailment, Inference
-from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.work import fall_back
 
 __all__ = ["UNCHECKED", "Judge", "Verdict"]
 

@@ -27,8 +27,8 @@ from abreast.errors import UnavailableError
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.metrics import FILTER_DECISIONS, STAGE_SECONDS
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
+from abreast.platform.work import fall_back
 from abreast.text.words import terms
 
 log = logging.getLogger(__name__)

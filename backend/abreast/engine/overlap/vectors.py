@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.storage.owner import current_owner
+from abreast.platform.work import current_work
 from abreast.text.words import sentences
 
 Vector = NDArray[np.float32]
@@ -48,7 +48,7 @@ class Vectors:
         return scores
 
     def _pieces_of(self, texts: Sequence[str]) -> list[Vector]:
-        owner = current_owner.get()
+        owner = current_work().owner
         keys = [hashlib.sha256(f"{owner} {t}".encode(errors="replace")).digest() for t in texts]
         with self._lock:
             found = {key: self._cache[key] for key in keys if key in self._cache}

@@ -22,8 +22,8 @@ from abreast.platform.llm.language import LanguageModel
 from abreast.platform.llm.prompts import plan_prompt
 from abreast.platform.llm.structured import WrongFormError, ask_json
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
+from abreast.platform.work import fall_back
 from abreast.text.words import terms
 
 PLAIN = 0.9

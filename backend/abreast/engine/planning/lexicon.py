@@ -16,7 +16,7 @@ from abreast.engine.operations.typed import KINDS
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.errors import UnavailableError
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.work import fall_back
 from abreast.text.values.value import YEAR_UNIT, Kind, Value
 from abreast.text.words import STOP_WORDS, Span, singular, stem, terms, words
 

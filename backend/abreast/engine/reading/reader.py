@@ -28,8 +28,8 @@ from abreast.engine.reading.scoring import STAGES, SURELY_RIGHT, Judgement, load
 from abreast.engine.reading.verdict import Verdict, decide
 from abreast.engine.search.search import Search
 from abreast.errors import UnavailableError
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.loading import Models
+from abreast.platform.work import fall_back
 from abreast.text.words import terms
 
 FIRST_TABLES = 4

@@ -18,8 +18,8 @@ from abreast.errors import Notice, UnavailableError
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.llm.prompts import reference_prompt
 from abreast.platform.llm.structured import WrongFormError, ask_json
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
+from abreast.platform.work import fall_back
 from abreast.text.words import words
 
 OPENING_CHARACTERS = 1000

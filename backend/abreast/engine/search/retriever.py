@@ -20,9 +20,8 @@ from abreast.engine.search.shortlist import Scores, keyword_parts, shortlist
 from abreast.errors import UnavailableError
 from abreast.platform.metrics import STAGE_SECONDS
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.reranker import Reranker
-from abreast.platform.storage.owner import current_owner
+from abreast.platform.work import current_work, fall_back
 from abreast.text.words import terms
 
 SHORTLIST = 20
@@ -120,7 +119,7 @@ class Retriever:
     def _vector(self, query: Query) -> NDArray[np.float32] | None:
         try:
             # By digest, so that a question does not outlive its chat here.
-            key = current_owner.get(), sha256(query.text.encode(errors="replace")).digest()
+            key = current_work().owner, sha256(query.text.encode(errors="replace")).digest()
             return self._vectors.get(key, lambda: self._embedder.embed_query(query.text))
         except UnavailableError as error:
             fall_back("The embedder failed, so passages were found by keywords alone.", error)

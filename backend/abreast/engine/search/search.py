@@ -5,7 +5,7 @@ from abreast.engine.search.query import Query
 from abreast.engine.search.retriever import Hit, Retriever
 from abreast.engine.search.shortlist import Scores, keyword_parts
 from abreast.errors import Notice
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.work import collect_fallbacks
 
 RELEVANT = 0.0
 """The retriever's score from which a passage is about the aspect, and does not just mention it."""

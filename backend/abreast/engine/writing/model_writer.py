@@ -13,8 +13,9 @@ from abreast.engine.writing.verifier.verify import verify
 from abreast.errors import Notice, UnavailableError
 from abreast.platform.llm.language import LanguageModel, Message
 from abreast.platform.llm.prompts import answer_prompt
-from abreast.platform.llm.tokens import Usage, counted, fitting
+from abreast.platform.llm.tokens import fitting
 from abreast.platform.models.entailment import Entailment
+from abreast.platform.work import Usage, counted
 
 PROGRESS_SECONDS = 0.25
 

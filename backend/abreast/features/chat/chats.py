@@ -1,13 +1,15 @@
 """Asking in a chat: the answer is streamed, and both sides are saved."""
 
 import logging
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 
+from abreast.documents.library.library import Library
 from abreast.engine.planning.plan import Operation
 from abreast.errors import AbreastError, InvalidError, NotFoundError, UnavailableError
 from abreast.features.chat.amendments import ANSWER
 from abreast.features.chat.events import ANSWER_FAILED, Event, event
+from abreast.features.chat.grid_tables import GridTables
 from abreast.features.chat.history import History, history_of
 from abreast.features.chat.responder import Responder
 from abreast.features.chat.written import with_usage
@@ -28,11 +30,35 @@ log = logging.getLogger(__name__)
 
 class Chats:
     def __init__(
-        self, store: ChatStore, responder: Responder, reviews: ReviewQueue | None = None
+        self,
+        store: ChatStore,
+        library: Library,
+        responder: Responder,
+        reviews: ReviewQueue | None = None,
+        grids: GridTables | None = None,
     ) -> None:
         self._store = store
+        self._library = library
         self._responder = responder
         self._reviews = reviews
+        self._grids = grids
+
+    def create(
+        self, owner: str, document_ids: Sequence[str], user_id: str | None, grid_id: str | None
+    ) -> Chat:
+        rows = (
+            self._grids.document_ids(owner, grid_id) if self._grids and grid_id is not None else []
+        )
+        ids = self._attachable(owner, [*rows, *document_ids], rows)
+        return self._store.create(owner, ids, user_id, grid_id)
+
+    def update(
+        self, owner: str, chat_id: str, title: str | None, document_ids: Sequence[str] | None
+    ) -> Chat:
+        if document_ids is not None:
+            attached = self._store.get(owner, chat_id).document_ids
+            document_ids = self._attachable(owner, document_ids, attached)
+        return self._store.update(owner, chat_id, title=title, document_ids=document_ids)
 
     def ask(
         self, owner: str, chat_id: str, text: str, operation: Operation | None = None
@@ -52,6 +78,13 @@ class Chats:
             raise InvalidError("This chat has no documents. Attach one first.", "no_documents")
         asked = self._store.add_message(owner, chat_id, "user", text)
         return self._saved(owner, chat, asked, history, operation)
+
+    def _attachable(
+        self, owner: str, document_ids: Sequence[str], attached: Sequence[str]
+    ) -> list[str]:
+        """Each id once. A document that is already attached may have been deleted since."""
+        ids = dict.fromkeys(document_ids)
+        return [id if id in attached else self._library.get(owner, id).id for id in ids]
 
     def _saved(
         self,

@@ -8,7 +8,7 @@ from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.engine.writing.markup import Paragraph
 from abreast.errors import Notice
 from abreast.features.chat.events import Event, event
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.work import collect_fallbacks
 
 NewFilter = Callable[[Sequence[decision.Paragraph]], RepetitionFilter]
 

@@ -17,8 +17,8 @@ from abreast.features.memory.fact import content
 from abreast.features.memory.limits import Limit, Standing, is_about, limit_of, standings
 from abreast.features.memory.memories import Memories, Remembered
 from abreast.features.memory.statements import Reading, read
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.storage.memories import Memory, Profile
+from abreast.platform.work import fall_back
 from abreast.text.values.display import show
 from abreast.text.values.value import Kind, Value
 from abreast.text.words import sentences

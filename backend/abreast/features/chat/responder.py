@@ -13,7 +13,14 @@ from abreast.engine.planning.plan import Operation, Plan
 from abreast.engine.planning.planner import NAMES_SHOWN
 from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.table import markdown_table
-from abreast.errors import ConflictError, InvalidError, NotFoundError, Notice, TooLargeError
+from abreast.errors import (
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    Notice,
+    TooLargeError,
+    check_length,
+)
 from abreast.features.chat.answers import Answerer
 from abreast.features.chat.conversing import reply_to
 from abreast.features.chat.events import Event, event, saved_markdown
@@ -24,9 +31,10 @@ from abreast.features.chat.query_answer import answered
 from abreast.features.chat.redlining import redline_asked, redline_events, redline_plan
 from abreast.features.chat.remembering import Recalled, Remembering, lasting
 from abreast.features.memory.statements import Reading, read
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.cores import urgent
 from abreast.platform.storage.chats import Chat
 from abreast.platform.storage.memories import Profile
+from abreast.platform.work import collect_fallbacks
 from abreast.text.words import listed
 
 _GRID_DELETED = Notice(
@@ -52,15 +60,9 @@ class Responder:
         self._grids = grids
 
     def check_message(self, text: str) -> None:
-        longest = self._answerer.settings.max_message_length
         if not text.strip():
             raise InvalidError("The message is empty. Type a question.", "empty_message")
-        if len(text) > longest:
-            raise TooLargeError(
-                f"The message is longer than {longest:,} characters. Shorten it, or raise "
-                "ABREAST_MAX_MESSAGE_LENGTH.",
-                "too_long",
-            )
+        check_length("message", text, self._answerer.settings.max_message_length)
 
     def needs_documents(self, profile: Profile, text: str, history: History) -> bool:
         """In a chat that has none."""
@@ -121,7 +123,7 @@ class Responder:
         ids = library or chat.document_ids
         with collect_fallbacks() as fallbacks:
             attached, notices = self._open(owner, ids, history)
-        with self._library.priority():
+        with urgent():
             plan, doubts = self._plan(text, stated, attached, history, operation)
             plan = memory.with_limit(profile, plan) if memory else plan
             by_id = {document.id: document for document in attached}
@@ -192,7 +194,7 @@ class Responder:
         ids = [column.document_id for column in columns] if query.unlisted else []
         for number, id in enumerate(ids, 1):
             yield event("progress", text=f"Reading document {number} of {len(ids)}…")
-            with collect_fallbacks() as own, self._library.priority():
+            with collect_fallbacks() as own, urgent():
                 for name in query.unlisted:
                     if query.where.holds_for(id, table) is not False or len(ids) == 1:
                         # A document that cannot be opened stays among those in doubt.
@@ -243,7 +245,7 @@ class Responder:
         columns, cells, fallbacks = columns_of(documents), list[Cell](), list[Notice]()
         for document in documents if plan.operation == "select" else ():
             yield event("progress", text=f"Reading document {len(cells) + 1} of {len(documents)}…")
-            with collect_fallbacks() as own, self._library.priority():
+            with collect_fallbacks() as own, urgent():
                 cells.append(self._answerer.comparer.cell(document, plan.aspects[0]))
             fallbacks += own
         is_of_cells = plan.operation in ("read", "compare") and not plan.follows
@@ -251,13 +253,13 @@ class Responder:
         steps = self._answerer.comparer.consulting(few, plan.aspects if few else ())
         while True:
             # A generator may be resumed in another thread, so no context spans a `yield`.
-            with collect_fallbacks() as own, self._library.priority():
+            with collect_fallbacks() as own, urgent():
                 step = next(steps, None)
             fallbacks += own
             if step is None:
                 break
             yield event("progress", text=step)
-        with self._library.priority():
+        with urgent():
             with collect_fallbacks() as own:
                 material = self._answerer.carry_out(plan, documents, columns, history, cells)
             memory = self._memory

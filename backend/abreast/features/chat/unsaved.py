@@ -12,6 +12,7 @@ from abreast.documents.library.naming import find_document
 from abreast.engine.compare.comparison import Column
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
+from abreast.engine.search.library_search import Shortlist
 from abreast.engine.writing.markup import MARK, caution, escape, inert
 from abreast.errors import AbreastError, ConflictError, InvalidError, NotFoundError, Notice
 from abreast.features.chat.events import ANSWER_FAILED, Event, event
@@ -39,6 +40,7 @@ class UnsavedChats:
         self,
         responder: Responder,
         library: Library,
+        shortlist: Shortlist,
         documents: DocumentStore,
         planner: Planner,
         grids: GridTables,
@@ -46,6 +48,7 @@ class UnsavedChats:
         """`responder` has no memory, and `planner` no language model."""
         self._responder = responder
         self._library = library
+        self._shortlist = shortlist
         self._documents = documents
         self._planner = planner
         self._grids = grids
@@ -90,7 +93,7 @@ class UnsavedChats:
             return [*dict.fromkeys(find_document(reference, named) for reference in references)], []
         if ids := self._responder.library_for(owner, (), questions[0], History()):
             return ids, []
-        ids = self._library.shortlist(owner, [*filter(None, questions)], SHORTLISTED)
+        ids = self._shortlist(owner, [*filter(None, questions)], SHORTLISTED)
         text = (
             f"This answer draws on the {len(ids)} likeliest of the library's {len(named):,} "
             "documents. To use others, name them."

@@ -18,9 +18,8 @@ from abreast.features.chat.gate import Gate, NewFilter
 from abreast.features.chat.history import History
 from abreast.features.chat.material import Material
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.llm.outages import waits_once
-from abreast.platform.llm.tokens import Usage, counted
 from abreast.platform.models.entailment import Entailment
+from abreast.platform.work import Usage, counted
 from abreast.text.words import terms
 
 BRIEF_PROSE, LONG_PROSE = 100, 250
@@ -88,7 +87,7 @@ class ModelProse:
 def with_usage(events: Generator[Event, None, None]) -> Generator[Event, None, None]:
     """Ends with the tokens of all the answer's calls to a language model, if there were any."""
     usage = Usage()
-    yield from counted(waits_once(events), usage)
+    yield from counted(events, usage)
     if usage.input_tokens:
         yield event("usage", usage)
 

@@ -1,14 +1,11 @@
-"""The jobs that read a grid's cells.
-
-Each job reads for a moment and queues the next, so grids take turns and a small one is never stuck
-behind a large one. SQL says which cells are missing, so a crash loses only those not yet saved.
-"""
+"""The jobs that read a grid's cells. Each turn is short, so a small grid passes a large one."""
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import astuple
 
 from abreast.documents.library.index import DocumentIndex
@@ -18,18 +15,14 @@ from abreast.engine.operations.consulting import ASPECTS_AT_ONCE, UNREAD
 from abreast.engine.reading.cell import Cell
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
 from abreast.features.grids.cells import UNREADABLE, stored
+from abreast.platform.cores import give_way
 from abreast.platform.jobs.queues import Jobs
+from abreast.platform.jobs.turns import RECHECK_SECONDS, ResumableJob
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.llm.tokens import Usage, counting
-from abreast.platform.models.cancellation import Cancellation, Cancelled
-from abreast.platform.models.fallbacks import collect_fallbacks
-from abreast.platform.models.priority import Priority, patiently
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.grids import GridStore, StoredCell, StoredGrid
-from abreast.platform.storage.owner import working_for
+from abreast.platform.work import Cancelled, Usage, collect_fallbacks, counting, working
 
-_WAIT_SECONDS = 0.5
-"""Before looking again whether a document is still queued, or the grid still wanted."""
 _TURN_SECONDS = 2.0
 """No document is begun after this. Handing over costs as much as several cells."""
 _SAVE_SECONDS = 0.5
@@ -45,13 +38,12 @@ _MODEL_FAILED = Notice("model_failed", UNREAD)
 log = logging.getLogger(__name__)
 
 
-class Filler:
+class Filler(ResumableJob[StoredGrid]):
     def __init__(
         self,
         store: GridStore,
         library: Library,
         comparer: Comparer,
-        priority: Priority,
         jobs: Jobs,
         model: LanguageModel | None,
         at_once: int,
@@ -60,46 +52,28 @@ class Filler:
         self._store = store
         self._library = library
         self._comparer = comparer
-        self._priority = priority
-        self._jobs = jobs
         self._model = model
         self._at_once = at_once
-        self.stopping = jobs.stopping
-        self._turns = jobs.queue("grid", self._job, concurrency=2)
-
-    def resume(self) -> None:
-        """Queue the grids that are being read, in case their jobs have ended early."""
-        for grid in self._store.being_read():
-            self._turns.add(1, grid.owner, grid.id, grid.turn)
+        super().__init__(jobs, "grid", concurrency=2)
 
     def start(self, grid: StoredGrid) -> None:
         """A job that is reading the grid already ends when it next saves."""
         if turn := self._store.next_turn(grid, is_reading=True, take_over=True):
-            self._turns.add(1, grid.owner, grid.id, turn)
+            self.queue(grid, turn)
 
-    def _job(self, owner: str, grid_id: str, turn: int) -> None:
-        try:
-            is_unfinished = self._jobs.step(self._take_turn, owner, grid_id, turn)
-        except UnavailableError:
-            log.exception("Gave up on grid %s, until it is opened again", grid_id)
-            is_unfinished = False
-        if grid := self._current(owner, grid_id, turn):
-            following = self._store.next_turn(grid, is_unfinished, take_over=False)
-            if following and is_unfinished:
-                self._turns.add(1, owner, grid_id, following)
+    def unfinished(self) -> Iterable[StoredGrid]:
+        return self._store.being_read()
 
-    def _current(self, owner: str, grid_id: str, turn: int) -> StoredGrid | None:
-        """The grid, if this job is still the one to read it."""
-        try:
-            grid = self._store.get(owner, grid_id)
-        except NotFoundError:
-            return None
-        return grid if grid.turn == turn and not self.stopping.is_set() else None
+    def load(self, owner: str, id: str) -> StoredGrid:
+        return self._store.get(owner, id)
 
-    def _take_turn(self, owner: str, grid_id: str, turn: int) -> bool:
-        """Whether there was anything left to read."""
-        if not (grid := self._current(owner, grid_id, turn)):
-            return False
+    def end_turn(
+        self, grid: StoredGrid, has_more: bool, failure: UnavailableError | None
+    ) -> int | None:
+        following = self._store.next_turn(grid, has_more, take_over=False)
+        return following if has_more else None
+
+    def work(self, grid: StoredGrid) -> bool:
         sources = self._store.sources(grid)
         unread = {
             id: source.status
@@ -111,30 +85,20 @@ class Filler:
         if ready := [id for id, status in unread.items() if status != "queued"]:
             self._read_documents(grid, ready)
         elif unread:
-            self.stopping.wait(_WAIT_SECONDS)
+            self.stopping.wait(RECHECK_SECONDS)
         return bool(unread)
 
     def _read_documents(self, grid: StoredGrid, ids: Sequence[str]) -> None:
-        end, cancellation = time.monotonic() + _TURN_SECONDS, Cancellation()
+        end = time.monotonic() + _TURN_SECONDS
 
         def read(document_id: str) -> None:
-            if time.monotonic() < end and (now := self._current(grid.owner, grid.id, grid.turn)):
+            if time.monotonic() < end and (now := self.current(grid)):
                 # The document or the grid may be deleted at any moment. The next turn sees that.
-                with (
-                    suppress(NotFoundError, ConflictError, Cancelled),
-                    working_for(grid.owner),
-                    cancellation.applied(),
-                ):
+                with suppress(NotFoundError, ConflictError, Cancelled):
                     self._read_document(now, document_id)
 
         with ThreadPoolExecutor(self._at_once if self._model else _AT_ONCE, "grid") as pool:
-            readings = [pool.submit(read, id) for id in ids]
-            try:
-                while wait(readings, _WAIT_SECONDS).not_done:
-                    if not self._current(grid.owner, grid.id, grid.turn):
-                        break
-            finally:
-                cancellation.cancel()  # Hangs up on a model that is still at work.
+            readings = [pool.submit(copy_context().run, read, id) for id in ids]
         for reading in readings:
             reading.result()
 
@@ -154,7 +118,7 @@ class Filler:
                 was_asked |= self._consult(grid, document, aspects)
                 for cells in self._batches(grid, document, aspects, lacking):
                     self._store.add_cells(grid, cells)
-                    if not self._current(grid.owner, grid.id, grid.turn):
+                    if not self.current(grid):
                         return
         if was_asked:
             self._store.note_model(grid, has_failed=_MODEL_FAILED in failures)
@@ -165,8 +129,8 @@ class Filler:
         """Has the language model read those in doubt together. Whether it was asked anything."""
         if not self._model:
             return False
-        self._priority.give_way()
-        with self._counting(grid), patiently():
+        give_way()
+        with self._counting(grid), working(lane="job"):
             try:
                 return bool([*self._comparer.consulting([document], [*map(_asked, aspects)])])
             except Exception:
@@ -183,7 +147,7 @@ class Filler:
     ) -> Iterator[list[StoredCell]]:
         cells, due = [], time.monotonic() + _SAVE_SECONDS
         for aspect in aspects:
-            self._priority.give_way()
+            give_way()
             with self._counting(grid):
                 cells.append(self._read_cell(document, aspect, lacking))
             if self.stopping.is_set():  # A model that is closing fails for no real reason.

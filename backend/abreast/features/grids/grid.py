@@ -7,9 +7,9 @@ from typing import Literal
 from abreast.engine.compare.comparison import Difference, Spread
 from abreast.engine.reading.cell import Cell
 from abreast.errors import Notice
-from abreast.platform.llm.tokens import Usage
 from abreast.platform.storage.columns import GridColumn, Standing
 from abreast.platform.storage.grids import DocumentProgress, StoredGrid
+from abreast.platform.work import Usage
 from abreast.text.values.value import Number
 
 

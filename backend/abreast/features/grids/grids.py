@@ -8,7 +8,7 @@ from dataclasses import replace
 from abreast.documents.library.library import Library
 from abreast.engine.compare.comparison import Comparison
 from abreast.engine.magnitudes import found_value
-from abreast.errors import NotFoundError, UnavailableError
+from abreast.errors import NotFoundError
 from abreast.features.grids import cells
 from abreast.features.grids.corrections import Correction
 from abreast.features.grids.estimator import Estimator
@@ -18,13 +18,11 @@ from abreast.features.grids.plans import Change, GridPlanner
 from abreast.features.grids.rows import as_comparison, summary
 from abreast.features.grids.watcher import Watcher
 from abreast.platform.llm.tokens import Estimate
-from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.grids import GridPlan, GridStore, StoredCell, StoredGrid
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 from abreast.text.values.value import Value
 
-_POLL_SECONDS = 0.3
 _EMPTY = GridPlan("", {}, ())
 
 
@@ -104,19 +102,17 @@ class Grids:
     def follow(self, owner: str, grid_id: str) -> Generator[Update, None, None]:
         """The whole grid at once, then what is new, until it is done."""
         watcher = Watcher(self._store)
-        while True:
+        for _ in self._filler.watching():
             stored = self._store.get(owner, grid_id)
             grid = self._describe(stored)
             yield from watcher.updates(stored, grid)
             if grid.status == "done":
                 return
-            self._pause()
 
     def wait(self, owner: str, grid_id: str) -> Grid:
         """The grid, once it is done."""
-        while (grid := self.get(owner, grid_id)).status != "done":
-            self._pause()
-        return grid
+        grids = (self.get(owner, grid_id) for _ in self._filler.watching())
+        return next(grid for grid in grids if grid.status == "done")
 
     def comparison(self, owner: str, grid_id: str) -> Comparison:
         """With corrections and citations. A cell that has not been read is unsure, and says so."""
@@ -192,13 +188,6 @@ class Grids:
         if grid.status == "running" and (restart or not stored.is_reading):
             self._filler.start(stored)
         return self._with_folder(stored.owner, grid)
-
-    def _pause(self) -> None:
-        current_cancellation().sleep(_POLL_SECONDS)
-        if self._filler.stopping.is_set():
-            raise UnavailableError(
-                "The server is stopping. The grid goes on when it starts again.", "stopping"
-            )
 
 
 def _in_full(grid: StoredGrid, cell: StoredCell | None) -> GridCell:

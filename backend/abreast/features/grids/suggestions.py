@@ -8,6 +8,7 @@ from abreast.engine.compare.comparer import Comparer
 from abreast.engine.magnitudes import found_value
 from abreast.engine.reading.cell import Cell
 from abreast.features.grids.columns import key
+from abreast.platform.cores import urgent
 from abreast.platform.storage.columns import ColumnType, GridColumn
 from abreast.text.values.value import Kind
 
@@ -34,7 +35,7 @@ class Suggester:
         ids = [document.id for document in chosen if document.status != "failed"]
         places = {len(ids) * n // SAMPLE for n in range(SAMPLE)} if ids else ()
         stated: dict[str, dict[str, Cell]] = defaultdict(dict)
-        with self._library.priority():
+        with urgent():
             documents = [self._library.open(owner, ids[at]) for at in sorted(places)]
             for document in documents:
                 for name, cell in self._comparer.key_cells(document):

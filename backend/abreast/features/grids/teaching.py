@@ -19,7 +19,7 @@ from abreast.features.grids import cells
 from abreast.features.grids.corrections import Correction, fitted
 from abreast.features.grids.grid import GridCell
 from abreast.features.grids.offers import Approved, Offer, Rereading
-from abreast.platform.models.priority import Priority
+from abreast.platform.cores import give_way
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.grids import GridStore, StoredCell, StoredGrid
 
@@ -48,13 +48,10 @@ class Approval:
 
 
 class Teaching:
-    def __init__(
-        self, store: GridStore, library: Library, comparer: Comparer, priority: Priority
-    ) -> None:
+    def __init__(self, store: GridStore, library: Library, comparer: Comparer) -> None:
         self._store = store
         self._library = library
         self._comparer = comparer
-        self._priority = priority
 
     def select(
         self, owner: str, grid_id: str, document_id: str, aspect: str, selection: Selection
@@ -83,7 +80,7 @@ class Teaching:
         rows = [own for own in rows if lesson.examples and _is_open(own)]
         yield (step := Rereading(len(lesson.examples), 0, len(rows)))
         for number, row in enumerate(rows, 1):
-            self._priority.give_way()
+            give_way()
             offer = None
             with suppress(NotFoundError, ConflictError):  # The document may have gone since.
                 marks = self._marks(grid, column, row.document_id)

@@ -4,18 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from abreast.engine.overlap.judge import Judge
-from abreast.errors import ConflictError, InvalidError, Notice, TooLargeError, UnavailableError
+from abreast.errors import (
+    ConflictError,
+    InvalidError,
+    Notice,
+    TooLargeError,
+    UnavailableError,
+    check_length,
+)
 from abreast.features.memory.extraction import Candidate, extract
 from abreast.features.memory.fact import content
 from abreast.features.memory.relation import Relations
 from abreast.features.memory.statements import Reading, read
 from abreast.features.memory.wording import phrases
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.models.entailment import Entailment
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
 from abreast.platform.storage.memories import Memory, MemoryStore, Profile
+from abreast.platform.work import current_work, fall_back
 
 # Low on purpose: a new home town is hardly similar to the old one.
 RELATED = 0.15
@@ -68,9 +74,11 @@ class Memories:
         self._relations = Relations(judge, entailment)
         self._model = model
         self._most = settings.max_memories
+        self._longest = settings.max_message_length
         self._duplicate_from = settings.memory_compaction_threshold
 
     def remember(self, profile: Profile, text: str, *, verbatim: bool = False) -> Remembered:
+        check_length("text", text, self._longest)
         if not self.store.is_enabled(profile):
             raise ConflictError("Memory is switched off. Switch it on first.", "memory_off")
         if verbatim:
@@ -116,7 +124,7 @@ class Memories:
         """Short ones go first, so that of two that say the same, the fuller wording stays."""
         kept = memories = self.store.current(profile)
         for memory in sorted(memories, key=lambda memory: len(memory.text)):
-            current_cancellation().check()
+            current_work().cancellation.check()
             others = [other for other in kept if other is not memory]
             near = self._nearest(memory.text, others, self._duplicate_from)[:MOST_RELATED]
             heir = next((m for m in near if self._relations.repeats(memory.text, m.text)), None)

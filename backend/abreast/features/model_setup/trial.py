@@ -9,7 +9,7 @@ from abreast.engine.operations.screening import screen
 from abreast.errors import AbreastError
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.llm.prompts import greeting_prompt
-from abreast.platform.llm.tokens import Usage, counted
+from abreast.platform.work import Usage, counted
 
 State = Literal["ok", "note", "failed"]
 

@@ -20,10 +20,10 @@ from abreast.features.proximity.layout import Points, lay_out, place_among
 from abreast.features.proximity.neighbours import nearest
 from abreast.features.proximity.sorting import sort_nodes
 from abreast.features.proximity.space import BY_WORDS, Rows, Space
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
 from abreast.platform.storage.graph_nodes import NodeStore, Placement
 from abreast.platform.storage.graphs import Arrangement, Clustering, GroupBy, StoredGraph
+from abreast.platform.work import fall_back
 
 # All nodes are arranged afresh once this share has come or gone. That spreads the work evenly
 # over the changes, however large the graph.

@@ -11,7 +11,6 @@ from abreast.features.proximity.tasks import Tasks
 from abreast.features.proximity.updater import Updater
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.priority import Priority
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
@@ -26,7 +25,6 @@ def build_graphs(
     embedder: Embedder,
     judge: Judge,
     glossary: Glossary,
-    priority: Priority,
     jobs: Jobs,
     settings: Settings,
 ) -> Graphs:
@@ -36,6 +34,6 @@ def build_graphs(
     describer = Describer(nodes, documents, vectors, embedder, anchors, Identifier(glossary))
     arranger = Arranger(nodes, anchors, settings)
     batch_size = settings.proximity_batch_size
-    updater = Updater(store, nodes, describer, arranger, priority, jobs, batch_size)
+    updater = Updater(store, nodes, describer, arranger, jobs, batch_size)
     tasks = Tasks(nodes, documents, anchors, judge, settings)
-    return Graphs(store, nodes, documents, updater, tasks, priority, settings)
+    return Graphs(store, nodes, documents, updater, tasks, settings)

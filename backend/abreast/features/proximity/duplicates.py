@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from abreast.engine.overlap.judge import Judge
 from abreast.features.proximity.graph import Item, Recommendation
 from abreast.features.proximity.items import text_of
-from abreast.platform.models.fallbacks import collect_fallbacks
+from abreast.platform.work import collect_fallbacks
 from abreast.text.words import words
 
 

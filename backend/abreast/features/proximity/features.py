@@ -15,11 +15,11 @@ from abreast.features.proximity.items import item_of, tidy
 from abreast.features.proximity.space import BY_WORDS, packed, unit
 from abreast.features.proximity.themes import terms_of, without_shouting
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.network import Floats
 from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.graph_nodes import NodeFeatures, NodeSource, NodeStore
 from abreast.platform.storage.vectors import VectorStore
+from abreast.platform.work import fall_back, working
 
 # A passage that is this much further from a procedure counts e times less for the method.
 PROCEDURE_STEP = 0.05
@@ -108,7 +108,8 @@ class Describer:
         cached = self._nodes.embedded(owner, self.embedder_id, list(by_digest))
         missing = (text for key, pair in by_digest.items() if key not in cached for text in pair)
         wanted = list(dict.fromkeys(filter(None, missing)))
-        rows = self._embedder.embed(wanted, background=True) if wanted else ()
+        with working(lane="indexing"):
+            rows = self._embedder.embed(wanted) if wanted else ()
         vectors = {text: packed(row) for text, row in zip(wanted, rows, strict=True)}
 
         def complete(features: NodeFeatures, meaning: str, method: str) -> NodeFeatures:

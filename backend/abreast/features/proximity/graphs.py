@@ -11,7 +11,7 @@ from abreast.features.proximity.items import source_of
 from abreast.features.proximity.tasks import Tasks
 from abreast.features.proximity.updater import Updater
 from abreast.features.proximity.view import head_of, view_of, warnings_of
-from abreast.platform.models.priority import Priority
+from abreast.platform.cores import urgent
 from abreast.platform.settings import Settings
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.graph_nodes import NodeSource, NodeStore, too_many_items
@@ -29,7 +29,6 @@ class Graphs:
         documents: DocumentStore,
         updater: Updater,
         tasks: Tasks,
-        priority: Priority,
         settings: Settings,
     ) -> None:
         self._store = store
@@ -37,7 +36,6 @@ class Graphs:
         self._documents = documents
         self._updater = updater
         self._tasks = tasks
-        self._priority = priority
         self._settings = settings
 
     def resume(self) -> None:
@@ -96,7 +94,7 @@ class Graphs:
             self._store.ask_for_arrangement(graph)
             return TaskResult(self._head(self._updater.refresh(graph)).status)
         blank = TaskResult(self._head(graph).status, tuple(warnings_of(graph)))
-        with self._priority.urgent():
+        with urgent():
             return self._tasks.answer(graph, task, blank)
 
     def _map(self, owner: str) -> StoredGraph:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from abreast.errors import UnavailableError
 from abreast.features.proximity.anchors import Anchors, Weights
 from abreast.features.proximity.graph import Measure
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.network import Floats
 from abreast.platform.storage.graph_nodes import DescribedNode
+from abreast.platform.work import fall_back
 
 Rows = NDArray[np.intp]
 Links = NDArray[np.void]

@@ -23,13 +23,12 @@ from abreast.features.proximity.graph import (
 from abreast.features.proximity.items import item_of, text_of
 from abreast.features.proximity.space import Rows, Space
 from abreast.features.proximity.themes import shared_terms
-from abreast.platform.models.cancellation import current_cancellation
-from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.models.network import Floats
 from abreast.platform.settings import Settings
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.graph_nodes import NodeSource, NodeStore
 from abreast.platform.storage.graphs import StoredGraph
+from abreast.platform.work import collect_fallbacks, current_work
 from abreast.text.words import listed
 
 _FEWEST_IDS = {"compute_similarity": 2, "find_similar": 1, "check_duplicate": 1}
@@ -103,7 +102,7 @@ class Tasks:
         items = {id: self._item(graph.owner, source) for id, source in sources.items()}
         duplicates = []
         for n in close:
-            current_cancellation().check()
+            current_work().cancellation.check()
             other = space.nodes[n]
             if node.id in items and other.id in items:  # Either may just have been deleted.
                 pair = items[node.id], items[other.id]

@@ -1,17 +1,14 @@
-"""The jobs that bring a graph up to date.
+"""The jobs that bring a graph up to date, one batch a turn."""
 
-Each job does one batch and queues the next, so graphs take turns. SQL says what is left to do, so
-a crash loses one batch at most.
-"""
-
-import logging
 from collections import Counter
+from collections.abc import Iterable
 
 from abreast.errors import UnavailableError
 from abreast.features.proximity.arranger import Arranger
 from abreast.features.proximity.features import Describer
+from abreast.platform.cores import give_way
 from abreast.platform.jobs.queues import Jobs
-from abreast.platform.models.priority import Priority
+from abreast.platform.jobs.turns import ResumableJob
 from abreast.platform.storage.graph_nodes import NodeStore
 from abreast.platform.storage.graphs import GraphStore, StoredGraph
 
@@ -19,17 +16,14 @@ from abreast.platform.storage.graphs import GraphStore, StoredGraph
 # this much: a large graph shows early, and all its arrangements cost about twice the last.
 GROWTH = 3
 
-log = logging.getLogger(__name__)
 
-
-class Updater:
+class Updater(ResumableJob[StoredGraph]):
     def __init__(
         self,
         graphs: GraphStore,
         nodes: NodeStore,
         describer: Describer,
         arranger: Arranger,
-        priority: Priority,
         jobs: Jobs,
         batch_size: int,
     ) -> None:
@@ -37,15 +31,8 @@ class Updater:
         self._nodes = nodes
         self._describer = describer
         self._arranger = arranger
-        self._priority = priority
-        self._jobs = jobs
         self._batch_size = batch_size
-        self._turns = jobs.queue("graph", self._job, concurrency=2)
-
-    def resume(self) -> None:
-        """Queue the graphs that are being updated, in case their jobs have ended early."""
-        for graph in self._graphs.being_updated():
-            self._turns.add(1, graph.owner, graph.id, graph.turn)
+        super().__init__(jobs, "graph", concurrency=2)
 
     def refresh(self, graph: StoredGraph) -> StoredGraph:
         """Start a job if the graph is behind. Gives the graph as it is then."""
@@ -56,35 +43,33 @@ class Updater:
         if graph.is_updating or graph.error or not _is_behind(graph, self._nodes.states(graph)):
             return graph
         if turn := self._graphs.first_turn(graph):
-            self._turns.add(1, graph.owner, graph.id, turn)
+            self.queue(graph, turn)
         return self._graphs.get(graph.owner, graph.id)
 
-    def _job(self, owner: str, graph_id: str, turn: int) -> None:
-        failure = None
-        try:
-            self._jobs.step(self._take_turn, owner, graph_id, turn)
-        except UnavailableError as error:
-            log.exception("Gave up on graph %s, until it is changed or updated", graph_id)
-            failure = error.message
-        if not (graph := self._current(owner, graph_id, turn)):
-            return
+    def unfinished(self) -> Iterable[StoredGraph]:
+        return self._graphs.being_updated()
+
+    def load(self, owner: str, id: str) -> StoredGraph | None:
+        return self._graphs.find(owner, id)
+
+    def end_turn(
+        self, graph: StoredGraph, has_more: bool, failure: UnavailableError | None
+    ) -> int | None:
+        """The graph may have been changed since the turn, so it is asked what is left."""
         is_over = failure or not _is_behind(graph, self._nodes.states(graph))
-        if is_over and self._graphs.finish(graph, failure):
-            return
-        if following := self._graphs.next_turn(graph):
-            self._turns.add(1, owner, graph_id, following)
+        if is_over and self._graphs.finish(graph, failure.message if failure else None):
+            return None
+        return self._graphs.next_turn(graph)
 
-    def _current(self, owner: str, graph_id: str, turn: int) -> StoredGraph | None:
-        """The graph, if this job is still the one to update it."""
-        graph = self._graphs.find(owner, graph_id)
-        return graph if graph and graph.turn == turn and not self._jobs.stopping.is_set() else None
+    def work(self, before: StoredGraph) -> bool:
+        give_way()
+        if graph := self.current(before):
+            self._advance(graph)
+        return True
 
-    def _take_turn(self, owner: str, graph_id: str, turn: int) -> None:
-        self._priority.give_way()
-        if not (graph := self._current(owner, graph_id, turn)):
-            return
-        features = self._describer.describe(owner, self._nodes.new(graph, self._batch_size))
-        if self._jobs.stopping.is_set():  # A model that is closing fails for no real reason.
+    def _advance(self, graph: StoredGraph) -> None:
+        features = self._describer.describe(graph.owner, self._nodes.new(graph, self._batch_size))
+        if self.stopping.is_set():  # A model that is closing fails for no real reason.
             return
         self._nodes.save_features(graph, features)
         states = self._nodes.states(graph)

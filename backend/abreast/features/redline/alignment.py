@@ -11,7 +11,7 @@ from abreast.features.redline.pairing import Pair, pair_up
 from abreast.features.redline.spelling import plain
 from abreast.features.redline.steps import Step, Wording
 from abreast.features.redline.version import Version, versions_of
-from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.work import current_work
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class _Aligner:
         starting = {pair.new.start: pair for pair in self._pairs}
         i = j = 0
         while True:
-            current_cancellation().check()
+            current_work().cancellation.check()
             # What was struck comes before what took its place.
             while i < len(self._old) and (i not in paired or i in left):
                 yield from [self._removed(i, j)] if i not in paired else []

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from abreast.documents.library.library import Library
 from abreast.engine.overlap.judge import Judge
+from abreast.engine.search.library_search import Shortlist
 from abreast.errors import Notice
 from abreast.features.reports.editor import Editor
 from abreast.features.reports.findings import Findings
@@ -21,13 +22,10 @@ from abreast.features.reports.shelf import Shelf
 from abreast.features.reports.shortness import shortness
 from abreast.features.review.queue import ReviewQueue
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.llm.long_answers import long_answers
-from abreast.platform.llm.tokens import counting
 from abreast.platform.metrics import STAGE_SECONDS
-from abreast.platform.models.cancellation import current_cancellation
-from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.settings import Settings
 from abreast.platform.storage.reports import ReportStore, StoredReport
+from abreast.platform.work import collect_fallbacks, counting, current_work, working
 
 _ONE_PASS = Notice(
     "no_outline", "The documents hold too little for an outline, so the report is a short one."
@@ -40,6 +38,7 @@ class Author:
         store: ReportStore,
         reviews: ReviewQueue,
         library: Library,
+        shortlist: Shortlist,
         new_inquirer: Callable[[], Inquirer],
         judge: Judge,
         model: LanguageModel | None,
@@ -48,6 +47,7 @@ class Author:
         self._store = store
         self._reviews = reviews
         self._library = library
+        self._shortlist = shortlist
         self._new_inquirer = new_inquirer
         self._judge = judge
         self._embedder = judge.vectors.embedder
@@ -58,10 +58,20 @@ class Author:
     def write(self, report: StoredReport) -> None:
         """Does whatever is not saved yet. Raises Cancelled when the report is no longer its."""
         settings, journal = self._settings, Journal(self._store, self._reviews, report)
-        shelf = Shelf(self._library, self._embedder, journal, settings.report_library_documents)
+        shelf = Shelf(
+            self._library,
+            self._shortlist,
+            self._embedder,
+            journal,
+            settings.report_library_documents,
+        )
         # A small model's answer must leave most of its context to the prompt.
         longest = min(settings.report_section_max_tokens, settings.llm_context_tokens // 3)
-        with counting(journal.usage), long_answers(longest), collect_fallbacks() as fallbacks:
+        with (
+            counting(journal.usage),
+            working(long_answer_tokens=longest),
+            collect_fallbacks() as fallbacks,
+        ):
             journal.say("Reading the documents…")
             inquirer = self._new_inquirer()
             outline = journal.record.outline or self._plan(journal, shelf, inquirer)
@@ -103,7 +113,7 @@ class Author:
         def write(place: Place) -> None:
             if place.number in journal.written:
                 return
-            current_cancellation().check()
+            current_work().cancellation.check()
             journal.say(f"Writing “{place.plan.title}”…")
             gathered = findings.gather(place, shelf.open())
             prose = self._model and Prose(self._model, outline, journal, editor, settings)

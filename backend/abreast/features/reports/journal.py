@@ -11,10 +11,9 @@ from abreast.errors import NotFoundError, Notice
 from abreast.features.reports.amendments import position_of
 from abreast.features.reports.saved import Place, Record, Written
 from abreast.features.review.queue import ReviewQueue
-from abreast.platform.llm.tokens import Usage
-from abreast.platform.models.cancellation import Cancelled
 from abreast.platform.storage.reports import REPORT, ReportStore, StoredReport
 from abreast.platform.storage.reviews import DecisionSource
+from abreast.platform.work import Cancelled, Usage
 
 _PLANNED = 0.15
 """The progress at which the outline stands."""

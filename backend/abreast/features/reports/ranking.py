@@ -19,8 +19,8 @@ from abreast.errors import UnavailableError
 from abreast.features.chat.figures import by_issuer
 from abreast.features.reports.report import SectionPlan
 from abreast.features.reports.statements import Statement, statements_in
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.models.loading import Models
+from abreast.platform.work import fall_back
 from abreast.text.words import terms
 
 PASSAGES = 10

@@ -3,19 +3,21 @@
 from collections.abc import Generator, Sequence
 
 from abreast.documents.library.library import Library
-from abreast.errors import ConflictError, InvalidError, TooLargeError, UnavailableError
+from abreast.errors import (
+    ConflictError,
+    InvalidError,
+    TooLargeError,
+    check_length,
+)
 from abreast.features.reports.assembly import assemble, in_brief
 from abreast.features.reports.report import Report, Update
 from abreast.features.reports.runner import Runner
 from abreast.features.reports.saved import Record, Written
 from abreast.features.reports.watcher import Watcher
-from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.settings import Settings
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 from abreast.platform.storage.report_status import UNFINISHED
 from abreast.platform.storage.reports import ReportStore, StoredReport
-
-_POLL_SECONDS = 0.3
 
 
 class Reports:
@@ -36,12 +38,7 @@ class Reports:
     ) -> Report:
         """Given None, it chooses from the whole library. Once this returns, a crash cannot lose
         the report."""
-        if len(question) > self._settings.max_message_length:
-            raise TooLargeError(
-                f"The question is longer than {self._settings.max_message_length:,} characters. "
-                "Shorten it, or raise ABREAST_MAX_MESSAGE_LENGTH.",
-                "too_long",
-            )
+        check_length("question", question, self._settings.max_message_length)
         ids = self._checked(owner, document_ids)
         structured = self._settings.report_structured if structured is None else structured
         stored = self._store.create(owner, question, ids, structured)
@@ -79,19 +76,17 @@ class Reports:
     def watch(self, owner: str, report_id: str) -> Generator[Update, None, None]:
         """All that there is, then what is new. The last is the report, however it ended."""
         watcher = Watcher(self._store, self._settings.report_heartbeat_seconds)
-        while True:
+        for _ in self._runner.watching():
             stored = self._store.get(owner, report_id)
             yield from watcher.updates(stored)
             if stored.status not in UNFINISHED:
                 yield self._whole(stored)
                 return
-            self._pause()
 
     def wait(self, owner: str, report_id: str) -> Report:
         """The report, once it has ended."""
-        while (stored := self._store.get(owner, report_id)).status in UNFINISHED:
-            self._pause()
-        return self._whole(stored)
+        states = (self._store.get(owner, report_id) for _ in self._runner.watching())
+        return self._whole(next(stored for stored in states if stored.status not in UNFINISHED))
 
     def _checked(self, owner: str, document_ids: Sequence[str] | None) -> Sequence[str]:
         if document_ids is None:
@@ -111,13 +106,6 @@ class Reports:
     def _whole(self, stored: StoredReport) -> Report:
         written = Written.load_all(self._store.sections(stored))
         return assemble(stored, Record.load(stored.record), written)
-
-    def _pause(self) -> None:
-        current_cancellation().sleep(_POLL_SECONDS)
-        if self._runner.stopping.is_set():
-            raise UnavailableError(
-                "The server is stopping. The report goes on when it starts again.", "stopping"
-            )
 
 
 def _in_brief(stored: StoredReport) -> Report:

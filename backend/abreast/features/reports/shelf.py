@@ -6,12 +6,12 @@ from contextlib import suppress
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
 from abreast.engine.compare.columns import columns_of
+from abreast.engine.search.library_search import Shortlist
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
 from abreast.features.reports.choice import choose
 from abreast.features.reports.journal import Journal
-from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.work import current_work, fall_back
 
 _WAIT_SECONDS = 0.3
 _LOOKED_AT = 3
@@ -19,9 +19,17 @@ _LOOKED_AT = 3
 
 
 class Shelf:
-    def __init__(self, library: Library, embedder: Embedder, journal: Journal, most: int) -> None:
+    def __init__(
+        self,
+        library: Library,
+        shortlist: Shortlist,
+        embedder: Embedder,
+        journal: Journal,
+        most: int,
+    ) -> None:
         """`most` is how many documents may be chosen from the library."""
         self._library = library
+        self._search = shortlist
         self._embedder = embedder
         self._journal = journal
         self._most = most
@@ -67,7 +75,7 @@ class Shelf:
         if (document := self._library.get(self._owner, id)).status == "queued":
             self._journal.say(f"Waiting for “{document.name}” to be read…")
         while self._library.get(self._owner, id).status == "queued":
-            current_cancellation().sleep(_WAIT_SECONDS)
+            current_work().cancellation.sleep(_WAIT_SECONDS)
 
     def _chosen(self) -> list[str]:
         self._journal.say("Choosing documents from the library…")
@@ -83,8 +91,8 @@ class Shelf:
             if document.status == "queued":
                 with suppress(NotFoundError):
                     self._wait_for(document.id)
-        for id in self._library.shortlist(self._owner, [question], _LOOKED_AT * self._most):
-            current_cancellation().check()
+        for id in self._search(self._owner, [question], _LOOKED_AT * self._most):
+            current_work().cancellation.check()
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
                 self._wait_for(id)
                 yield self._library.open(self._owner, id)

@@ -7,8 +7,8 @@ from abreast.engine.overlap.markup import plain
 from abreast.engine.overlap.vectors import Vectors
 from abreast.errors import UnavailableError
 from abreast.features.reports.report import Draft
-from abreast.platform.models.fallbacks import fall_back
 from abreast.platform.settings import Settings
+from abreast.platform.work import fall_back
 from abreast.text.words import words
 
 OVERLAP_RUN = 8

@@ -14,7 +14,7 @@ from abreast.features.chat.selection import Selected
 from abreast.features.memory.memories import Remembered
 from abreast.features.redline.changes import Redline
 from abreast.interfaces.api.errors import Error
-from abreast.platform.llm.tokens import Usage
+from abreast.platform.work import Usage
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class ChatWithMessages(Chat):
 def create_chat(app: TheApp, owner: Owner, body: NewChat) -> Chat:
     """Starts a chat about documents or a grid. `user_id` chooses whose memory is used."""
     ids = app.folders.scope(owner, body.document_ids, body.folder_id)
-    return app.create_chat(owner, ids, body.user_id, body.grid_id)
+    return app.chats.create(owner, ids, body.user_id, body.grid_id)
 
 
 @router.get("")
@@ -73,7 +73,7 @@ def update_chat(app: TheApp, owner: Owner, chat_id: str, body: ChatChange) -> Ch
     ids = body.document_ids
     if body.folder_id is not None:
         ids = app.folders.scope(owner, ids or (), body.folder_id)
-    return app.update_chat(owner, chat_id, body.title, ids)
+    return app.chats.update(owner, chat_id, body.title, ids)
 
 
 @router.delete("/{chat_id}", status_code=204)

@@ -18,4 +18,4 @@ class ComparisonRequest(BaseModel):
 @router.post("/compare")
 async def compare(app: TheApp, owner: Owner, body: ComparisonRequest) -> Comparison:
     """A row for each aspect and a cell for each document. With no aspects, it chooses them."""
-    return await slowly(app.compare, owner, body.document_ids, body.aspects or ())
+    return await slowly(app.comparisons.compare, owner, body.document_ids, body.aspects or ())

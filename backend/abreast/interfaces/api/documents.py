@@ -14,10 +14,10 @@ from abreast.features.redline.versions import OtherVersion
 from abreast.interfaces.api.parameters import Cursor, Id, Ids, Limit, Owner, Text, TheApp, room_for
 from abreast.interfaces.api.reference import binary_responses
 from abreast.interfaces.api.sse import slowly
-from abreast.platform.models.fallbacks import collect_fallbacks
 from abreast.platform.storage import documents
 from abreast.platform.storage.folders import Checks
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
+from abreast.platform.work import collect_fallbacks
 
 MAX_HITS = 100
 """The reranker scores every hit, so the time grows with this."""

@@ -32,7 +32,7 @@ async def export_new_comparison(
     documents_as_rows: DocumentsAsRows = False,
 ) -> Response:
     """Compares as `POST /v1/compare` does, and gives the table as a file."""
-    comparison = await slowly(app.compare, owner, body.document_ids, body.aspects or ())
+    comparison = await slowly(app.comparisons.compare, owner, body.document_ids, body.aspects or ())
     return download(await slowly(export_comparison, comparison, format, documents_as_rows))
 
 
@@ -64,4 +64,5 @@ async def export_saved_report(
     app: TheApp, owner: Owner, report_id: str, format: ReportFormat = "docx"
 ) -> Response:
     """A report with its contents and sources. One that is unfinished says so."""
-    return download(await slowly(app.export_report, owner, report_id, format))
+    report = await slowly(app.reports.get, owner, report_id)
+    return download(await slowly(app.export_report, report, format))

@@ -1,8 +1,6 @@
 """Who is asking. Every path needs an answer to that, unless it is listed as public."""
 
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from contextvars import ContextVar
 from functools import partial
 from secrets import compare_digest
 
@@ -17,7 +15,8 @@ from abreast.interfaces.api.completions.errors import refusal
 from abreast.platform.accounts import Accounts
 from abreast.platform.settings import KEY_PREFIX, Settings
 from abreast.platform.storage.accounts import Caller
-from abreast.platform.storage.owner import LOCAL_OWNER, working_for
+from abreast.platform.storage.owner import LOCAL_OWNER
+from abreast.platform.work import working
 
 COOKIE = "abreast_session"
 IDENTITY_HEADER = "Abreast-Identity"
@@ -29,11 +28,6 @@ WRONG_KEY_SECONDS = 1.0
 """A wait, not a lock-out, with which a stranger could shut out everyone behind one proxy."""
 RECHECK_SECONDS = 2.0
 """How often an open stream's key or session is looked up again."""
-
-until_shut_out: ContextVar[Callable[[], Awaitable[UnauthorizedError]] | None] = ContextVar(
-    "until_shut_out", default=None
-)
-"""`Login.until_shut_out`, for the request that is being answered."""
 
 
 class Login:
@@ -152,14 +146,13 @@ class Authentication:
                 request.state.owner = caller.owner if caller else LOCAL_OWNER
                 request.state.is_admin = self._login.is_admin(caller)
                 send = _never_stored(send) if caller else send
-                # Never reset: each request is a task of its own.
-                until_shut_out.set(partial(self._login.until_shut_out, request))
+                request.state.until_shut_out = partial(self._login.until_shut_out, request)
         except UnauthorizedError as error:
             respond = refusal(path, 401, error.message, error.code, {"WWW-Authenticate": "Bearer"})
         except UnavailableError as error:
             respond = refusal(path, 503, error.message, error.code)
         try:
-            with working_for(request.state.owner):
+            with working(owner=request.state.owner):
                 await respond(scope, receive, send)
         finally:
             if caller and scope["method"] != "GET":

@@ -41,7 +41,8 @@ class MemorySettings(BaseModel):
 @router.post("/memories")
 async def remember(app: TheApp, owner: Owner, body: NewMemory) -> Remembered:
     """Stores the facts in a text that are new. `verbatim` stores it whole and unchecked."""
-    return await slowly(app.remember, Profile(owner, body.user_id), body.text, body.verbatim)
+    profile = Profile(owner, body.user_id)
+    return await slowly(app.memories.remember, profile, body.text, verbatim=body.verbatim)
 
 
 @router.get("/memories")

@@ -28,5 +28,5 @@ async def metrics(app: TheApp) -> Response:
     with anyio.move_on_after(_QUEUES_SECONDS):
         # A thread of its own, for all the others may be waiting for the database.
         own = CapacityLimiter(1)
-        await to_thread.run_sync(app.measure_queues, abandon_on_cancel=True, limiter=own)
+        await to_thread.run_sync(app.jobs.measure, abandon_on_cancel=True, limiter=own)
     return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

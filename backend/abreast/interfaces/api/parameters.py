@@ -6,7 +6,7 @@ from fastapi import Depends, Query, Request, params
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
 from abreast.app import App
-from abreast.interfaces.api.rate import current_share
+from abreast.interfaces.api.rate import current_request
 from abreast.platform.storage.backlog import Work
 
 MAX_RESULTS = 1_000
@@ -33,7 +33,9 @@ def _storable(text: str) -> str:
 
 def _not_too_many(items: object) -> object:
     """A 422 and not a 413, as programs have always got for this."""
-    if isinstance(items, list) and len(items) > (most := current_share.get().settings.max_items):
+    if isinstance(items, list) and len(items) > (
+        most := current_request.get().share.settings.max_items
+    ):
         raise ValueError(f"send at most {most:,} items at a time, or raise ABREAST_MAX_ITEMS")
     return items
 

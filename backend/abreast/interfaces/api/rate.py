@@ -3,13 +3,14 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 from anyio import CapacityLimiter
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from abreast.errors import BusyError
+from abreast.errors import BusyError, UnauthorizedError
 from abreast.interfaces.api.completions.errors import refusal
 from abreast.platform.settings import Settings
 
@@ -57,10 +58,16 @@ class Share:
         self._open -= 1
 
 
-current_share: ContextVar[Share] = ContextVar("share")
-"""That of the account whose request is being answered."""
-current_receive: ContextVar[Receive] = ContextVar("receive")
-"""Of that request. Once its body has been read, this tells when the client goes."""
+@dataclass(frozen=True)
+class OpenRequest:
+    share: Share
+    receive: Receive
+    """Once the body has been read, this tells when the client goes."""
+    until_shut_out: Callable[[], Awaitable[UnauthorizedError]] | None = None
+    """Waits until the caller's key is revoked, or its session is over."""
+
+
+current_request: ContextVar[OpenRequest] = ContextVar("request")
 
 
 class RateLimit:
@@ -77,9 +84,10 @@ class RateLimit:
             await self._api(scope, receive, send)
             return
         # Public paths have a share of their own, so that strangers use up nobody's.
-        share = self._shares[scope.get("state", {}).get("owner") or ""]
-        current_share.set(share)  # Never reset: each request is a task of its own.
-        current_receive.set(receive)
+        state = scope.get("state", {})
+        share = self._shares[state.get("owner") or ""]
+        # Never reset: each request is a task of its own.
+        current_request.set(OpenRequest(share, receive, state.get("until_shut_out")))
         if scope["path"] in _EXEMPT_PATHS or scope["path"].startswith("/static/"):
             await self._api(scope, receive, send)
             return

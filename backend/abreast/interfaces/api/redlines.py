@@ -24,7 +24,7 @@ class Versions(BaseModel):
 @router.post("")
 async def redline(app: TheApp, owner: Owner, body: Versions) -> Redline:
     """Every change from one version to the other, the material ones first."""
-    return await slowly(app.redline, owner, body.before_id, body.after_id)
+    return await slowly(app.redlines.changes, owner, body.before_id, body.after_id)
 
 
 @router.post("/export", response_class=Response, responses=file_responses("docx", "md"))
@@ -33,7 +33,7 @@ async def export_redline(
 ) -> Response:
     """As DOCX, the whole text with tracked changes. As Markdown, the list of changes."""
     if format == "docx":
-        tracked = await slowly(app.tracked_text, owner, body.before_id, body.after_id)
+        tracked = await slowly(app.redlines.tracked_text, owner, body.before_id, body.after_id)
         return download(await slowly(_docx, tracked))
     found = await redline(app, owner, body)
     title = f"Changes from {found.before.name} to {found.after.name}"

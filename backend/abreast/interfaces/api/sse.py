@@ -2,7 +2,7 @@
 
 Each account has threads of its own for it, so that uploads, lists and other people's questions
 never queue behind its questions. When the client goes, the work ends at its next check of
-`current_cancellation`.
+its cancellation.
 """
 
 import asyncio
@@ -21,9 +21,8 @@ from starlette.requests import ClientDisconnect
 
 from abreast.features.chat.events import Event, event
 from abreast.interfaces.api.listening import STOP_SECONDS
-from abreast.interfaces.api.login import until_shut_out
-from abreast.interfaces.api.rate import current_receive, current_share
-from abreast.platform.models.cancellation import Cancellation, Cancelled
+from abreast.interfaces.api.rate import current_request
+from abreast.platform.work import Cancellation, Cancelled, working
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -36,15 +35,15 @@ _STOPPING = event("error", detail="The server is stopping. Try again shortly.", 
 
 
 async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _while_wanted(partial(work, *args, **kwargs), current_share.get().threads)
+    return await _while_wanted(partial(work, *args, **kwargs), current_request.get().share.threads)
 
 
 async def waiting(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _while_wanted(partial(work, *args, **kwargs), current_share.get().waiters)
+    return await _while_wanted(partial(work, *args, **kwargs), current_request.get().share.waiters)
 
 
 async def _while_wanted(work: Callable[[], T], threads: CapacityLimiter) -> T:
-    cancellation, receive = Cancellation(), current_receive.get()
+    cancellation, receive = Cancellation(), current_request.get().receive
 
     async def cancel_when_gone() -> None:
         with suppress(HTTPException):  # A body that the route ignores may be too large.
@@ -55,7 +54,7 @@ async def _while_wanted(work: Callable[[], T], threads: CapacityLimiter) -> T:
     # Not a task group, which would wrap the work's errors.
     lookout = asyncio.create_task(cancel_when_gone())
     try:
-        with cancellation.applied():
+        with working(cancellation=cancellation):
             return await to_thread.run_sync(work, limiter=threads)
     except Cancelled:
         raise ClientDisconnect from None
@@ -74,7 +73,7 @@ def event_stream(
 
     A stream also ends when its key is revoked, or its session is over.
     """
-    share, stopping = current_share.get(), anyio.Event()
+    share, stopping = current_request.get().share, anyio.Event()
     stream = _Stream(events, encode, share.waiters if mostly_waits else share.threads)
 
     async def end_when_stopping() -> None:
@@ -83,7 +82,7 @@ def event_stream(
         stream.interrupt(_STOPPING)
 
     async def end_when_shut_out() -> None:
-        if wait := until_shut_out.get():
+        if wait := current_request.get().until_shut_out:
             error = await wait()
             stream.interrupt(event("error", detail=error.message, code=error.code))
 
@@ -150,7 +149,7 @@ class _Stream:
 
     def _next(self) -> Event | None:
         try:
-            with self._running, self._cancellation.applied():
+            with self._running, working(cancellation=self._cancellation):
                 return next(self._events, None)
         except Cancelled:
             return None

@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from abreast.platform.models.cancellation import current_cancellation
+from abreast.platform.work import current_work
 
 PATIENCE_SECONDS = 600
 """Twice what one file may take to read, so a full queue that moves at all makes room."""
@@ -21,13 +21,13 @@ def patiently(http: httpx.Client, method: str, path: str, **parts: Any) -> httpx
         seconds = max(int(told), 1) if told.isdecimal() else 1
         if (waited := waited + seconds) > PATIENCE_SECONDS:
             break
-        current_cancellation().sleep(seconds)
+        current_work().cancellation.sleep(seconds)
     return response
 
 
 def _request(http: httpx.Client, method: str, path: str, **parts: Any) -> httpx.Response:
     """Hangs up when cancelled, which stops the server's work too."""
-    cancellation = current_cancellation()
+    cancellation = current_work().cancellation
     cancellation.check()
     with ExitStack() as watching:
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Response
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from abreast.interfaces.api.rate import Share, current_share
+from abreast.interfaces.api.rate import Share, current_request
 from abreast.interfaces.client.client import Client
 from abreast.interfaces.client.connection import Connection, content_of
 from abreast.interfaces.client.folders import Folders
@@ -30,7 +30,7 @@ class _Exchange(Response):
     """The library reads the request and writes the answer itself."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        share, client = current_share.get(), _InnerClient(scope)
+        share, client = current_request.get().share, _InnerClient(scope)
         # Not `waiting`, whose lookout for a disconnect would take the unread body.
         manager = await to_thread.run_sync(_manager, client, share, limiter=share.waiters)
         try:

@@ -27,7 +27,7 @@ from abreast.interfaces.mcp.shapes import (
     brief_change,
     brief_row,
 )
-from abreast.platform.models.cancellation import Cancellation
+from abreast.platform.work import Cancellation, working
 
 IDLE_SECONDS = 60
 """An assistant keeps its servers running all day, and a private server holds the models."""
@@ -146,7 +146,7 @@ def _in_thread(
     async def run(**arguments: object) -> object:
         work, cancellation = partial(tool, **arguments), Cancellation()
         try:
-            with cancellation.applied():
+            with working(cancellation=cancellation):
                 # Over HTTP the thread calls back into this task, so it cannot be left behind.
                 return await to_thread.run_sync(
                     work, abandon_on_cancel=threads is None, limiter=threads

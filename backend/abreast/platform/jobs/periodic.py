@@ -6,8 +6,9 @@ from threading import Event, Thread
 from typing import Generic, TypeVar
 
 from abreast.errors import is_store_fault
+from abreast.platform.cores import is_anyone_waiting
 
-Chore = Callable[[], None]
+PeriodicTask = Callable[[], None]
 Key = TypeVar("Key", bound=Hashable)
 
 PATIENCE = 6
@@ -19,15 +20,15 @@ _STOP_SECONDS = 2
 log = logging.getLogger(__name__)
 
 
-class Chores:
-    """Does each chore in turn, in a thread. One that fails is tried again in the next round."""
+class Scheduler:
+    """Does each task in turn, in a thread. One that fails is tried again in the next round."""
 
-    def __init__(self, seconds: float, chores: Iterable[Chore]) -> None:
+    def __init__(self, seconds: float, tasks: Iterable[PeriodicTask]) -> None:
         self._seconds = seconds
-        self._chores = list(chores)
-        self._failing: set[Chore] = set()
+        self._tasks = list(tasks)
+        self._failing: set[PeriodicTask] = set()
         self._closed = Event()
-        self._thread = Thread(target=self._repeat, name="chores", daemon=True)
+        self._thread = Thread(target=self._repeat, name="scheduler", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -38,24 +39,35 @@ class Chores:
         pause = min(self._seconds, _FIRST_SECONDS)
         while not self._closed.wait(pause):
             pause = self._seconds
-            for chore in self._chores:
+            for task in self._tasks:
                 if not self._closed.is_set():
-                    self._do(chore)
+                    self._do(task)
 
-    def _do(self, chore: Chore) -> None:
+    def _do(self, task: PeriodicTask) -> None:
         """An outage is logged when it begins and ends, not in every round."""
         try:
-            chore()
+            task()
         except Exception as error:
-            if chore not in self._failing and is_store_fault(error):
-                log.warning("%s has to wait. %s", chore.__qualname__, error)
-            elif chore not in self._failing:
-                log.exception("%s failed", chore.__qualname__)
-            self._failing.add(chore)
+            if task not in self._failing and is_store_fault(error):
+                log.warning("%s has to wait. %s", task.__qualname__, error)
+            elif task not in self._failing:
+                log.exception("%s failed", task.__qualname__)
+            self._failing.add(task)
         else:
-            if chore in self._failing:
-                log.info("%s works again", chore.__qualname__)
-            self._failing.discard(chore)
+            if task in self._failing:
+                log.info("%s works again", task.__qualname__)
+            self._failing.discard(task)
+
+
+class WarmUp:
+    """Children and models are left until after the start, and until nobody is waiting."""
+
+    def __init__(self) -> None:
+        self.steps: list[PeriodicTask] = []
+
+    def advance(self) -> None:
+        while self.steps and not is_anyone_waiting():
+            self.steps.pop(0)()
 
 
 class Standstill(Generic[Key]):

@@ -1,13 +1,13 @@
 """Durable jobs on DBOS. This is the set-up; each workflow lives with its feature.
 
-SQL says what work is unfinished, and features queue it again in every round of chores. So a job
+SQL says what work is unfinished, and features queue it again every few seconds. So a job
 may end early, or never be queued, when a store fails or the process stops.
 """
 
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import Context
 from pathlib import Path
 from threading import Event, Timer
@@ -21,6 +21,7 @@ from sqlalchemy import URL, exc
 from abreast.errors import UnavailableError, is_store_fault
 from abreast.platform.jobs.periodic import Standstill
 from abreast.platform.logs import described
+from abreast.platform.metrics import QUEUED_JOBS
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -166,10 +167,12 @@ class Jobs:
         if recovered := DBOS.recover_workflows([worker_id]):
             log.warning("Took over %d jobs of worker %s", len(recovered), worker_id)
 
-    def depths(self) -> dict[str, int]:
-        """For each queue, the jobs that wait or run."""
-        counts = Counter(job.queue_name for job in self._with_status("ENQUEUED", "PENDING"))
-        return {queue.name: counts[queue.name] for queue in self._queues}
+    def measure(self) -> None:
+        """Sets each queue's metric to the number of jobs that wait or run."""
+        with suppress(UnavailableError):  # The other figures matter most when the database fails.
+            counts = Counter(job.queue_name for job in self._with_status("ENQUEUED", "PENDING"))
+            for queue in self._queues:
+                QUEUED_JOBS.labels(queue.name).set(counts[queue.name])
 
     def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run part of a job and record its result. It may run twice, so it must be idempotent."""

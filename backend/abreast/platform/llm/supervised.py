@@ -9,8 +9,6 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from abreast.platform.llm.language import Message
-from abreast.platform.llm.long_answers import answer_limit, is_long_answer
-from abreast.platform.llm.outages import current_outages
 from abreast.platform.llm.providers.provider import (
     THINKING_TOKENS,
     BadAnswerError,
@@ -22,8 +20,8 @@ from abreast.platform.llm.providers.provider import (
 )
 from abreast.platform.llm.reasoning import LateReasoningError, ReasoningFilter
 from abreast.platform.llm.tokens import estimate_tokens, prompt_tokens, record
-from abreast.platform.models.cancellation import Cancellation, current_cancellation
 from abreast.platform.settings import Settings
+from abreast.platform.work import Cancellation, current_work
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +61,7 @@ class SupervisedModel:
 
     @property
     def room(self) -> int:
-        return self._settings.llm_context_tokens - answer_limit(self._settings.llm_max_tokens)
+        return self._settings.llm_context_tokens - self._answer_tokens
 
     def stream(
         self, messages: Sequence[Message], shape: type[BaseModel] | None = None
@@ -77,9 +75,7 @@ class SupervisedModel:
         messages = [
             replace(m, content=m.content.encode(errors="replace").decode()) for m in messages
         ]
-        request = Request(
-            messages, answer_limit(self._settings.llm_max_tokens), shape, self._thinks
-        )
+        request = Request(messages, self._answer_tokens, shape, self._thinks)
         try:
             yield from self._retried(request)
             return
@@ -90,9 +86,14 @@ class SupervisedModel:
     def close(self) -> None:
         self._provider.close()
 
+    @property
+    def _answer_tokens(self) -> int:
+        return current_work().long_answer_tokens or self._settings.llm_max_tokens
+
     def _retried(self, request: Request) -> Generator[str, None, None]:
-        cancellation, outages, spoke = current_cancellation(), current_outages(), False
-        is_held_back = is_long_answer() or bool(request.shape)
+        work, spoke = current_work(), False
+        cancellation, outages = work.cancellation, {} if work.outages is None else work.outages
+        is_held_back = bool(work.long_answer_tokens or request.shape)
         backoffs = (BACKOFF_SECONDS * 2**n for n in range(self._settings.llm_retries))
         for backoff in (*backoffs, None):
             cancellation.check()
@@ -208,5 +209,6 @@ def _require_whole(finish: str | None) -> None:
 
 
 def _too_long() -> ModelError:
-    setting = "REPORT_SECTION_MAX_TOKENS" if is_long_answer() else "LLM_MAX_TOKENS"
+    is_long = current_work().long_answer_tokens
+    setting = "REPORT_SECTION_MAX_TOKENS" if is_long else "LLM_MAX_TOKENS"
     return BadAnswerError(f"was cut off at its length limit. Raise ABREAST_{setting}")

@@ -1,14 +1,13 @@
 """How many tokens a prompt will take, and how many the calls of a piece of work took."""
 
 import re
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from abreast.platform.llm.language import Message
 from abreast.platform.metrics import TOKENS
+from abreast.platform.work import current_work
 
 T = TypeVar("T")
 
@@ -37,16 +36,6 @@ def fitting(room: int, items: Sequence[T], prompt: Callable[[list[T]], list[Mess
     return kept
 
 
-@dataclass
-class Usage:
-    """A running total. Also its own JSON."""
-
-    input_tokens: int = 0
-    output_tokens: int = 0
-    estimated: bool = False
-    """True when a server gave no count for one of the calls."""
-
-
 @dataclass(frozen=True)
 class Estimate:
     """The most that reading would ask of the language model. All 0 when there is none."""
@@ -56,38 +45,10 @@ class Estimate:
     output_tokens: int = 0
 
 
-_totals: ContextVar[tuple[Usage, ...]] = ContextVar("usage", default=())
-
-
 def record(input_tokens: int, output_tokens: int, *, estimated: bool = False) -> None:
     TOKENS.labels("in").inc(max(input_tokens, 0))
     TOKENS.labels("out").inc(max(output_tokens, 0))
-    for usage in _totals.get():
+    for usage in current_work().usages:
         usage.input_tokens += input_tokens
         usage.output_tokens += output_tokens
         usage.estimated |= estimated
-
-
-@contextmanager
-def counting(usage: Usage) -> Iterator[None]:
-    """Adds the tokens that the block spends to `usage`."""
-    token = _totals.set((*_totals.get(), usage))
-    try:
-        yield
-    finally:
-        _totals.reset(token)
-
-
-def counted(steps: Generator[T, None, None], usage: Usage) -> Generator[T, None, None]:
-    """Passes the steps on, and adds the tokens that they spend to `usage`.
-
-    It counts step by step, because a generator may be resumed in another thread.
-    """
-    with closing(steps):
-        while True:
-            with counting(usage):
-                try:
-                    step = next(steps)
-                except StopIteration:
-                    return
-            yield step

@@ -5,8 +5,8 @@ import sys
 from dataclasses import dataclass
 
 from abreast.errors import UnavailableError
+from abreast.platform.cores import Cores
 from abreast.platform.models.chooser import Chooser
-from abreast.platform.models.cores import Cores
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.entailment import Entailment
 from abreast.platform.models.network import Network

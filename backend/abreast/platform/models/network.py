@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 class Engine(Protocol):
     """Where the arithmetic is done."""
 
-    def run(self, encodings: Sequence[Encoding], background: bool) -> list[Floats]: ...
+    def run(self, encodings: Sequence[Encoding]) -> list[Floats]: ...
 
 
 class Network:
@@ -50,12 +50,12 @@ class Network:
         self.open()
         return self._tokenizer.encode(_whole(first), None if second is None else _whole(second))
 
-    def run(self, encodings: Sequence[Encoding], *, background: bool = False) -> list[Floats]:
+    def run(self, encodings: Sequence[Encoding]) -> list[Floats]:
         """The outputs, in the order of the inputs."""
         self.open()
         try:
             with STAGE_SECONDS.labels(self._role).time():
-                outputs = self._engine.run(encodings, background)
+                outputs = self._engine.run(encodings)
         except Exception as error:  # ONNX Runtime's errors share no narrower parent.
             raise self._failure(str(error)) from error
         if not all(np.isfinite(output).all() for output in outputs):

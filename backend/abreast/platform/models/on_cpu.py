@@ -7,7 +7,7 @@ from pathlib import Path
 from tokenizers import Encoding, Tokenizer
 
 from abreast.errors import UnavailableError
-from abreast.platform.models.cores import Cores
+from abreast.platform.cores import Cores
 from abreast.platform.models.network import Engine, Floats, Network, padded
 from abreast.platform.models.prepared import (
     GRAPH_FILE,
@@ -49,8 +49,8 @@ class _OneByOne:
         self._session = open_session(graph)
         self._cores = cores
 
-    def run(self, encodings: Sequence[Encoding], background: bool) -> list[Floats]:
-        return self._cores.map(self._output, encodings, background)
+    def run(self, encodings: Sequence[Encoding]) -> list[Floats]:
+        return self._cores.map(self._output, encodings)
 
     def _output(self, encoding: Encoding) -> Floats:
         output: Floats = evaluate(self._session, padded([encoding], 0))[0][0]

@@ -42,7 +42,7 @@ class _Batched:
         self._device = device
         self._turn = Lock()
 
-    def run(self, encodings: Sequence[Encoding], background: bool) -> list[Floats]:
+    def run(self, encodings: Sequence[Encoding]) -> list[Floats]:
         """A batch is over so soon that background work need not give way."""
         outputs: dict[int, Floats] = {}
         is_packed = self._head.role is Role.CHOOSER  # Each of its inputs is a batch already.

@@ -53,7 +53,7 @@ def _outcomes(app: App, path: Path, labels: Sequence[Label]) -> Iterator[Outcome
     app.library.wait_until_indexed(LOCAL_OWNER, id)
     for label in labels:
         if isinstance(label, CellLabel):
-            yield cell_outcome(label, app.read_cell(LOCAL_OWNER, id, label.aspect))
+            yield cell_outcome(label, app.comparisons.cell(LOCAL_OWNER, id, label.aspect))
         else:
             hits = app.search(LOCAL_OWNER, label.question, [id], HITS)
             yield search_outcome(label, [hit.passage.page for hit in hits])

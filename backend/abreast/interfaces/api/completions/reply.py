@@ -19,8 +19,8 @@ from abreast.interfaces.api.completions.shapes import (
     Said,
     TokenUsage,
 )
-from abreast.platform.llm.tokens import Usage
 from abreast.platform.storage.chats import StoredEvent
+from abreast.platform.work import Usage
 
 _UNNAMED = ""
 _USAGE = TypeAdapter(Usage)

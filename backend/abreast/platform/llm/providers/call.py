@@ -14,8 +14,8 @@ import httpx
 import httpx2
 
 from abreast.platform.llm.providers.provider import Delta, ModelError, StalledError, silence
-from abreast.platform.models.cancellation import current_cancellation
 from abreast.platform.settings import is_loopback
+from abreast.platform.work import current_work
 
 # Enough of a server's complaint to act on, and short enough for a warning.
 COMPLAINT_CHARACTERS = 200
@@ -50,7 +50,7 @@ class Call:
         self._response: httpx.Response | httpx2.Response | None = None
         self._has_begun = False
         self._fault: ModelError | None = None
-        self._cancellation = current_cancellation()
+        self._cancellation = current_work().cancellation
         self._stack = ExitStack()
 
     @property

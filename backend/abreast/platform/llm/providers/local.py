@@ -20,8 +20,8 @@ from abreast.platform.llm.providers.provider import (
     Request,
     silence,
 )
-from abreast.platform.models.cancellation import Cancellation, current_cancellation
 from abreast.platform.settings import Settings
+from abreast.platform.work import Cancellation, current_work
 
 LOADING_SECONDS = 1800
 """The first start downloads the model."""
@@ -44,7 +44,7 @@ class Local(Provider):
         self._child: _Child | None = None
 
     def attempt(self, request: Request) -> Generator[Delta, None, None]:
-        cancellation = current_cancellation()
+        cancellation = current_work().cancellation
         while not self._turn.acquire(timeout=POLL_SECONDS):
             cancellation.check()
         try:

@@ -7,7 +7,7 @@ import pytest
 from sse_starlette.sse import AppStatus
 
 from abreast.features.chat.events import event
-from abreast.interfaces.api.rate import Share, current_share
+from abreast.interfaces.api.rate import OpenRequest, Share, current_request
 from abreast.interfaces.api.sse import event_stream
 from abreast.platform.settings import Settings
 
@@ -19,7 +19,7 @@ def names_sent_while_stopping(events, mostly_waits):
         sent.append(message.get("body", b"").decode())
 
     async def respond():
-        current_share.set(Share(Settings()))
+        current_request.set(OpenRequest(Share(Settings()), anyio.sleep_forever))
         scope = {"type": "http", "method": "GET"}
         await event_stream(events, mostly_waits=mostly_waits)(scope, anyio.sleep_forever, send)
 

@@ -1,7 +1,6 @@
 """A library that is too large to open, on real stores."""
 
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,9 +9,8 @@ from abreast.documents.library.library import Library
 from abreast.documents.library.passages import stored
 from abreast.documents.library.postings import MOST_OPENED, Postings
 from abreast.documents.passage import Passage
+from abreast.engine.search.library_search import LibrarySearch
 from abreast.engine.search.retriever import SKIMMED, Retriever
-from abreast.engine.search.wide_search import WideSearch
-from abreast.platform.models.priority import Priority
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
@@ -25,15 +23,11 @@ class Stores:
         self.documents, self.rows = DocumentStore(database), PostingStore(database)
         self.vectors, self.embedder = vectors, models.embedder
         self.postings = Postings(self.documents, self.rows, 1000)
-        self.library = Library(
-            self.documents,
-            None,
-            SimpleNamespace(priority=Priority()),  # It can open no document.
-            IndexCache(self.documents, vectors, 1000),
-            Retriever(models.embedder, models.reranker, glossary),
-            WideSearch(self.documents, self.postings, vectors, models.embedder, glossary),
-            None,
-            Settings(),
+        cache = IndexCache(self.documents, vectors, 1000)
+        library = Library(self.documents, None, None, cache, None, Settings())  # It opens nothing.
+        retriever = Retriever(models.embedder, models.reranker, glossary)
+        self.library = LibrarySearch(
+            library, self.documents, self.postings, vectors, models.embedder, retriever, Settings()
         )
 
     def add(self, name, *texts, owner="ann", embedded=False):

@@ -1,4 +1,4 @@
-"""BM25 over the passages of one document."""
+"""BM25: its formula, and an index of the passages of one document."""
 
 import math
 from collections import Counter
@@ -9,10 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
+_K1, _B = 1.5, 0.75
+"""The usual constants."""
+
+
+def idf(count: int, size: int) -> float:
+    """Lucene's, for a term in `count` of `size` texts. Okapi's can be zero or negative."""
+    return math.log(1 + (size - count + 0.5) / (count + 0.5))
+
+
+def term_weight(count: int, length: int, usual_length: float) -> float:
+    """For a term that stands `count` times in a text of `length` terms."""
+    return count * (_K1 + 1) / (count + _K1 * (1 - _B + _B * length / usual_length))
+
 
 class _PositiveBM25(BM25Okapi):  # type: ignore[misc]
-    """Okapi with Lucene's IDF. The original is zero or negative in a very short document."""
-
     def _initialize(self, corpus: Sequence[Sequence[str]]) -> Mapping[str, int]:
         """The same counts as the original's, without its loop over every word."""
         self.doc_freqs = [Counter(text) for text in corpus]
@@ -23,7 +34,7 @@ class _PositiveBM25(BM25Okapi):  # type: ignore[misc]
 
     def _calc_idf(self, nd: Mapping[str, int]) -> None:
         for term, count in nd.items():
-            self.idf[term] = math.log(1 + (self.corpus_size - count + 0.5) / (count + 0.5))
+            self.idf[term] = idf(count, self.corpus_size)
 
 
 class KeywordIndex:
@@ -31,7 +42,7 @@ class KeywordIndex:
 
     def __init__(self, texts: Sequence[Sequence[str]]) -> None:
         self._size = len(texts)
-        self._bm25 = _PositiveBM25(texts) if any(texts) else None
+        self._bm25 = _PositiveBM25(texts, k1=_K1, b=_B) if any(texts) else None
         self._postings: dict[str, list[int]] = {}
 
     def count(self, term: str) -> int:

@@ -1,53 +1,108 @@
-"""Narrows a library that is too large to open to the passages and documents worth a look."""
+"""Searching a library. One that is too large to open is narrowed by its postings and vectors."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import PurePath
 
 import numpy as np
 
 from abreast.documents.library.cache import BY_KEYWORDS
 from abreast.documents.library.index import DocumentIndex
+from abreast.documents.library.library import Library
 from abreast.documents.library.passages import restored
 from abreast.documents.library.postings import Postings
-from abreast.engine.glossary.glossary import Glossary
-from abreast.engine.search.query import Query, text_query
-from abreast.engine.search.retriever import Hit
+from abreast.engine.search.query import Phrase, Query
+from abreast.engine.search.retriever import Hit, Retriever
 from abreast.engine.search.shortlist import RRF_K
-from abreast.errors import UnavailableError
+from abreast.errors import ConflictError, NotFoundError, UnavailableError, check_length
+from abreast.platform.cores import urgent
 from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.fallbacks import fall_back
+from abreast.platform.settings import Settings
 from abreast.platform.storage.documents import DocumentStore, PassageKey, StoredDocument
 from abreast.platform.storage.vectors import VectorStore
+from abreast.platform.work import fall_back
 from abreast.text.words import terms
+
+Shortlist = Callable[[str, Sequence[str], int], list[str]]
+"""`LibrarySearch.shortlist`."""
 
 DEPTH = 100
 """Passages by keywords, and as many by vectors."""
 FETCHED = 40
 
 
-class WideSearch:
-    """Each method takes the read documents of one owner."""
-
+class LibrarySearch:
     def __init__(
         self,
+        library: Library,
         documents: DocumentStore,
         postings: Postings,
         vectors: VectorStore,
         embedder: Embedder,
-        glossary: Glossary,
+        retriever: Retriever,
+        settings: Settings,
     ) -> None:
+        self._library = library
         self._documents = documents
         self._postings = postings
         self._vectors = vectors
         self._embedder = embedder
-        self._glossary = glossary
+        self._retriever = retriever
+        self._settings = settings
 
-    def is_needed(self, documents: Sequence[StoredDocument]) -> bool:
+    def search(
+        self, owner: str, text: str, document_ids: Sequence[str] | None, limit: int
+    ) -> list[Hit]:
+        """The best passages of those documents or, given None, of every usable one."""
+        check_length("text", text, self._settings.max_message_length)
+        with urgent():
+            if document_ids is None:
+                return self._search_all(owner, text, limit)
+            indexes = [self._library.open(owner, id) for id in dict.fromkeys(document_ids)]
+            return self._retriever.search(text, indexes, limit) if indexes else []
+
+    def shortlist(self, owner: str, questions: Sequence[str], most: int) -> list[str]:
+        """Ids, oldest first: all of a small library, else the best `most` for each question."""
+        if not self._is_large(documents := self._library.usable(owner)):
+            return [document.id for document in documents]
+        if not (documents := self._once_read(documents)):
+            return []
+        with urgent():
+            ids = {id for text in questions for id in self._best(text, documents, most)}
+        return [document.id for document in documents if document.id in ids]
+
+    def _search_all(self, owner: str, text: str, limit: int) -> list[Hit]:
+        documents = self._once_read(self._library.usable(owner))
+        query, naming = self._retriever.query(text), names_in(text, documents)
+        if self._is_large(documents):
+            ranked = self._candidates(query, documents, naming, limit)
+        else:
+            ranked = self._retriever.candidates(query, self._opened(documents), limit)
+        return self._retriever.skim(query, ranked, naming)[:limit]
+
+    def _is_large(self, documents: Sequence[StoredDocument]) -> bool:
         return self._postings.is_large(len(documents), sum(d.passages for d in documents))
 
-    def candidates(
+    def _once_read(self, documents: Sequence[StoredDocument]) -> list[StoredDocument]:
+        read = []
+        for document in documents:
+            with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
+                is_read = document.status != "queued"
+                read.append(
+                    document if is_read else self._library.readable(document.owner, document.id)
+                )
+        return read
+
+    def _opened(self, documents: Sequence[StoredDocument]) -> list[DocumentIndex]:
+        indexes = []
+        for document in documents:
+            with suppress(NotFoundError, ConflictError):
+                indexes.append(self._library.open(document.owner, document.id))
+        return indexes
+
+    def _candidates(
         self,
         query: Query,
         documents: Sequence[StoredDocument],
@@ -61,9 +116,9 @@ class WideSearch:
         found = ((by_id[place[0]], restored(rows[place])) for place in places if place in rows)
         return [Hit(DocumentIndex(d.id, d.name, d.title, [own]), 0, 0.0) for d, own in found]
 
-    def documents(self, text: str, documents: Sequence[StoredDocument], most: int) -> set[str]:
+    def _best(self, text: str, documents: Sequence[StoredDocument], most: int) -> set[str]:
         """Ids. Up to half go by name, the rest by their best passage, or else are the newest."""
-        query, naming = text_query(text, self._glossary), names_in(text, documents)
+        query, naming = self._retriever.query(text), names_in(text, documents)
         by_text = dict.fromkeys(id for id, _ in self._places(query, documents, naming))
         by_name = sorted(naming, key=lambda id: (-naming[id], id not in by_text))[: most // 2]
         newest = (document.id for document in reversed(documents))
@@ -83,7 +138,9 @@ class WideSearch:
         self, query: Query, documents: Sequence[StoredDocument], naming: dict[str, float]
     ) -> list[PassageKey]:
         sizes = [document.passages for document in documents]
-        scores = self._postings.scores(documents[0].owner, query, documents)
+        choices: list[Sequence[Phrase]] = [[(term,)] for term in dict.fromkeys(query.terms)]
+        choices += filter(None, (*query.wanted, query.sections))
+        scores = self._postings.scores(documents[0].owner, choices, documents)
         having = np.flatnonzero(scores)
         starts = np.cumsum([0, *sizes])
         homes = np.searchsorted(starts, having, side="right") - 1
