@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import median
 
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.overlap.vectors import Vectors
 from abreast.features.reports.validation import Validator
 from abreast.platform.models.loading import load_models

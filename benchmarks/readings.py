@@ -7,11 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from abreast.documents.formats.conversion import convert
-from abreast.documents.formats.kinds import kind_of
+from abreast.documents.formats.registry import kind_of
 from abreast.documents.formats.typeset_pdf import read_typeset
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.ocr import recognise_page
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.ocr import recognise_page
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.search.retriever import Retriever

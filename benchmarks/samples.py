@@ -5,7 +5,7 @@ from pathlib import Path
 import pymupdf
 
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 
 SAMPLES = Path(__file__).parents[1] / "sample_docs"
 LEASE = SAMPLES / "source" / "Lease_v1.html"

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.planner import Planner

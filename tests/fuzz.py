@@ -23,9 +23,19 @@ import docx
 import openpyxl
 
 with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys.argv else ["-"]):
-    from abreast.documents.formats import conversion, decoding, number_formats, workbook  # noqa: F401
-    from abreast.documents.page import Page, Word, cleaned
-    from abreast.documents.structure import read_pages
+    from abreast.documents.formats import (  # noqa: F401
+        conversion,
+        decoding,
+        delimited,
+        number_formats,
+        plain,
+        rtf,
+        web,
+        word,
+        workbook,
+    )
+    from abreast.documents.pdf.page import Page, Word, cleaned
+    from abreast.documents.pdf.structure import read_pages
     from abreast.engine.glossary.cue import parse_cue
     from abreast.engine.glossary.glossary import load_glossary
     from abreast.engine.overlap import claims, markup

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.compare.comparison import Column
 from abreast.engine.writing.verifier.claims import CONFIRMED, claims_in, statements, support
 from abreast.engine.writing.verifier.evidence import Evidence

@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 from abreast.documents.formats.conversion import convert
-from abreast.documents.formats.kinds import kind_of
+from abreast.documents.formats.registry import kind_of
 from abreast.documents.formats.typeset_pdf import read_typeset
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.ocr import recognise_page
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.ocr import recognise_page
+from abreast.documents.pdf.reader import read_pdf
 from training import generated, public, written
 
 

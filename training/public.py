@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from datetime import date, datetime
 
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.search.query import phrases
 from abreast.text.values.figures import find_scale, read_figure

@@ -14,11 +14,11 @@ from openpyxl import Workbook
 from PIL import Image
 
 from abreast.documents.formats.conversion import convert
-from abreast.documents.formats.kinds import kind_of
+from abreast.documents.formats.registry import kind_of
 from abreast.documents.formats.typeset_pdf import read_typeset
 from abreast.documents.limits import UNLIMITED, FileLimits
-from abreast.documents.pdf import read_pdf
-from abreast.documents.rendering import render_page
+from abreast.documents.pdf.reader import read_pdf
+from abreast.documents.pdf.rendering import render_page
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import TooLargeError, UnreadableError
 from tests.documents.reading import saved, text_of

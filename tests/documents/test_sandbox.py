@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.documents.sandbox import LARGE_RESULT, Sandbox
 from abreast.errors import UnavailableError, UnreadableError
 from abreast.text.words import stem

@@ -1,7 +1,7 @@
 import pytest
 
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.search.query import aspect_query
 from abreast.engine.search.retriever import Retriever

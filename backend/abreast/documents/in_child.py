@@ -21,8 +21,8 @@ __all__ = [
     "unlock_pdf",
 ]
 
-READING = "abreast.documents.pdf"
-RENDERING = "abreast.documents.rendering"
+READING = "abreast.documents.pdf.reader"
+RENDERING = "abreast.documents.pdf.rendering"
 
 
 def _call(module: str, function: str, /, *args: object, **kwargs: object) -> object:
@@ -30,23 +30,21 @@ def _call(module: str, function: str, /, *args: object, **kwargs: object) -> obj
 
 
 if TYPE_CHECKING:
-    from abreast.documents.formats.conversion import convert
+    from abreast.documents.formats.conversion import convert, renew
     from abreast.documents.formats.mail import read_attachments
-    from abreast.documents.formats.renewal import renew
     from abreast.documents.formats.typeset_pdf import read_typeset
-    from abreast.documents.ocr import recognise_page
-    from abreast.documents.page_sizes import page_sizes
-    from abreast.documents.pdf import count_pages, read_part, read_pdf, unlock_pdf
-    from abreast.documents.rendering import render_page
+    from abreast.documents.pdf.ocr import recognise_page
+    from abreast.documents.pdf.reader import count_pages, read_part, read_pdf, unlock_pdf
+    from abreast.documents.pdf.rendering import page_sizes, render_page
 else:
     convert = partial(_call, "abreast.documents.formats.conversion", "convert")
     count_pages = partial(_call, READING, "count_pages")
-    page_sizes = partial(_call, "abreast.documents.page_sizes", "page_sizes")
+    page_sizes = partial(_call, "abreast.documents.pdf.rendering", "page_sizes")
     read_attachments = partial(_call, "abreast.documents.formats.mail", "read_attachments")
     read_part = partial(_call, READING, "read_part")
     read_pdf = partial(_call, READING, "read_pdf")
     read_typeset = partial(_call, "abreast.documents.formats.typeset_pdf", "read_typeset")
-    recognise_page = partial(_call, "abreast.documents.ocr", "recognise_page")
+    recognise_page = partial(_call, "abreast.documents.pdf.ocr", "recognise_page")
     render_page = partial(_call, RENDERING, "render_page")
-    renew = partial(_call, "abreast.documents.formats.renewal", "renew")
+    renew = partial(_call, "abreast.documents.formats.conversion", "renew")
     unlock_pdf = partial(_call, READING, "unlock_pdf")

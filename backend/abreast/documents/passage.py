@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from abreast.documents.outline import without_parts
+from abreast.documents.headings import without_parts
 
 Box = tuple[float, float, float, float]
 
@@ -32,7 +32,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableEntry:
     """One cell of a printed table, as characters of the passage's text."""
 
     start: int
@@ -45,13 +45,13 @@ class TableRow:
     start: int
     end: int
     label: str
-    entries: tuple[Entry, ...]
+    entries: tuple[TableEntry, ...]
     section: str = ""
     """The row without figures that this one stands under, such as "Current assets"."""
 
 
 @dataclass(frozen=True)
-class Table:
+class PassageTable:
     """The rows of a printed table that fall in one passage."""
 
     rows: tuple[TableRow, ...]
@@ -80,7 +80,7 @@ class Passage:
     text: str
     word_boxes: bytes
     """Six little-endian 16-bit numbers a word: its start and end in `text`, then its box."""
-    table: Table | None = None
+    table: PassageTable | None = None
     lead_in: str = ""
     """The start of its first sentence, when that began in the passage before."""
     ocr: bool = False

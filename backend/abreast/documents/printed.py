@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from abreast.documents.lines import Line, Piece, is_figure
+from abreast.documents.pdf.lines import LinePiece, PrintedLine, is_figure
 
 PERIOD = re.compile(
     r"(?<![\d$.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d"
@@ -18,8 +18,8 @@ _WORDED = re.compile(r"[^\W\d_]{3}")
 
 @dataclass
 class PrintedRow:
-    label: Piece | None
-    entries: list[Piece]
+    label: LinePiece | None
+    entries: list[LinePiece]
     section: str = ""
     headers: list[str] = field(default_factory=list)
 
@@ -31,13 +31,13 @@ class PrintedRow:
         is_named = self.label and not _ITEM_NUMBER.fullmatch(self.label.text)
         if is_named or not _WORDED.match(first.text):
             return self
-        label = Piece([*(self.label.words if self.label else ()), *first.words])
+        label = LinePiece([*(self.label.words if self.label else ()), *first.words])
         return PrintedRow(label, self.entries[1:], self.section, self.headers[1:])
 
 
 @dataclass
 class PrintedTable:
-    header: list[Line]
+    header: list[PrintedLine]
     rows: list[PrintedRow]
     """A row with no entries is a section row."""
 
@@ -46,7 +46,7 @@ def has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def is_value(piece: Piece) -> bool:
+def is_value(piece: LinePiece) -> bool:
     """A figure that does not name a period, with at most a word or two such as "million"."""
     if is_figure(piece.text):
         return not _YEAR.fullmatch(piece.text) and not re.fullmatch(r"\(\d\)", piece.text)

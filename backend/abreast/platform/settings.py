@@ -404,7 +404,7 @@ class ProximitySettings(_Subject):
     """The most constraints of a graph, and the most parents of an item."""
 
 
-class MemorySettings(_Subject):
+class CompactionSettings(_Subject):
     """Memory."""
 
     memory_compaction_threshold: Share = 0.80
@@ -413,7 +413,7 @@ class MemorySettings(_Subject):
 
 class Settings(
     # Pydantic lists the fields of the last base first.
-    MemorySettings,
+    CompactionSettings,
     ProximitySettings,
     ReportSettings,
     RepetitionSettings,

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from abreast.documents.library.cache import WORTH_OPENING_AHEAD, IndexCache
-from abreast.documents.page import cleaned
 from abreast.documents.passage import Passage
+from abreast.documents.pdf.page import cleaned
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore, StoredPassage
 from abreast.platform.storage.vectors import VectorStore

@@ -2,11 +2,13 @@ import json
 from dataclasses import replace
 
 from abreast.documents.library.passages import restored, stored
-from abreast.documents.passage import Entry, Passage, Table, TableRow
+from abreast.documents.passage import Passage, PassageTable, TableEntry, TableRow
 
 
 def test_a_passage_survives_storage_whole():
-    table = Table((TableRow(0, 9, "Rent", (Entry(5, 9, "2025"),), "Costs"),), "In dollars")
+    table = PassageTable(
+        (TableRow(0, 9, "Rent", (TableEntry(5, 9, "2025"),), "Costs"),), "In dollars"
+    )
     passage = Passage(3, "Terms", "Rent $900", bytes(range(256)), table, lead_in="The")
     row = stored(passage)
     assert restored(replace(row, details=json.loads(json.dumps(row.details)))) == passage

@@ -4,7 +4,7 @@ import pytest
 
 from abreast.documents.library.bm25 import KeywordIndex
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.search.query import text_query
 from abreast.engine.search.retriever import Retriever
 from abreast.engine.search.search import Search

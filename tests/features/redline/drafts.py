@@ -10,7 +10,7 @@ import pymupdf
 from docx.oxml.ns import qn
 
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.pdf import read_pdf
+from abreast.documents.pdf.reader import read_pdf
 from tests.documents.reading import read_file
 
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from abreast.documents.facts.fact import Holder, Label, Place, Relation, Sentence, Surroundings
 from abreast.documents.facts.layout import Layout, Segment
-from abreast.documents.outline import topic
+from abreast.documents.headings import topic
 from abreast.documents.passage import Passage
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Mention

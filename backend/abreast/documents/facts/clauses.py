@@ -8,7 +8,7 @@ from itertools import islice
 
 from abreast.documents.facts.choices import EMPTY_BOX, TICK
 from abreast.documents.facts.fact import Place, Sentence
-from abreast.documents.outline import SEPARATOR, topic
+from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.passage import Citation, Passage
 from abreast.text.words import Span, sentence_spans
 

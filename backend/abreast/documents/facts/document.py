@@ -31,8 +31,8 @@ from abreast.documents.facts.fields import Fields, places_of
 from abreast.documents.facts.layout import Form, Layout, Segment
 from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.wording import in_respective_list, labels_in
-from abreast.documents.outline import SEPARATOR
-from abreast.documents.passage import Entry, Passage, TableRow
+from abreast.documents.headings import SEPARATOR
+from abreast.documents.passage import Passage, TableEntry, TableRow
 from abreast.text.values.conventions import Conventions, with_thin_spaces
 from abreast.text.values.figures import read_figure
 from abreast.text.values.periods import years_in
@@ -441,7 +441,7 @@ def _with_groups(sentence: Sentence, structure: Structure) -> Sentence:
 
 
 def _in_table(
-    around: Surroundings, position: int, row: TableRow, entry: Entry, text: str
+    around: Surroundings, position: int, row: TableRow, entry: TableEntry, text: str
 ) -> Surroundings:
     """A table as the page's reader found it knows its wrapped labels and the headers that it left
     on the page before. Where that reading is ragged, the neighbours know better."""

@@ -1,1 +1,1 @@
-"""Files that are not PDFs: read into blocks, then typeset into a PDF."""
+"""Every format that can be read. All but PDFs and pictures become blocks, and are then typeset."""

@@ -10,15 +10,14 @@ from dataclasses import replace
 import anydoc
 
 from abreast.documents.formats.appearance import box, raised
-from abreast.documents.formats.blocks import Block, Row, Text, filled_slot, text_block
-from abreast.documents.formats.grids import grid_blocks
+from abreast.documents.formats.blocks import Block, CellRow, Text, filled_cell, text_block
 from abreast.documents.formats.numbering import numeral
 from abreast.documents.formats.package import damaged, protected
+from abreast.documents.formats.tables import table_blocks
 from abreast.errors import UnreadableError
 
 RAISE, LOWER = "\U000ffff0", "\U000ffff1"
 """Callers put these around a superscript, which anydoc does not tell from other text."""
-TRACKED = "The file has tracked changes, and was read as if all were accepted."
 
 _RAISED = re.compile(f"{RAISE}(.*?){LOWER}", re.S)
 _PAGE_NUMBER = re.compile(r"\W*+(?:page)?[\s\d]*+(?:(?:of|/)[\s\d]*+)?\W*+", re.I)
@@ -59,7 +58,7 @@ def cell_text(cell: anydoc.Cell) -> tuple[str, bool]:
 def _blocks(found: Iterable[anydoc.Block], mark: str = "") -> Iterator[Block]:
     for block in found:
         if block.table:
-            yield from grid_blocks(list(_rows(block.table)))
+            yield from table_blocks(list(_rows(block.table)))
         elif block.list:
             for number, item in enumerate(block.list.items, block.list.start):
                 yield from _blocks(item.blocks, item.marker_label or _mark(block.list, number))
@@ -99,14 +98,14 @@ def _with_raised(marked: str) -> str:
     return text.replace(RAISE, "").replace(LOWER, "")
 
 
-def _rows(table: anydoc.Table) -> Iterator[Row]:
+def _rows(table: anydoc.Table) -> Iterator[CellRow]:
     for places in table.grid:
         row = []
         for column, place in enumerate(places):
             if (cell := place.cell) and (blocks := list(_blocks(cell.blocks))):
                 bold = _is_bold(cell)
-                if slot := filled_slot(blocks, column, cell.col_span, bold):
-                    row.append(replace(slot, down=cell.row_span))
+                if filled := filled_cell(blocks, column, cell.col_span, bold):
+                    row.append(replace(filled, down=cell.row_span))
         yield row
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 UNTICKED, TICKED = "☐", "☒"
 WHITE = "FFFFFF"
+TRACKED = "The file has tracked changes, and was read as if all were accepted."
 LEAST_CONTRAST = 16
 """Of 255, in some channel. Word's palest grey, F2F2F2, cannot be read on white."""
 
@@ -35,7 +36,7 @@ _CENTS = re.compile(r"00|[2-9]\d")
 _TYPED_BOX = re.compile(r"(?<![\w\]])\[(?:( {1,2})| ?[xX✓✔] ?)\](?![(\[])")
 
 
-class Unseen(StrEnum):
+class Omitted(StrEnum):
     """Why text does not count, as the warning says it."""
 
     STRUCK = "Struck-out text was left out."
@@ -43,8 +44,8 @@ class Unseen(StrEnum):
     WHITE = "Text in the colour of its background was left out."
 
 
-def warnings_for(causes: Iterable[Unseen]) -> tuple[str, ...]:
-    return tuple(cause.value for cause in Unseen if cause in causes)
+def warnings_for(causes: Iterable[Omitted]) -> tuple[str, ...]:
+    return tuple(cause.value for cause in Omitted if cause in causes)
 
 
 def in_font(text: str, font: str | None) -> str:

@@ -1,11 +1,15 @@
 """Bytes into text, in whichever encoding they were saved."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 
 import chardet
 from chardet import EncodingEra
 
-from abreast.documents.formats.kinds import unsupported
+from abreast.documents.formats.blocks import ParsedFile
+from abreast.documents.formats.registry import unsupported
+from abreast.documents.limits import FileLimits
 
 PLAUSIBLE = 1 / 3
 """Of the best guess's confidence. From there, "£45" goes before "Ł45"."""
@@ -15,6 +19,19 @@ _WESTERN = "Windows-1252"
 _IN_USE = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
 _POUND_OR_YEN = re.compile(rb"(?<![\w\x80-\xff])[\xa3\xa5](?=\d+(?:[.,]\d+)*[kmb]?n?\b)")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def read_text_file(
+    path: Path, limits: FileLimits, read: Callable[[str], ParsedFile], is_markup: bool = False
+) -> ParsedFile:
+    limits.check_text(path.stat().st_size, is_markup)
+    return read_decoded(path.read_bytes(), read)
+
+
+def read_decoded(content: bytes, read: Callable[[str], ParsedFile]) -> ParsedFile:
+    text, warnings = decode(content)
+    parsed = read(text)
+    return ParsedFile(parsed.blocks, warnings + parsed.warnings)
 
 
 def decode(content: bytes) -> tuple[str, tuple[str, ...]]:

@@ -6,10 +6,13 @@ import re
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 
-from abreast.documents.formats.blocks import Manuscript, Row, Slot
-from abreast.documents.formats.grids import grid_blocks
-from abreast.documents.formats.serial_dates import with_dates
+from abreast.documents.formats.blocks import BlockCell, CellRow, ParsedFile
+from abreast.documents.formats.decoding import read_text_file
+from abreast.documents.formats.number_formats import with_dates
+from abreast.documents.formats.tables import table_blocks
+from abreast.documents.limits import FileLimits
 from abreast.errors import UnreadableError
 
 _SAMPLE = 65_536
@@ -27,7 +30,11 @@ _DECIMAL_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:[,\s]\d{3})+|\d+)(?:\.
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def read_delimited(text: str) -> Manuscript:
+def read_csv_file(path: Path, limits: FileLimits) -> ParsedFile:
+    return read_text_file(path, limits, read_delimited)
+
+
+def read_delimited(text: str) -> ParsedFile:
     fenced = _FENCED.fullmatch(text.strip())
     text = fenced[1] if fenced else text
     hint = _HINT.match(text)
@@ -35,14 +42,14 @@ def read_delimited(text: str) -> Manuscript:
     separator = hint[1] if hint else max("\t;|,", key=lambda mark: _regularity(text, mark))
     rows = [
         [
-            Slot(value, column, locator=f"{column_name(column)}{number}")
+            BlockCell(value, column, locator=f"{column_name(column)}{number}")
             for column, field in enumerate(fields)
             if (value := _unwrapped(field.strip()))
         ]
         for number, fields in enumerate(_records(text, separator), 1)
     ]
     rows, warnings = _with_decimal_points(rows, separator)
-    return with_dates(Manuscript(list(grid_blocks(rows)), warnings))
+    return with_dates(ParsedFile(list(table_blocks(rows)), warnings))
 
 
 def column_name(column: int) -> str:
@@ -76,18 +83,20 @@ def _unwrapped(field: str) -> str:
     return (found[1] or found[2] or "") if found else field
 
 
-def _with_decimal_points(rows: list[Row], separator: str) -> tuple[list[Row], tuple[str, ...]]:
+def _with_decimal_points(
+    rows: list[CellRow], separator: str
+) -> tuple[list[CellRow], tuple[str, ...]]:
     """Whether 1.250 is a thousand and more is settled by the file's other numbers."""
-    numbers = [(slot, n[2]) for row in rows for slot in row if (n := _NUMBER.fullmatch(slot.text))]
+    numbers = [(cell, n[2]) for row in rows for cell in row if (n := _NUMBER.fullmatch(cell.text))]
     styles = {
         (bool(_DECIMAL_COMMA.fullmatch(digits)), bool(_DECIMAL_POINT.fullmatch(digits)))
         for _, digits in numbers
     }
     has_commas, has_points = (True, False) in styles, (False, True) in styles
     if has_commas and not has_points:
-        rows = [[_with_decimal_point(slot) for slot in row] for row in rows]
+        rows = [[_with_decimal_point(cell) for cell in row] for row in rows]
         return rows, ("The file has decimal commas, so 1.234,5 is shown as 1,234.5.",)
-    doubtful = next((slot for slot, digits in numbers if _EITHER.fullmatch(digits)), None)
+    doubtful = next((cell for cell, digits in numbers if _EITHER.fullmatch(digits)), None)
     if doubtful and (has_commas or (separator == ";" and not has_points)):
         return rows, (
             f"{doubtful.text} in {doubtful.locator} may have decimals or thousands. "
@@ -96,12 +105,12 @@ def _with_decimal_points(rows: list[Row], separator: str) -> tuple[list[Row], tu
     return rows, ()
 
 
-def _with_decimal_point(slot: Slot) -> Slot:
-    found = _NUMBER.fullmatch(slot.text)
+def _with_decimal_point(cell: BlockCell) -> BlockCell:
+    found = _NUMBER.fullmatch(cell.text)
     if not found or not _DECIMAL_COMMA.fullmatch(found[2]):
-        return slot
+        return cell
     whole, _, decimals = found[2].partition(",")
     # With exactly three decimals, the figure would again look like thousands.
     decimals += "0" * (len(decimals) == 3)
     digits = re.sub(r"[.\s]", ",", whole) + f".{decimals}" * bool(decimals)
-    return replace(slot, text=found[1] + digits + found[3])
+    return replace(cell, text=found[1] + digits + found[3])

@@ -9,6 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from abreast.documents.formats.blocks import ParsedFile
+from abreast.documents.formats.word import read_docx
+from abreast.documents.limits import FileLimits
 from abreast.errors import UnreadableError
 
 TIME_SHARE = 0.8
@@ -30,12 +33,17 @@ _ENVIRONMENT = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH")
 """All that it is given of the server's, which has keys."""
 
 
+def read_doc(path: Path, limits: FileLimits) -> ParsedFile:
+    with _as_docx(path, limits.seconds) as docx:
+        return read_docx(docx, limits)
+
+
 def find_libreoffice() -> str | None:
     return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
 @contextmanager
-def doc_as_docx(path: Path, seconds: float) -> Iterator[Path]:
+def _as_docx(path: Path, seconds: float) -> Iterator[Path]:
     if (program := find_libreoffice()) is None:
         raise UnreadableError(
             "A DOC file is read through LibreOffice, which is not installed on the server. "

@@ -16,11 +16,17 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
-from abreast.documents.formats.blocks import Block, Manuscript, Text
+from abreast.documents.formats.blocks import Block, ParsedFile, Text
 from abreast.documents.formats.decoding import decode, tidied
-from abreast.documents.formats.kinds import BY_SUFFIX, HEAD_BYTES, kind_by, suffix_of
 from abreast.documents.formats.package import damaged, streams_of
 from abreast.documents.formats.plain import read_plain
+from abreast.documents.formats.registry import (
+    BY_SUFFIX,
+    HEAD_BYTES,
+    MSG_PROPERTIES,
+    kind_by,
+    suffix_of,
+)
 from abreast.documents.formats.web import read_html
 from abreast.documents.limits import FileLimits
 from abreast.errors import UnreadableError
@@ -64,7 +70,7 @@ class _Mail:
     attachments: list[Attachment] = field(default_factory=list)
 
 
-def read_mail(path: Path, limits: FileLimits) -> Manuscript:
+def read_mail(path: Path, limits: FileLimits) -> ParsedFile:
     content = path.read_bytes()
     mail = _open(content) or _from_eml(content)
     blocks: list[Block] = [Text(mail.subject, level=1)] if mail.subject else []
@@ -73,9 +79,9 @@ def read_mail(path: Path, limits: FileLimits) -> Manuscript:
     is_markup = any(body.type != "text/plain" for body in mail.bodies)
     limits.check_text(sum(len(body.content) for body in mail.bodies), is_markup)
     for body in mail.bodies:
-        manuscript = _read_body(body, limits)
-        blocks += manuscript.blocks
-        warnings += manuscript.warnings
+        parsed = _read_body(body, limits)
+        blocks += parsed.blocks
+        warnings += parsed.warnings
     if taken := _taken(mail):
         warnings.append(f"Attachments became documents of their own: {_names(taken)}.")
     if unread := [file for file in mail.attachments if not _is_document(file)]:
@@ -85,7 +91,7 @@ def read_mail(path: Path, limits: FileLimits) -> Manuscript:
             f"An e-mail may add {MOST_ATTACHMENTS} documents, so {excess} of its attachments "
             "were left out. Save and upload them."
         )
-    return Manuscript(blocks, tuple(dict.fromkeys(warnings)))
+    return ParsedFile(blocks, tuple(dict.fromkeys(warnings)))
 
 
 def read_attachments(path: Path, name: str) -> list[tuple[str, bytes]]:
@@ -99,7 +105,7 @@ def read_attachments(path: Path, name: str) -> list[tuple[str, bytes]]:
 
 def _open(content: bytes, name: str = "") -> _Mail | None:
     kind = kind_by(content[:HEAD_BYTES], name)
-    if kind == "compound" and "__properties_version1.0" in streams_of(io.BytesIO(content)):
+    if kind == "compound" and MSG_PROPERTIES in streams_of(io.BytesIO(content)):
         return _from_msg(content)
     return _from_eml(content) if kind == "email" else None
 
@@ -137,7 +143,7 @@ def _names(files: list[Attachment]) -> str:
     return ", ".join(names + ["and more"] * (len(files) > MOST_ATTACHMENTS))
 
 
-def _read_body(body: _Body, limits: FileLimits) -> Manuscript:
+def _read_body(body: _Body, limits: FileLimits) -> ParsedFile:
     if body.type == "text/rtf":
         from abreast.documents.formats.rtf import read_rtf
 
@@ -149,11 +155,11 @@ def _read_body(body: _Body, limits: FileLimits) -> Manuscript:
     if not named or (body.charset == "utf-8" and "\ufffd" in text):
         text, warnings = decode(body.content)
     if body.type == "text/html":
-        manuscript = read_html(text)
+        parsed = read_html(text)
     else:
         text = _QUOTE_MARKS.sub("", text)
-        manuscript = read_plain(text.replace(" \n", "") if body.breaks_words else text)
-    return Manuscript(manuscript.blocks, warnings + manuscript.warnings)
+        parsed = read_plain(text.replace(" \n", "") if body.breaks_words else text)
+    return ParsedFile(parsed.blocks, warnings + parsed.warnings)
 
 
 def _from_eml(content: bytes) -> _Mail:

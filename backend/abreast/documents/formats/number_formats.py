@@ -1,9 +1,19 @@
-"""A cell's value as its spreadsheet shows it. The format carries the currency and the scale."""
+"""A cell's value as its spreadsheet shows it. The format carries the currency and the scale.
+
+A date that was saved without one is a count of days, such as 45720.
+"""
 
 import re
 import sys
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
+
+from abreast.documents.formats.blocks import Block, BlockCell, BlockTable, CellRow, ParsedFile
+
+EPOCH = date(1899, 12, 30)
+SERIALS = range(18_264, 73_051)
+"""From 1950 to 2099."""
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|[#0?][#0?,.]*|\.[#0?]+,*|.', re.I | re.S)
 _DIGITS = re.compile(r"\.?[#0?].*")
@@ -12,6 +22,14 @@ _UNHANDLED = re.compile(r"[0#]E[+-]|[?#]/[?#\d]", re.I)
 _CONDITION = re.compile(r"\[([<>]=?|<>|=) ?(-?\d+(?:\.\d+)?)\]")
 _ORDERS = {-1: "<", 0: "=", 1: ">"}
 _WIDE = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
+
+_SERIAL = re.compile(r"(\d{5})(?:\.\d+)?")
+_NAMES_DATE = re.compile(
+    r"^date (?:of|signed|issued|due|paid)\b|(?<!\bto )\b(?:dated?|expiry|expires|expiration"
+    r"|deadline|maturity|commencement|(?:due|signed|created|issued|starts|ends) (?:on|at))$"
+)
+_AT_A_DATE = re.compile(r"^(?!date\b).+ (?:at|on|upon|as of|before|after|since|until) (?!date$)\w")
+"""As in "Value at maturity", which is a sum."""
 
 
 def displayed(value: object, code: str) -> str:
@@ -31,6 +49,35 @@ def displayed(value: object, code: str) -> str:
         clock = f"{minutes // 60}:{minutes % 60:02}" + f":{seconds:02}" * ("s" in code.lower())
         return "-" * (value.days < 0) + clock
     return str(value) if isinstance(value, str | time) else ""
+
+
+def with_dates(parsed: ParsedFile, epoch: date = EPOCH) -> ParsedFile:
+    """Only where the row's label or the column's header says that it is a date."""
+    changed: list[tuple[BlockCell, str]] = []
+
+    def dated(row: CellRow, columns: set[int]) -> CellRow:
+        own = list(row)
+        for at, cell in enumerate(row):
+            found = _SERIAL.fullmatch(cell.text)
+            if not found or int(found[1]) not in SERIALS:
+                continue
+            if cell.column in columns or (at and any(_names_date(row[n]) for n in {0, at - 1})):
+                day = epoch + timedelta(int(found[1]))
+                own[at] = replace(cell, text=f"{day:%B} {day.day}, {day.year}")
+                changed.append((cell, own[at].text))
+        return own
+
+    blocks: list[Block] = []
+    for block in parsed.blocks:
+        if isinstance(block, BlockTable):
+            columns = {cell.column for row in block.header for cell in row if _names_date(cell)}
+            block = BlockTable(block.header, [dated(row, columns) for row in block.rows])
+        blocks.append(block)
+    warnings = tuple(
+        f"Dates saved as a count of days were converted: {cell.text} in {cell.locator} is {day}."
+        for cell, day in changed[:1]
+    )
+    return ParsedFile(blocks, parsed.warnings + warnings)
 
 
 def _date(value: date, code: str) -> str:
@@ -97,3 +144,10 @@ def _literal(token: str) -> str:
     if token[0] in "[_*":
         return ""
     return token.strip('"').removeprefix("\\")
+
+
+def _names_date(cell: BlockCell) -> bool:
+    """Also as a database spells it: "start_date", "StartDate"."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell.text.partition("(")[0])
+    name = " ".join(re.findall(r"[a-z]+", name.lower()))
+    return bool(_NAMES_DATE.search(name)) and not _AT_A_DATE.match(name)

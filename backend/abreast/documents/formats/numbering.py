@@ -70,8 +70,8 @@ def numeral(number: int, style: str) -> str:
         text = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
     elif style.endswith("Roman") and 0 < number < 4000:
         text = ""
-        for worth, letters in _ROMAN:
-            times, number = divmod(number, worth)
+        for value, letters in _ROMAN:
+            times, number = divmod(number, value)
             text += letters * times
     else:
         text = f"{number:02}" if style == "decimalZero" else str(number)

@@ -8,24 +8,26 @@ from copy import deepcopy
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from functools import cache
+from pathlib import Path
 from zipfile import ZipFile
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from abreast.documents.formats.anydoc_blocks import (
-    LOWER,
-    RAISE,
+from abreast.documents.formats.anydoc_blocks import LOWER, RAISE, blocks_of, cell_text, parse
+from abreast.documents.formats.appearance import (
     TRACKED,
-    blocks_of,
-    cell_text,
-    parse,
+    WHITE,
+    Omitted,
+    blends,
+    box,
+    in_font,
+    warnings_for,
 )
-from abreast.documents.formats.appearance import WHITE, Unseen, blends, box, in_font, warnings_for
-from abreast.documents.formats.blocks import Manuscript
-from abreast.documents.formats.kinds import unsupported
+from abreast.documents.formats.blocks import ParsedFile
 from abreast.documents.formats.number_formats import displayed
-from abreast.documents.formats.package import protected, whole
+from abreast.documents.formats.package import open_package, protected, whole
+from abreast.documents.formats.registry import unsupported
 from abreast.documents.limits import FileLimits
 
 _ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}".format
@@ -51,7 +53,12 @@ Look = dict[str, str]
 """Properties of text by their names in the format, and "ground" for the colour behind it."""
 
 
-def read_opendocument(archive: ZipFile, limits: FileLimits) -> Manuscript:
+def read_opendocument(path: Path, limits: FileLimits) -> ParsedFile:
+    with open_package(path, limits) as archive:
+        return _read_archive(archive, limits)
+
+
+def _read_archive(archive: ZipFile, limits: FileLimits) -> ParsedFile:
     if any(True for _ in _part(archive, "META-INF/manifest.xml").iter("{*}encryption-data")):
         raise protected()
     content, styles = _part(archive, "content.xml"), _part(archive, "styles.xml")
@@ -62,25 +69,25 @@ def read_opendocument(archive: ZipFile, limits: FileLimits) -> Manuscript:
     raise unsupported()
 
 
-def _read_text(body: Element, content: Element, styles: Element) -> Manuscript:
+def _read_text(body: Element, content: Element, styles: Element) -> ParsedFile:
     warnings = [TRACKED] * (body.find(f"{TEXT}tracked-changes/*") is not None)
     _fill_in_controls(body)
-    sieve, margin_sieve = _Sieve(styles, content), _Sieve(styles)
+    text_filter, margin_filter = _TextFilter(styles, content), _TextFilter(styles)
     page_colours = styles.iterfind(f".//{STYLE}page-layout-properties[@{FO}background-color]")
     is_white = all(
         own.get(f"{FO}background-color") in ("#ffffff", "transparent") for own in page_colours
     )
     paper = {"ground": WHITE if is_white else ""}
-    sieve.sift(body, paper)
+    text_filter.apply(body, paper)
     for margin in styles.iterfind(f"{OFFICE}master-styles/*/*"):
         if margin.get(f"{STYLE}display") != "false":
-            margin_sieve.sift(margin, {})
+            margin_filter.apply(margin, {})
             note = etree.SubElement(etree.SubElement(body, f"{TEXT}p"), f"{TEXT}note")
             etree.SubElement(note, f"{TEXT}note-body").extend(map(deepcopy, margin))
     if next(body.iter(f"{DRAW}object", f"{DRAW}object-ole"), None) is not None:
         warnings.append("Charts and other embedded objects were left out.")
     document = parse(_packed(content, styles, "text"), "odt")
-    return Manuscript(blocks_of(document), (*warnings, *warnings_for(sieve.unseen)))
+    return ParsedFile(blocks_of(document), (*warnings, *warnings_for(text_filter.omitted)))
 
 
 def _fill_in_controls(body: Element) -> None:
@@ -113,27 +120,27 @@ def _named(element: Element, attribute: str) -> str:
 
 def _read_sheets(
     body: Element, content: Element, styles: Element, limits: FileLimits
-) -> Manuscript:
+) -> ParsedFile:
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils.cell import get_column_letter
 
     from abreast.documents.formats.xls import add_sheet, merge, put_text, read_book
 
-    sieve, book, sheets = _Sieve(styles, content), Workbook(), {}
+    text_filter, book, sheets = _TextFilter(styles, content), Workbook(), {}
     warnings = []
     if next(body.iter(f"{DRAW}object", f"{DRAW}text-box", f"{DRAW}control"), None) is not None:
         warnings.append("Charts, text boxes and form controls were left out.")
     etree.strip_elements(body, f"{DRAW}*", f"{TABLE}shapes", with_tail=False)
     for number, table in enumerate(body.findall(f"{TABLE}table")):
-        is_hidden = sieve.look(table, {}).get("table-display") == "false"
+        is_hidden = text_filter.look(table, {}).get("table-display") == "false"
         sheet = add_sheet(book, table.get(f"{TABLE}name", ""), is_hidden)
         if is_hidden:
             body.remove(table)
             continue
         table.set(f"{TABLE}name", str(number))
         sheets[str(number)] = sheet, _hidden(table, "row"), _hidden(table, "column")
-        _sift_cells(table, sieve)
+        _filter_cells(table, text_filter)
     name = next(iter(sheets), "")  # anydoc gives an only sheet no heading.
     for block in parse(_packed(content, styles, "spreadsheet"), "ods").blocks:
         if not block.table:
@@ -156,7 +163,7 @@ def _read_sheets(
                         columns = range(column, min(column + cell.col_span, LAST_COLUMN))
                         merge(sheet, range(row, min(row + cell.row_span, LAST_ROW)), columns)
     read = read_book(book, limits)
-    return Manuscript(read.blocks, (*read.warnings, *warnings, *warnings_for(sieve.unseen)))
+    return ParsedFile(read.blocks, (*read.warnings, *warnings, *warnings_for(text_filter.omitted)))
 
 
 def _placed(elements: Iterator[Element], axis: str) -> Iterator[tuple[range, Element]]:
@@ -174,7 +181,7 @@ def _hidden(table: Element, axis: str) -> list[range]:
     return [at for at, line in lines if line.get(f"{TABLE}visibility", "visible") != "visible"]
 
 
-def _sift_cells(table: Element, sieve: "_Sieve") -> None:
+def _filter_cells(table: Element, text_filter: "_TextFilter") -> None:
     by_default, own_style = f"{TABLE}default-cell-style-name", f"{TABLE}style-name"
     columns = _placed(table.iter(f"{TABLE}table-column"), "column")
     defaults = [column.get(by_default) for at, column in columns for _ in at]
@@ -185,7 +192,7 @@ def _sift_cells(table: Element, sieve: "_Sieve") -> None:
             default = row.get(by_default) or next(iter(defaults[at[0] : at[0] + 1]), None)
             cell.set(own_style, cell.get(own_style) or default or "")
             _respell(cell)
-            sieve.sift(cell, {"ground": WHITE})
+            text_filter.apply(cell, {"ground": WHITE})
             # anydoc would show the value of a cell whose text is gone.
             cell.attrib.pop(f"{OFFICE}value-type", "")
 
@@ -211,7 +218,7 @@ def _respell(cell: Element) -> None:
                 paragraph.text = text.replace(found[0], spelt)
 
 
-class _Sieve:
+class _TextFilter:
     def __init__(self, styles: Element, content: Element | None = None) -> None:
         """Without `content`, it is for the headers and footers in `styles`."""
         automatic = (styles if content is None else content).iterfind(f"{OFFICE}automatic-styles/*")
@@ -220,7 +227,7 @@ class _Sieve:
             for own in (*styles.iterfind(f"{OFFICE}styles/*"), *automatic)
         }
         self._properties = cache(self._inherited)
-        self.unseen: set[Unseen] = set()
+        self.omitted: set[Omitted] = set()
 
     def look(self, element: Element, around: Look) -> Look:
         if str(element.tag).startswith(DRAW):
@@ -231,7 +238,7 @@ class _Sieve:
         look = around | self._properties(family, name)
         return look | {"display": "none"} if element.get(f"{TEXT}display") == "none" else look
 
-    def sift(self, element: Element, around: Look) -> None:
+    def apply(self, element: Element, around: Look) -> None:
         look = self.look(element, around)
         element.text = self._text(element.text, look)
         for child in list(element):
@@ -239,18 +246,18 @@ class _Sieve:
             if child.tag in _NEVER_SEEN:
                 child.clear(keep_tail=True)
             elif child.tag == f"{TEXT}note":
-                self.sift(child, look if _cause(look) else {})
+                self.apply(child, look if _cause(look) else {})
             elif _is_switched_off(child):
-                self.sift(child, look | {"display": "none"})
+                self.apply(child, look | {"display": "none"})
                 child.clear(keep_tail=True)
             else:
-                self.sift(child, look)
+                self.apply(child, look)
 
     def _text(self, text: str | None, look: Look) -> str | None:
         if not text or text.isspace():
             return text
         if cause := _cause(look):
-            self.unseen.add(cause)
+            self.omitted.add(cause)
             return None
         text = in_font(text, look.get("font-name", "").removesuffix("1"))
         is_raised = re.match(r"super|[1-9]", look.get("text-position", ""))
@@ -281,16 +288,16 @@ def _ground(properties: Look) -> Look:
     return {} if colour == "transparent" else {"ground": colour.lstrip("#")}
 
 
-def _cause(look: Look) -> Unseen | None:
+def _cause(look: Look) -> Omitted | None:
     if look.get("display") == "none":
-        return Unseen.HIDDEN
+        return Omitted.HIDDEN
     # A line needs only one of the two, and "none" in either takes it away.
     line = set(filter(None, map(look.get, _LINE)))
     if line and "none" not in line:
-        return Unseen.STRUCK
+        return Omitted.STRUCK
     is_automatic = look.get("use-window-font-color") == "true"
     colour = None if is_automatic else look.get("color", "").lstrip("#")
-    return Unseen.WHITE if blends(colour, look.get("ground")) else None
+    return Omitted.WHITE if blends(colour, look.get("ground")) else None
 
 
 def _is_switched_off(element: Element) -> bool:

@@ -1,13 +1,18 @@
 """The container that an office file is: a ZIP archive or, in older formats, a compound file."""
 
 import re
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from abreast.documents.formats.registry import Kind
+from abreast.documents.limits import FileLimits
 from abreast.errors import UnreadableError
 
 XML_SHARE = 0.2
@@ -15,17 +20,26 @@ XML_SHARE = 0.2
 _WHOLE = re.compile(r"\s*(\d{1,9})(?:\.0*)?\s*")
 
 
-def check_size(archive: ZipFile, most_mb: int) -> None:
-    """The sizes that an archive declares can be trusted: `zipfile` reads no further."""
-    parts = archive.infolist()
-    xml = [part for part in parts if part.filename.lower().endswith((".xml", ".rels"))]
-    for counted, limit, what in ((parts, most_mb, ""), (xml, most_mb * XML_SHARE, " of XML")):
-        if sum(part.file_size for part in counted) > limit * 2**20:
-            raise UnreadableError(
-                f"The file unpacks to more than {limit:g} MB{what}. "
-                "Split it, save it as a PDF, or raise ABREAST_MAX_UNPACKED_MB.",
-                "too_large",
-            )
+def parts_of(path: Path, kind: Kind, limits: FileLimits) -> Collection[str]:
+    """The names in a container. Any other file has none."""
+    if kind == "office":
+        with open_package(path, limits) as archive:
+            return archive.namelist()
+    streams = streams_of(path) if kind == "compound" else ()
+    if "encryptedpackage" in streams:
+        raise protected()
+    return streams
+
+
+@contextmanager
+def open_package(path: Path, limits: FileLimits) -> Iterator[ZipFile]:
+    """Refuses an archive that is too large, or that turns out damaged while it is read."""
+    try:
+        with ZipFile(path) as archive:
+            _check_size(archive, limits.unpacked_mb)
+            yield archive
+    except (BadZipFile, etree.XMLSyntaxError, zlib.error) as error:
+        raise damaged() from error
 
 
 def damaged() -> UnreadableError:
@@ -76,3 +90,16 @@ def whole(value: str | None, default: int) -> int:
 
 def is_on(value: str | None) -> bool:
     return value not in (None, "0", "false", "off")
+
+
+def _check_size(archive: ZipFile, most_mb: int) -> None:
+    """The sizes that an archive declares can be trusted: `zipfile` reads no further."""
+    parts = archive.infolist()
+    xml = [part for part in parts if part.filename.lower().endswith((".xml", ".rels"))]
+    for counted, limit, what in ((parts, most_mb, ""), (xml, most_mb * XML_SHARE, " of XML")):
+        if sum(part.file_size for part in counted) > limit * 2**20:
+            raise UnreadableError(
+                f"The file unpacks to more than {limit:g} MB{what}. "
+                "Split it, save it as a PDF, or raise ABREAST_MAX_UNPACKED_MB.",
+                "too_large",
+            )

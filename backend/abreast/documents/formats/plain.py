@@ -4,13 +4,24 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 
 from abreast.documents.formats.appearance import with_boxes
-from abreast.documents.formats.blocks import Block, Manuscript, Row, Slot, Text, text_block
+from abreast.documents.formats.blocks import (
+    LONGEST_LABEL,
+    Block,
+    BlockCell,
+    CellRow,
+    ParsedFile,
+    Text,
+    is_value,
+    text_block,
+)
+from abreast.documents.formats.decoding import read_text_file
 from abreast.documents.formats.delimited import read_delimited
-from abreast.documents.formats.grids import grid_blocks
-from abreast.documents.formats.slots import LONGEST_LABEL, is_value
-from abreast.documents.mending import KEEP_HYPHEN
+from abreast.documents.formats.tables import table_blocks
+from abreast.documents.limits import FileLimits
+from abreast.documents.pdf.paragraphs import KEEP_HYPHEN
 
 WRAP_WIDTHS = range(50, 133)
 """In characters. Outside them, a line ends where its writer ended it."""
@@ -21,7 +32,11 @@ _MARK = re.compile(r"\s*(?:[-*•☐☒]|\(\w{1,4}\)|\w{1,2}[.)]|\d+(?:\.\d+)+\.
 _LABELLED = re.compile(r"[A-Z][\w /-]{0,30}: ")
 
 
-def read_plain(text: str) -> Manuscript:
+def read_plain_file(path: Path, limits: FileLimits) -> ParsedFile:
+    return read_text_file(path, limits, read_plain)
+
+
+def read_plain(text: str) -> ParsedFile:
     text = with_boxes(text)
     lines = [line.rstrip(" \u00a0") for line in text.replace("\f", "\n\n").split("\n")]
     filled = [line for line in lines if line.strip()]
@@ -35,12 +50,12 @@ def read_plain(text: str) -> Manuscript:
         if has_text and _is_table(chunk):
             table += [*chunk, ""]
         elif has_text:
-            blocks += [*grid_blocks(_rows(table)), *_paragraphs(chunk)]
+            blocks += [*table_blocks(_rows(table)), *_paragraphs(chunk)]
             table = []
-    blocks += grid_blocks(_rows(table))
+    blocks += table_blocks(_rows(table))
     if len(blocks) > 1 and isinstance(first := blocks[0], Text) and first.text[-1] not in ".,:":
         blocks[0] = text_block(first.text, level=int(": " not in first.text))
-    return Manuscript(blocks)
+    return ParsedFile(blocks)
 
 
 def _is_row(line: str) -> bool:
@@ -55,7 +70,7 @@ def _is_table(lines: list[str]) -> bool:
     return rows > 0 and rows >= len(lines) / 2
 
 
-def _rows(lines: list[str]) -> list[Row]:
+def _rows(lines: list[str]) -> list[CellRow]:
     """Fields that overlap from line to line are one column."""
     fields = [list(_FIELD.finditer(line)) for line in lines]
     starts: list[int] = []
@@ -65,10 +80,10 @@ def _rows(lines: list[str]) -> list[Row]:
         end = max(end, stop)
     rows = []
     for line in fields:
-        row: Row = []
+        row: CellRow = []
         for field in line:
             column = max(bisect_right(starts, field.start()) - 1, 0)
-            row.append(Slot(field[0], max(column, row[-1].column + 1) if row else column))
+            row.append(BlockCell(field[0], max(column, row[-1].column + 1) if row else column))
         rows.append(row)
     return rows
 

@@ -2,10 +2,19 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from abreast.documents.formats.anydoc_blocks import LOWER, RAISE, TRACKED, blocks_of, parse
-from abreast.documents.formats.appearance import WHITE, Unseen, blends, box, in_font, warnings_for
-from abreast.documents.formats.blocks import Manuscript
+from abreast.documents.formats.anydoc_blocks import LOWER, RAISE, blocks_of, parse
+from abreast.documents.formats.appearance import (
+    TRACKED,
+    WHITE,
+    Omitted,
+    blends,
+    box,
+    in_font,
+    warnings_for,
+)
+from abreast.documents.formats.blocks import ParsedFile
 from abreast.documents.limits import FileLimits
 
 _TOKEN = re.compile(
@@ -50,22 +59,28 @@ class _Group:
     """False in a table or a shape, whose colour is not followed."""
 
 
-def read_rtf(content: bytes, limits: FileLimits) -> Manuscript:
+def read_rtf_file(path: Path, limits: FileLimits) -> ParsedFile:
+    return read_rtf(path.read_bytes(), limits)
+
+
+def read_rtf(content: bytes, limits: FileLimits) -> ParsedFile:
     limits.check_text(len(content), is_markup=True)
     source = content.decode("latin-1")
-    sieve = _Sieve(source[source.find("{") :])
-    document = parse(sieve.seen().encode("latin-1"), "rtf")
-    return Manuscript(blocks_of(document), (*sieve.warnings, *warnings_for(sieve.unseen)))
+    text_filter = _TextFilter(source[source.find("{") :])
+    document = parse(text_filter.seen().encode("latin-1"), "rtf")
+    return ParsedFile(
+        blocks_of(document), (*text_filter.warnings, *warnings_for(text_filter.omitted))
+    )
 
 
-class _Sieve:
+class _TextFilter:
     def __init__(self, source: str) -> None:
         self._source = source
         self._symbol_fonts = {int(number): name for number, name in _SYMBOL_FONT.findall(source)}
         table = _COLOURS.search(source)
         self._colours = dict(enumerate(map(_colour, table[1].split(";") if table else ())))
         self._groups = [_Group(_Look(), is_on_paper="\\background" not in source)]
-        self.unseen: set[Unseen] = set()
+        self.omitted: set[Omitted] = set()
         self.warnings: dict[str, None] = {}
 
     def seen(self) -> str:
@@ -122,21 +137,21 @@ class _Sieve:
             self.warnings[TRACKED] = None
             return ""
         if cause := self._cause(group):
-            self.unseen.update([cause] if text.strip() else [])
-            return "{ }" * (cause is not Unseen.HIDDEN and text != text.strip(" "))
+            self.omitted.update([cause] if text.strip() else [])
+            return "{ }" * (cause is not Omitted.HIDDEN and text != text.strip(" "))
         if font := self._symbol_fonts.get(look.f):
             text = _escaped(in_font(_CHARACTER.sub(_unescaped, text), font))
         return _escaped(RAISE) + text + _escaped(LOWER) if look.super else text
 
-    def _cause(self, group: _Group) -> Unseen | None:
+    def _cause(self, group: _Group) -> Omitted | None:
         look = group.look
         if look.v:
-            return Unseen.HIDDEN
+            return Omitted.HIDDEN
         if look.strike or look.striked:
-            return Unseen.STRUCK
+            return Omitted.STRUCK
         shading = look.highlight or look.cb or look.chcbpat or group.shading
         ground = self._colours.get(shading) if shading or not group.is_on_paper else WHITE
-        return Unseen.WHITE if blends(self._colours.get(look.cf), ground) else None
+        return Omitted.WHITE if blends(self._colours.get(look.cf), ground) else None
 
     def _control(self, position: int) -> str:
         """In RTF, what a tick box, a dropdown or a symbol shows. Their results are empty."""

@@ -19,12 +19,21 @@ from pptx.shapes.picture import Picture
 from pptx.table import Table
 from pptx.text.text import TextFrame
 
-from abreast.documents.formats.appearance import Unseen, in_font, raised, warnings_for
-from abreast.documents.formats.blocks import Block, Manuscript, Row, Slot, Text, text_block
-from abreast.documents.formats.grids import grid_blocks
+from abreast.documents.formats.appearance import Omitted, in_font, raised, warnings_for
+from abreast.documents.formats.blocks import (
+    Block,
+    BlockCell,
+    CellRow,
+    ParsedFile,
+    Text,
+    is_label,
+    is_value,
+    text_block,
+)
 from abreast.documents.formats.numbering import numeral
-from abreast.documents.formats.package import damaged, is_on, whole
-from abreast.documents.formats.slots import is_label, is_value
+from abreast.documents.formats.package import damaged, is_on, open_package, whole
+from abreast.documents.formats.tables import table_blocks
+from abreast.documents.limits import FileLimits
 
 LINE = 180_000
 """Half a centimetre, in Office's units. Shapes whose tops are nearer stand side by side."""
@@ -40,7 +49,12 @@ _NUMERALS = {
 }
 
 
-def read_slides(path: Path) -> Manuscript:
+def read_pptx(path: Path, limits: FileLimits) -> ParsedFile:
+    with open_package(path, limits):
+        return _read_slides(path)
+
+
+def _read_slides(path: Path) -> ParsedFile:
     with path.open("rb") as file:
         try:
             deck = Presentation(file)
@@ -70,13 +84,13 @@ def read_slides(path: Path) -> Manuscript:
         f"{what} were left out: slide{'s' * (len(numbers) > 1)} {', '.join(numbers)}."
         for what, numbers in left_out.items()
     ]
-    return Manuscript(blocks, (*warnings, *warnings_for(reader.unseen)))
+    return ParsedFile(blocks, (*warnings, *warnings_for(reader.omitted)))
 
 
 class _Reader:
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = width, height
-        self.unseen: set[Unseen] = set()
+        self.omitted: set[Omitted] = set()
         self.has_unread = False
 
     def is_on_slide(self, shape: BaseShape) -> bool:
@@ -95,7 +109,7 @@ class _Reader:
             elif isinstance(shape, GroupShape):
                 yield from self.blocks(shape.shapes)
             elif isinstance(shape, GraphicFrame) and shape.has_table:
-                yield from grid_blocks(list(self._rows(shape.table)))
+                yield from table_blocks(list(self._rows(shape.table)))
             elif isinstance(shape, GraphicFrame):
                 self.has_unread = True
             elif isinstance(shape, Picture):
@@ -111,16 +125,18 @@ class _Reader:
 
     def _leave_out(self, shape: BaseShape) -> None:
         if shape.element.xpath(".//a:t"):
-            self.unseen.add(Unseen.HIDDEN)
+            self.omitted.add(Omitted.HIDDEN)
 
-    def _rows(self, table: Table) -> Iterator[Row]:
+    def _rows(self, table: Table) -> Iterator[CellRow]:
         for row in table.rows:
-            slots = []
+            cells = []
             for column, cell in enumerate(row.cells):
                 if not cell.is_spanned and (lines := list(self._lines(cell.text_frame))):
                     text, bold = "\n".join(line for line, _ in lines), all(b for _, b in lines)
-                    slots.append(Slot(text, column, cell.span_width, bold, down=cell.span_height))
-            yield slots
+                    cells.append(
+                        BlockCell(text, column, cell.span_width, bold, down=cell.span_height)
+                    )
+            yield cells
 
     def _lines(self, frame: TextFrame) -> Iterator[tuple[str, bool]]:
         """Each with whether it is bold. python-pptx tells nothing of striking or numbering."""
@@ -138,7 +154,7 @@ class _Reader:
     def _run_text(self, run: Element, before: str) -> str:
         text = run.findtext(qn("a:t")) or ""
         if text.strip() and _setting(run, "strike") in ("sngStrike", "dblStrike"):
-            self.unseen.add(Unseen.STRUCK)
+            self.omitted.add(Omitted.STRUCK)
             return ""
         if whole((_setting(run, "baseline") or "").removesuffix("%"), 0):
             return raised(text, before)
@@ -157,12 +173,12 @@ def _in_reading_order(shapes: Iterable[BaseShape]) -> Iterator[BaseShape]:
     ordered = sorted(places, key=lambda own: own[0])
     lines = [[shape for _, shape in own] for _, own in groupby(ordered, lambda own: own[0][:2])]
     while lines:
-        tiles = _as_tiles(*lines[:2]) if lines[1:] else []
-        yield from tiles or lines[0]
-        del lines[: 1 + bool(tiles)]
+        paired = _as_key_figures(*lines[:2]) if lines[1:] else []
+        yield from paired or lines[0]
+        del lines[: 1 + bool(paired)]
 
 
-def _as_tiles(upper: list[BaseShape], lower: list[BaseShape]) -> list[BaseShape]:
+def _as_key_figures(upper: list[BaseShape], lower: list[BaseShape]) -> list[BaseShape]:
     """Key figures side by side, each with its name over or under it: each name, then its figure."""
     if not 1 < len(upper) == len(lower):
         return []

@@ -10,24 +10,28 @@ from pathlib import Path
 import pymupdf
 from pydantic import TypeAdapter
 
-from abreast.documents.draft import joined
-from abreast.documents.formats.layout import Layout, SetPage, SetTable, SetText
-from abreast.documents.formats.lettering import ASCENT, font
-from abreast.documents.lines import Line, Piece
-from abreast.documents.mending import Mender
-from abreast.documents.packing import Packer
-from abreast.documents.page import Page, Word
-from abreast.documents.paragraphs import Paragraph
+from abreast.documents.formats.typesetting import (
+    ASCENT,
+    SetPage,
+    SetTable,
+    SetText,
+    TypesetLayout,
+    font,
+)
 from abreast.documents.passage import Contents
+from abreast.documents.pdf.chunking import Chunker, joined
+from abreast.documents.pdf.lines import LinePiece, PrintedLine
+from abreast.documents.pdf.page import Page, Word
+from abreast.documents.pdf.paragraphs import PrintedParagraph, WordJoiner
 from abreast.documents.printed import PrintedRow, PrintedTable
 
-_LAYOUT = TypeAdapter(Layout)
+_LAYOUT = TypeAdapter(TypesetLayout)
 _ATTACHMENT = "layout.json"
 _RULE_COLOUR = (0.8, 0.8, 0.8)
 _UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuil|hoja)\s?\d*", re.I)
 
 
-def write_typeset(layout: Layout) -> bytes:
+def write_typeset(layout: TypesetLayout) -> bytes:
     with pymupdf.open() as document:
         for page in layout.pages:
             _draw(page, document.new_page(width=page.width, height=page.height))
@@ -35,11 +39,11 @@ def write_typeset(layout: Layout) -> bytes:
         return bytes(document.tobytes(deflate=True, garbage=1))
 
 
-def layout_of(document: pymupdf.Document) -> Layout:
+def layout_of(document: pymupdf.Document) -> TypesetLayout:
     return _LAYOUT.validate_json(document.embfile_get(_ATTACHMENT))
 
 
-def set_layout(document: pymupdf.Document, layout: Layout) -> None:
+def set_layout(document: pymupdf.Document, layout: TypesetLayout) -> None:
     if _ATTACHMENT in document.embfile_names():
         document.embfile_del(_ATTACHMENT)
     document.embfile_add(_ATTACHMENT, _LAYOUT.dump_json(layout))
@@ -48,19 +52,19 @@ def set_layout(document: pymupdf.Document, layout: Layout) -> None:
 def read_typeset(path: Path) -> Contents:
     with pymupdf.open(path, filetype="pdf") as document:
         layout = layout_of(document)
-    packer = Packer(Mender([]))
+    chunker = Chunker(WordJoiner([]))
     for number, page in enumerate(layout.pages, 1):
         to_display = (1 / page.width, 0, 0, 1 / page.height, 0, 0)
-        packer.turn_to(Page(number, page.width, page.height, [], to_display))
+        chunker.turn_to(Page(number, page.width, page.height, [], to_display))
         for block in page.blocks:
             if isinstance(block, SetTable):
-                packer.table(_printed(block))
+                chunker.table(_printed(block))
             elif block.is_heading:
-                packer.heading(Paragraph(block.words, True, block.words[0].size))
+                chunker.heading(PrintedParagraph(block.words, True, block.words[0].size))
             else:
-                packer.paragraph(Paragraph(block.words, False, block.words[0].size))
+                chunker.paragraph(PrintedParagraph(block.words, False, block.words[0].size))
     first = next(page for page in layout.pages if page.blocks)
-    return Contents(_title(first), len(layout.pages), packer.finish(), layout.warnings)
+    return Contents(_title(first), len(layout.pages), chunker.finish(), layout.warnings)
 
 
 def _draw(own: SetPage, page: pymupdf.Page) -> None:
@@ -92,14 +96,14 @@ def _runs(words: list[Word]) -> list[list[Word]]:
 def _printed(table: SetTable) -> PrintedTable:
     rows = [
         PrintedRow(
-            Piece(row.label) if row.label else None,
-            [Piece(entry) for entry in row.entries],
+            LinePiece(row.label) if row.label else None,
+            [LinePiece(entry) for entry in row.entries],
             row.section,
             row.headers,
         )
         for row in table.rows
     ]
-    return PrintedTable([Line(words) for words in table.header], rows)
+    return PrintedTable([PrintedLine(words) for words in table.header], rows)
 
 
 def _title(page: SetPage) -> str:

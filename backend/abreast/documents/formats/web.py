@@ -4,17 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from lxml import etree
 from lxml.etree import _Element as Element
 from markdown_it import MarkdownIt
 
 from abreast.documents.formats.appearance import box, raised, warnings_for, with_boxes
-from abreast.documents.formats.blocks import Block, Manuscript, Row, filled_slot, text_block
-from abreast.documents.formats.grids import grid_blocks
+from abreast.documents.formats.blocks import Block, CellRow, ParsedFile, filled_cell, text_block
+from abreast.documents.formats.decoding import read_text_file
 from abreast.documents.formats.numbering import numeral
 from abreast.documents.formats.plain import read_plain
-from abreast.documents.formats.web_styles import strip_unseen
+from abreast.documents.formats.tables import table_blocks
+from abreast.documents.formats.web_styles import strip_omitted
+from abreast.documents.limits import FileLimits
 
 MOST_SPAN = 1000
 """Columns or rows under one cell; browsers have a limit too."""
@@ -32,19 +35,27 @@ _NOTE_MARK = re.compile(r"(?<=\S)\[\^\w{1,20}\]|^\[\^\w{1,20}\]: *", re.M)
 _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 
-def read_markdown(text: str) -> Manuscript:
+def read_html_file(path: Path, limits: FileLimits) -> ParsedFile:
+    return read_text_file(path, limits, read_html, is_markup=True)
+
+
+def read_markdown_file(path: Path, limits: FileLimits) -> ParsedFile:
+    return read_text_file(path, limits, _read_markdown)
+
+
+def _read_markdown(text: str) -> ParsedFile:
     text = _FRONT_MATTER.sub(lambda found: found[1].replace("\n", "\n\n"), text, count=1)
     page = MarkdownIt().enable(["table", "strikethrough"]).render(_NOTE_MARK.sub("", text))
     return read_html(_TASK.sub(lambda found: box(found[1] != " "), with_boxes(page)))
 
 
-def read_html(text: str) -> Manuscript:
+def read_html(text: str) -> ParsedFile:
     parser = etree.HTMLParser(
         encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
     )
     root = etree.fromstring(f"{text}<p></p>".encode(errors="replace"), parser)
-    warnings = warnings_for(strip_unseen(root))
-    return Manuscript(_Flow(0).blocks(root), warnings)
+    warnings = warnings_for(strip_omitted(root))
+    return ParsedFile(_Flow(0).blocks(root), warnings)
 
 
 class _Flow:
@@ -83,7 +94,7 @@ class _Flow:
         if tag == "table" and self._depth < MOST_NESTED_TABLES and _has_rows(element):
             self._add(" ".join(_strays(element)))
             self._break()
-            self._blocks += grid_blocks(list(_rows(element, self._depth + 1)))
+            self._blocks += table_blocks(list(_rows(element, self._depth + 1)))
             return False
         if tag in ("b", "strong", "th") or _BOLD.search(element.get("style", "")):
             self._bold.append(element)
@@ -146,15 +157,15 @@ def _strays(table: Element) -> Iterator[str]:
             yield element.text or ""
 
 
-def _rows(table: Element, depth: int) -> Iterator[Row]:
+def _rows(table: Element, depth: int) -> Iterator[CellRow]:
     covered_until: dict[int, int] = {}
     for number, row in enumerate(_outermost(table, "caption", "tr", "table", "td", "th")):
         if row.tag != "tr":
             # A caption, or what strays between the rows.
-            slot = filled_slot(_Flow(depth).blocks(row), 0, 1, row.tag == "caption")
-            yield [slot] if slot else []
+            filled = filled_cell(_Flow(depth).blocks(row), 0, 1, row.tag == "caption")
+            yield [filled] if filled else []
             continue
-        slots, column = [], 0
+        cells, column = [], 0
         for cell in _outermost(row, "td", "th", "table"):
             while covered_until.get(column, 0) > number:
                 column += 1
@@ -162,10 +173,10 @@ def _rows(table: Element, depth: int) -> Iterator[Row]:
             for spanned in range(column, column + span):
                 covered_until[spanned] = number + down
             bold = cell.tag == "th" or bool(cell.xpath("boolean(.//b | .//strong)"))
-            if slot := filled_slot(_Flow(depth).blocks(cell), column, span, bold):
-                slots.append(replace(slot, down=down))
+            if filled := filled_cell(_Flow(depth).blocks(cell), column, span, bold):
+                cells.append(replace(filled, down=down))
             column += span
-        yield slots
+        yield cells
 
 
 def _outermost(parent: Element, *tags: str) -> Iterator[Element]:

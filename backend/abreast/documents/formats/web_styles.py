@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from abreast.documents.formats.appearance import WHITE, Unseen, blends, box, in_font
+from abreast.documents.formats.appearance import WHITE, Omitted, blends, box, in_font
 
 MOST_ANCESTORS = 40
 """How far up a selector is matched."""
@@ -57,14 +57,14 @@ class _Inherited(NamedTuple):
     font: str = ""
     is_invisible: bool = False
     is_tiny: bool = False
-    unseen: Unseen | None = None
+    omitted: Omitted | None = None
     """What no element inside can undo."""
 
     @property
-    def cause(self) -> Unseen | None:
+    def cause(self) -> Omitted | None:
         if self.is_invisible or self.is_tiny:
-            return Unseen.HIDDEN
-        return self.unseen or (Unseen.WHITE if blends(self.colour, self.ground) else None)
+            return Omitted.HIDDEN
+        return self.omitted or (Omitted.WHITE if blends(self.colour, self.ground) else None)
 
 
 class _Rule(NamedTuple):
@@ -74,9 +74,9 @@ class _Rule(NamedTuple):
     style: _Style
 
 
-def strip_unseen(root: Element) -> set[Unseen]:
+def strip_omitted(root: Element) -> set[Omitted]:
     """Changes the tree, and gives the causes for which text was taken out."""
-    sheet, causes = _Sheet(root), set[Unseen]()
+    sheet, causes = _Sheet(root), set[Omitted]()
     # A sheet that is not in the file may put any colour behind the text.
     is_linked = root.xpath("boolean(//link[contains(@rel, 'stylesheet')])")
     states, path = [_Inherited(ground=None if is_linked else WHITE)], list[_Names]()
@@ -103,7 +103,7 @@ def strip_unseen(root: Element) -> set[Unseen]:
         value, is_unread = _value(element, style), _UNREAD.fullmatch(str(element.tag))
         if value is not None or is_unread or _is_absent(element, style):
             if value is None and not is_unread and _has_text(element):
-                causes.add(Unseen.HIDDEN)
+                causes.add(Omitted.HIDDEN)
             if element.tag == "input" and _is_box(element):
                 states[-1] = states[-2]  # A page hides the real box, to draw a finer one.
             changes.append((element, seen(value) or ""))
@@ -209,7 +209,7 @@ def _names(element: Element) -> _Names:
 def _inherit(outer: _Inherited, style: _Style, element: Element) -> _Inherited:
     if not style:
         return outer
-    colour, ground, font, is_invisible, is_tiny, unseen = outer
+    colour, ground, font, is_invisible, is_tiny, omitted = outer
     if style.get("color", "inherit") != "inherit":
         colour = _hex(style["color"])
     if style.get("background-image", "") not in _NO_GROUND:
@@ -226,10 +226,10 @@ def _inherit(outer: _Inherited, style: _Style, element: Element) -> _Inherited:
             is_invisible = style["visibility"] in ("hidden", "collapse")
         fades_in = style.get("animation", "none") != "none"
         if _NOTHING.fullmatch(style.get("opacity", "")) and not fades_in:
-            unseen = Unseen.HIDDEN
+            omitted = Omitted.HIDDEN
     if "line-through" in style.get("text-decoration", ""):
-        unseen = unseen or Unseen.STRUCK
-    return _Inherited(colour, ground, font, is_invisible, is_tiny, unseen)
+        omitted = omitted or Omitted.STRUCK
+    return _Inherited(colour, ground, font, is_invisible, is_tiny, omitted)
 
 
 def _hex(colour: str) -> str | None:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile
 
@@ -15,8 +16,9 @@ from lxml.etree import _Element as Element
 
 from abreast.documents.formats.appearance import (
     TICKED,
+    TRACKED,
     UNTICKED,
-    Unseen,
+    Omitted,
     box,
     in_font,
     raised,
@@ -24,31 +26,32 @@ from abreast.documents.formats.appearance import (
 )
 from abreast.documents.formats.blocks import (
     Block,
-    Grid,
-    Manuscript,
-    Row,
+    BlockTable,
+    CellRow,
+    ParsedFile,
     Text,
-    filled_slot,
+    filled_cell,
     text_block,
 )
-from abreast.documents.formats.decoding import decode
-from abreast.documents.formats.grids import grid_blocks
+from abreast.documents.formats.decoding import read_decoded
 from abreast.documents.formats.numbering import Numbering
-from abreast.documents.formats.package import is_on, read_part, setting, whole
+from abreast.documents.formats.package import is_on, open_package, read_part, setting, whole
 from abreast.documents.formats.plain import read_plain
+from abreast.documents.formats.registry import WORD_BODY
 from abreast.documents.formats.rtf import read_rtf
+from abreast.documents.formats.tables import table_blocks
 from abreast.documents.formats.web import read_html
 from abreast.documents.formats.word_styles import Look, Styles
-from abreast.documents.limits import UNLIMITED
+from abreast.documents.limits import UNLIMITED, FileLimits
 from abreast.errors import UnreadableError
 
-BODY = re.compile(r"word/document\d*\.xml")
 MOST_INSERTED_BYTES = 20 * 2**20
 """Of all the files inserted in one, unpacked: the limit on its own size cannot see into them."""
 MOST_INSERTED_DEPTH = 3
 LARGE_PICTURE = 8 * 914_400**2
 """Eight square inches, in Office's units. A logo or a signature is smaller."""
 
+_BODY = re.compile(WORD_BODY)
 _MARGINS = re.compile(r"word/(?:footnotes|endnotes|header\d*|footer\d*)\.xml")
 # Fallback repeats a text box for older programs.
 _GONE = ("del", "moveFrom", "Fallback")
@@ -58,24 +61,25 @@ _PROMPT = re.compile(r"\W*(?:click|choose|enter|select|type)\b", re.I)
 _MIME_HEADER = re.compile(rb"^MIME-Version:", re.I | re.M)
 
 
-def read_word(archive: ZipFile) -> Manuscript:
+def read_docx(path: Path, limits: FileLimits) -> ParsedFile:
     """The body, then the notes, headers and footers, each once."""
-    return _Reader(archive, _Inserts()).manuscript()
+    with open_package(path, limits) as archive:
+        return _Reader(archive, _Inserts()).parse()
 
 
 class _Reader:
     def __init__(self, archive: ZipFile, inserts: "_Inserts") -> None:
         self._archive = archive
         self._inserts = inserts
-        self._name = next(filter(BODY.fullmatch, archive.namelist()))
+        self._name = next(filter(_BODY.fullmatch, archive.namelist()))
         self._body = read_part(archive, self._name)
         self._styles = Styles(read_part(archive, "word/styles.xml"), self._body)
         self._numbering = Numbering(read_part(archive, "word/numbering.xml"))
         self._links: dict[str | None, str] = {}
-        self._unseen: set[Unseen] = set()
+        self._omitted: set[Omitted] = set()
         self._warnings: list[str] = []
 
-    def manuscript(self) -> Manuscript:
+    def parse(self) -> ParsedFile:
         blocks = list(self._part(self._name, self._body))
         known = {block for block in blocks if isinstance(block, Text)}
         gone = set(self._unmarked_notes())
@@ -84,20 +88,18 @@ class _Reader:
             part = read_part(self._archive, name)
             part[:] = [note for note in part if (note.tag, note.get("id")) not in gone]
             for block in self._part(name, part):
-                if isinstance(block, Grid):
+                if isinstance(block, BlockTable):
                     blocks += [block] * (repr(block) not in tables)
                     tables.add(repr(block))
                 elif block not in known and not _PAGE_NUMBER.fullmatch(block.text):
                     blocks.append(block)
                     known.add(block)
-        warnings = (*self._warnings, *warnings_for(self._unseen), *_unread_objects(self._body))
-        return Manuscript(blocks, tuple(dict.fromkeys(warnings)))
+        warnings = (*self._warnings, *warnings_for(self._omitted), *_unread_objects(self._body))
+        return ParsedFile(blocks, tuple(dict.fromkeys(warnings)))
 
     def _part(self, name: str, part: Element) -> Iterator[Block]:
         if next(part.iter("ins", "del", "moveFrom", "cellDel"), None) is not None:
-            self._warnings.append(
-                "The file has tracked changes, and was read as if all were accepted."
-            )
+            self._warnings.append(TRACKED)
         links = read_part(self._archive, f"word/_rels/{posixpath.basename(name)}.rels")
         self._links = {link.get("Id"): link.get("Target", "") for link in links}
         for control in list(part.iter("sdt")):
@@ -110,14 +112,14 @@ class _Reader:
             run, paragraph = mark.getparent(), next(mark.iterancestors("p"), None)
             if run is not None and paragraph is not None:
                 is_deleted = next(mark.iterancestors("del"), None) is not None
-                if is_deleted or next(self._styles.looks(paragraph, [run])).unseen:
+                if is_deleted or next(self._styles.looks(paragraph, [run])).omitted:
                     yield str(mark.tag).removesuffix("Reference"), mark.get("id")
 
     def _blocks(self, parent: Element) -> Iterator[Block]:
         carried: list[tuple[Element, Look]] = []
         for element in _within(parent, "p", "tbl", "altChunk"):
             if element.tag == "tbl":
-                yield from grid_blocks(self._rows(element))
+                yield from table_blocks(self._rows(element))
             elif element.tag == "altChunk":
                 inserted = self._inserts.read(self._archive, self._links.get(element.get("id"), ""))
                 self._warnings += inserted.warnings
@@ -144,14 +146,14 @@ class _Reader:
             number = ""
         for run, look in runs:
             for text_box in _within(run, "txbxContent"):
-                if look.unseen is Unseen.HIDDEN:
-                    self._unseen.add(look.unseen)
+                if look.omitted is Omitted.HIDDEN:
+                    self._omitted.add(look.omitted)
                 else:
                     yield from self._blocks(text_box)
 
     def _is_hidden(self, paragraph: Element) -> bool:
         marks = self._styles.looks(paragraph, paragraph.findall("pPr"))
-        return any(mark.unseen is Unseen.HIDDEN for mark in marks)
+        return any(mark.omitted is Omitted.HIDDEN for mark in marks)
 
     def _text(self, runs: list[tuple[Element, Look]]) -> tuple[str, bool]:
         """And whether all of it is bold."""
@@ -159,10 +161,10 @@ class _Reader:
         seen: list[tuple[str, Look]] = []
         for run, look in runs:
             own = "".join(fields.shown(child, look.font) for child in run)
-            if look.unseen and own.strip():
-                self._unseen.add(look.unseen)
+            if look.omitted and own.strip():
+                self._omitted.add(look.omitted)
                 # What is struck or white still takes up room.
-                own = "" if look.unseen is Unseen.HIDDEN else re.sub(r"\S+", "", own)
+                own = "" if look.omitted is Omitted.HIDDEN else re.sub(r"\S+", "", own)
             seen += [(own, look)] * bool(own)
         text = ""
         for is_raised, group in groupby(seen, lambda piece: piece[1].raised):
@@ -170,13 +172,13 @@ class _Reader:
             text += raised(own, text) if is_raised else own
         return text, all(look.bold for own, look in seen if own.strip() and not look.raised)
 
-    def _rows(self, table: Element) -> list[Row]:
-        rows: list[Row] = []
-        tops: dict[int, tuple[Row, int]] = {}
+    def _rows(self, table: Element) -> list[CellRow]:
+        rows: list[CellRow] = []
+        tops: dict[int, tuple[CellRow, int]] = {}
         for row in _within(table, "tr"):
             if row.find("trPr/del") is not None:
                 continue
-            slots: Row = []
+            cells: CellRow = []
             column = whole(setting(row, "trPr/gridBefore"), 0)
             above, tops = tops, {}
             for cell in _within(row, "tc"):
@@ -187,12 +189,12 @@ class _Reader:
                     top, at = tops[column] = above[column]
                     top[at] = replace(top[at], down=top[at].down + 1)
                 elif cell.find("tcPr/cellDel") is None and (
-                    slot := filled_slot(list(self._blocks(cell)), column, span, bold)
+                    filled := filled_cell(list(self._blocks(cell)), column, span, bold)
                 ):
-                    tops |= {column: (slots, len(slots))} if merge else {}
-                    slots.append(slot)
+                    tops |= {column: (cells, len(cells))} if merge else {}
+                    cells.append(filled)
                 column += span
-            rows.append(slots)
+            rows.append(cells)
         return rows
 
 
@@ -267,24 +269,24 @@ class _Inserts:
         self._room = MOST_INSERTED_BYTES
         self._depth = 0
 
-    def read(self, archive: ZipFile, target: str) -> Manuscript:
+    def read(self, archive: ZipFile, target: str) -> ParsedFile:
         name = posixpath.normpath(posixpath.join("/word", unquote(target))).lstrip("/")
         try:
             self._take(archive.getinfo(name).file_size)
-            return self._manuscript(archive.read(name), name)
+            return self._parse(archive.read(name), name)
         except (KeyError, UnreadableError, BadZipFile, etree.XMLSyntaxError):
             warning = (
                 f"An inserted part ({posixpath.basename(name)}) could not be read, and was left "
                 "out. Open the file in Word and save it again."
             )
-            return Manuscript([], (warning,))
+            return ParsedFile([], (warning,))
 
     def _take(self, size: int) -> None:
         if size > self._room or self._depth >= MOST_INSERTED_DEPTH:
             raise UnreadableError("The inserted parts are too large.", "too_large")
         self._room -= size
 
-    def _manuscript(self, content: bytes, name: str) -> Manuscript:
+    def _parse(self, content: bytes, name: str) -> ParsedFile:
         if content.startswith(b"PK"):
             return self._document(ZipFile(io.BytesIO(content)))
         if _MIME_HEADER.search(content[:1024]):
@@ -293,30 +295,30 @@ class _Inserts:
             return read_rtf(content, UNLIMITED)  # `_take` has limited its size.
         if name.endswith(".xml"):
             raise UnreadableError("No reader takes this part.", "unsupported")
-        text, warnings = decode(content)
-        is_html = "htm" in name or text.lstrip().startswith("<")
-        own = read_html(text) if is_html else read_plain(text)
-        return Manuscript(own.blocks, warnings + own.warnings)
 
-    def _document(self, archive: ZipFile) -> Manuscript:
-        if not any(map(BODY.fullmatch, archive.namelist())):
+        def read(text: str) -> ParsedFile:
+            is_html = "htm" in name or text.lstrip().startswith("<")
+            return read_html(text) if is_html else read_plain(text)
+
+        return read_decoded(content, read)
+
+    def _document(self, archive: ZipFile) -> ParsedFile:
+        if not any(map(_BODY.fullmatch, archive.namelist())):
             raise UnreadableError("The part is no Word file.", "unsupported")
         parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
         self._take(sum(part.file_size for part in parts))
         self._depth += 1
         try:
-            return _Reader(archive, self).manuscript()
+            return _Reader(archive, self).parse()
         finally:
             self._depth -= 1
 
 
-def _web_archive(content: bytes) -> Manuscript:
+def _web_archive(content: bytes) -> ParsedFile:
     for part in email.message_from_bytes(content).walk():
         page = part.get_payload(decode=True)
         if part.get_content_type() == "text/html" and isinstance(page, bytes):
-            text, warnings = decode(page)
-            own = read_html(text)
-            return Manuscript(own.blocks, warnings + own.warnings)
+            return read_decoded(page, read_html)
     raise UnreadableError("The web archive has no page.", "no_text")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
 
-from abreast.documents.formats.appearance import WHITE, Unseen, blends
+from abreast.documents.formats.appearance import WHITE, Omitted, blends
 from abreast.documents.formats.package import is_on, setting, whole
 
 MOST_STYLE_ANCESTORS = 20
@@ -18,7 +18,7 @@ _UNKNOWN = "unknown"
 
 @dataclass(frozen=True)
 class Look:
-    unseen: Unseen | None
+    omitted: Omitted | None
     bold: bool
     raised: bool
     font: str | None
@@ -64,19 +64,19 @@ class Styles:
             is_odd = sum(is_on(_value(style, name)) for style in styled) % 2 == 1
             return is_odd or all(is_on(_value(s, name)) for s in (self._defaults, nearest))
 
-        unseen = None
+        omitted = None
         if toggled("vanish"):
-            unseen = Unseen.HIDDEN
+            omitted = Omitted.HIDDEN
         elif toggled("strike") or is_on(_value(nearest, "dstrike")):
-            unseen = Unseen.STRUCK
+            omitted = Omitted.STRUCK
         elif self._blends(paragraph, nearest):
-            unseen = Unseen.WHITE
+            omitted = Omitted.WHITE
         is_raised = _value(nearest, "vertAlign") == "superscript" or (
             whole(_value(nearest, "position"), 0) >= LEAST_RAISE
         )
         fonts = nearest.get("rFonts")
         font = None if fonts is None else fonts.get("ascii") or fonts.get("hAnsi")
-        return Look(unseen, toggled("b"), is_raised, font)
+        return Look(omitted, toggled("b"), is_raised, font)
 
     def _blends(self, paragraph: Element, run: _Settings) -> bool:
         """White on white, or text under a marker of its own colour."""

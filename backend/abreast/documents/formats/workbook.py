@@ -17,13 +17,16 @@ from openpyxl.utils.cell import column_index_from_string, get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
-from abreast.documents.formats.appearance import WHITE, Unseen, blends, in_font, raised
-from abreast.documents.formats.blocks import Block, Manuscript, Row, Slot, Text
-from abreast.documents.formats.grids import grid_blocks
-from abreast.documents.formats.number_formats import displayed
-from abreast.documents.formats.package import damaged
-from abreast.documents.formats.serial_dates import with_dates
+from abreast.documents.formats.appearance import WHITE, Omitted, blends, in_font, raised
+from abreast.documents.formats.blocks import Block, BlockCell, CellRow, ParsedFile, Text
+from abreast.documents.formats.number_formats import displayed, with_dates
+from abreast.documents.formats.package import damaged, open_package
+from abreast.documents.formats.tables import table_blocks
+from abreast.documents.limits import FileLimits
 from abreast.errors import UnreadableError
+
+MOST_PLACES_NAMED = 8
+LAST_COLUMN = 16_384
 
 _UNCALCULATED = re.compile(
     rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
@@ -32,30 +35,17 @@ _RANGE = re.compile(
     rb"""(?:mergeCell|hyperlink)\s[^<>]*?ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"""
 )
 _DRAWN = re.compile(rb"<(?:\w+:)?(?:t|graphicFrame)[ >]")
-MOST_PLACES_NAMED = 8
-LAST_COLUMN = 16_384
 _CELL_BYTES = 200
 """About what openpyxl takes for an empty cell."""
 
 
-def check_ranges(archive: ZipFile, most_mb: int) -> None:
-    """openpyxl makes every cell of a merged or linked range, and a sheet has 17 billion."""
-    cells = sum(
-        abs(column_index_from_string(right.decode()) - column_index_from_string(left.decode()) + 1)
-        * abs(int(bottom) - int(top) + 1)
-        for name in archive.namelist()
-        if name.startswith("xl/worksheets/")
-        for left, top, right, bottom in _RANGE.findall(archive.read(name))
-    )
-    if cells * _CELL_BYTES > most_mb * 2**20:
-        raise UnreadableError(
-            f"The file merges or links {cells:,} cells, which unpack to more than {most_mb} MB. "
-            "Unmerge them, or raise ABREAST_MAX_UNPACKED_MB.",
-            "too_large",
-        )
+def read_xlsx(path: Path, limits: FileLimits) -> ParsedFile:
+    with open_package(path, limits) as archive:
+        return read_workbook(path, archive, limits)
 
 
-def read_workbook(path: Path, archive: ZipFile) -> Manuscript:
+def read_workbook(path: Path, archive: ZipFile, limits: FileLimits) -> ParsedFile:
+    _check_ranges(archive, limits.unpacked_mb)
     with path.open("rb") as file:
         try:
             book = load_workbook(file, data_only=True, keep_links=False, rich_text=True)
@@ -66,7 +56,7 @@ def read_workbook(path: Path, archive: ZipFile) -> Manuscript:
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             left_out["Hidden sheets were left out."].append(sheet.title)
-        elif own := list(grid_blocks(_Sheet(sheet, left_out).rows())):
+        elif own := list(table_blocks(_Sheet(sheet, left_out).rows())):
             blocks += [Text(sheet.title, level=1, new_page=True), *own]
     warnings = [_naming(warning, places) for warning, places in left_out.items()]
     drawings = (name for name in archive.namelist() if re.match(r"xl/drawings/[^/]*\.xml", name))
@@ -81,13 +71,7 @@ def read_workbook(path: Path, archive: ZipFile) -> Manuscript:
             "Some formulas have no saved value, and were left out. "
             "Open the file in a spreadsheet program and save it again."
         )
-    return with_dates(Manuscript(blocks, tuple(warnings)), book.epoch.date())
-
-
-def _naming(warning: str, places: list[str]) -> str:
-    more = len(places) - MOST_PLACES_NAMED
-    named = ", ".join(places[:MOST_PLACES_NAMED]) + f" and {more:,} more" * (more > 0)
-    return f"{warning.removesuffix('.')}: {named}."
+    return with_dates(ParsedFile(blocks, tuple(warnings)), book.epoch.date())
 
 
 class _Sheet:
@@ -114,12 +98,12 @@ class _Sheet:
             own for rule in sheet.conditional_formatting for own in rule.sqref.ranges
         ]
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[CellRow]:
         """Rows and columns are counted as they are seen, so a hidden one leaves no gap."""
         merges = {(own.min_row, own.min_col): own for own in self._sheet.merged_cells.ranges}
         # `iter_rows` would make every cell up to the last formatted one, which may be XFD1048576.
         cells: dict[tuple[int, int], Cell] = vars(self._sheet)["_cells"]
-        filled: dict[int, Row] = defaultdict(list)
+        filled: dict[int, CellRow] = defaultdict(list)
         hidden: dict[str, None] = {}
         for (row, column), cell in sorted(cells.items()):
             if cell.value is None:
@@ -132,30 +116,30 @@ class _Sheet:
                 line = get_column_letter(column) if down else row
                 hidden[f"{self._name}!{line}:{line}"] = None
             elif text := self._text(cell, locator):
-                filled[top].append(Slot(text, left, span, bool(cell.font.b), locator, down))
+                filled[top].append(BlockCell(text, left, span, bool(cell.font.b), locator, down))
         if hidden:
             self._left_out["Hidden rows and columns were left out."] += hidden
-        rows: list[Row] = []
+        rows: list[CellRow] = []
         for number in sorted(filled):
-            slots = sorted(filled[number], key=lambda slot: slot.column)
-            rows += [slots] if number - 1 in filled else [[], slots]
+            ordered = sorted(filled[number], key=lambda own: own.column)
+            rows += [ordered] if number - 1 in filled else [[], ordered]
         return rows
 
     def _text(self, cell: Cell, locator: str) -> str:
-        text, causes = "", set[Unseen]()
+        text, causes = "", set[Omitted]()
         for own, font in _pieces(cell):
             if not own.strip():
                 text += own
             elif font.strike:
-                causes.add(Unseen.STRUCK)
+                causes.add(Omitted.STRUCK)
             elif self._blends(font, cell):
-                causes.add(Unseen.WHITE)
+                causes.add(Omitted.WHITE)
             elif font.vertAlign == "superscript" and text:
                 text += raised(own, text)
             else:
                 text += in_font(own, getattr(font, "rFont", None) or font.name)
         if not (text or causes) and cell.number_format.startswith(";;"):
-            causes.add(Unseen.HIDDEN)
+            causes.add(Omitted.HIDDEN)
         for cause in causes:
             self._left_out[cause].append(locator)
         return text.strip()
@@ -169,6 +153,29 @@ class _Sheet:
             own.min_row <= cell.row <= own.max_row and own.min_col <= cell.column <= own.max_col
             for own in self._restyled
         )
+
+
+def _check_ranges(archive: ZipFile, most_mb: int) -> None:
+    """openpyxl makes every cell of a merged or linked range, and a sheet has 17 billion."""
+    cells = sum(
+        abs(column_index_from_string(right.decode()) - column_index_from_string(left.decode()) + 1)
+        * abs(int(bottom) - int(top) + 1)
+        for name in archive.namelist()
+        if name.startswith("xl/worksheets/")
+        for left, top, right, bottom in _RANGE.findall(archive.read(name))
+    )
+    if cells * _CELL_BYTES > most_mb * 2**20:
+        raise UnreadableError(
+            f"The file merges or links {cells:,} cells, which unpack to more than {most_mb} MB. "
+            "Unmerge them, or raise ABREAST_MAX_UNPACKED_MB.",
+            "too_large",
+        )
+
+
+def _naming(warning: str, places: list[str]) -> str:
+    more = len(places) - MOST_PLACES_NAMED
+    named = ", ".join(places[:MOST_PLACES_NAMED]) + f" and {more:,} more" * (more > 0)
+    return f"{warning.removesuffix('.')}: {named}."
 
 
 def _seen(hidden: list[int], first: int, last: int) -> tuple[int, int]:

@@ -22,15 +22,15 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 from xlrd.compdoc import CompDocError
 
-from abreast.documents.formats.blocks import Manuscript
+from abreast.documents.formats.blocks import ParsedFile
 from abreast.documents.formats.package import damaged, protected
-from abreast.documents.formats.workbook import check_ranges, read_workbook
+from abreast.documents.formats.workbook import read_workbook
 from abreast.documents.limits import FileLimits
 
 _SUPERSCRIPT = 1
 
 
-def read_xls(path: Path, limits: FileLimits) -> Manuscript:
+def read_xls(path: Path, limits: FileLimits) -> ParsedFile:
     try:
         old = xlrd.open_workbook(
             file_contents=path.read_bytes(),
@@ -49,13 +49,12 @@ def read_xls(path: Path, limits: FileLimits) -> Manuscript:
     return read_book(book, limits)
 
 
-def read_book(book: Workbook, limits: FileLimits) -> Manuscript:
+def read_book(book: Workbook, limits: FileLimits) -> ParsedFile:
     """A workbook that was made of a spreadsheet in another format."""
     with NamedTemporaryFile(prefix="abreast-") as file:
         book.save(file.name)
         with ZipFile(file.name) as archive:
-            check_ranges(archive, limits.unpacked_mb)
-            return read_workbook(Path(file.name), archive)
+            return read_workbook(Path(file.name), archive, limits)
 
 
 def add_sheet(book: Workbook, name: str, is_hidden: bool) -> Worksheet:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from abreast.documents.formats.kinds import is_pdf, suffix_of
+from abreast.documents.formats.registry import is_pdf, suffix_of
 from abreast.documents.in_child import render_page, unlock_pdf
 from abreast.documents.library.cache import IndexCache
 from abreast.documents.library.index import DocumentIndex

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
 
-from abreast.documents.formats.kinds import BY_SUFFIX, suffix_of
+from abreast.documents.formats.registry import BY_SUFFIX, suffix_of
 from abreast.errors import InvalidError, NotFoundError
 
 SHORT_ID = 8

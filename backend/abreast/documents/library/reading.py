@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from pydantic import TypeAdapter
 
-from abreast.documents.formats.kinds import Kind, kind_of
+from abreast.documents.formats.registry import Kind, kind_of
 from abreast.documents.in_child import (
     convert,
     count_pages,
@@ -23,8 +23,8 @@ from abreast.documents.in_child import (
     renew,
 )
 from abreast.documents.limits import FileLimits
-from abreast.documents.page import Page
 from abreast.documents.passage import READER_VERSION, Contents
+from abreast.documents.pdf.page import Page
 from abreast.documents.sandbox import OUT_OF_MEMORY, Sandbox
 from abreast.errors import UnreadableError
 from abreast.platform.cores import usable_cores

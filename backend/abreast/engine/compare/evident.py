@@ -6,8 +6,8 @@ more, or "exclusive jurisdiction" would be shown as exclusivity.
 
 from dataclasses import dataclass
 
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.compare.sections import Section, is_long, passage_section
 from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.cue import Cue, parse_cue

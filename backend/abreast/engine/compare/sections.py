@@ -10,8 +10,8 @@ from itertools import groupby
 from abreast.documents.facts.clauses import Clause, joined, unnumbered
 from abreast.documents.facts.document import LONG_DOCUMENT
 from abreast.documents.facts.fact import Sentence
+from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import SEPARATOR, topic
 from abreast.documents.passage import Citation, Passage
 from abreast.engine.compare.comparison import Unpaired
 from abreast.engine.glossary.glossary import Glossary

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.documents.facts.clauses import Clause
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.operations.asks import ask_in
 from abreast.engine.reading.candidates import structure_of
 from abreast.platform.models.entailment import Entailment

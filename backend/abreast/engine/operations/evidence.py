@@ -7,8 +7,8 @@ from itertools import islice
 
 from abreast.documents.facts.clauses import Clause, cite, joined
 from abreast.documents.facts.fact import Place
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.documents.passage import Citation
 from abreast.engine.glossary.asked import parse_asked
 from abreast.engine.reading.candidates import structure_of

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import periods_in
 from abreast.engine.operations.conditions import condition_in

@@ -18,8 +18,8 @@ from abreast.documents.facts.fact import Fact, Label, Relation, Sentence
 from abreast.documents.facts.figures import as_cost, value_of
 from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.wording import opening_term
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.matching import Match, Matcher, contains

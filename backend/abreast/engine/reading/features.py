@@ -12,7 +12,7 @@ from math import inf, log, log1p
 
 from abreast.documents.facts.clauses import has_exception, is_exception
 from abreast.documents.facts.fact import Fact, Label, Relation
-from abreast.documents.outline import topic
+from abreast.documents.headings import topic
 from abreast.engine.glossary.cue import SLOT
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.matching import Found, Matcher, contains

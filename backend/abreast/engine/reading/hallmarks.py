@@ -12,8 +12,8 @@ from dataclasses import replace
 from abreast.documents.facts.clauses import Clause, cite, joined
 from abreast.documents.facts.fact import Sentence
 from abreast.documents.facts.parties import PartyFinder
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.glossary.cue import Cue, parse_cue
 from abreast.engine.reading.candidates import Pool, structure_of
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell, with_value

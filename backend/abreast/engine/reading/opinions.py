@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from abreast.documents.facts.fact import Fact, Place, Relation
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT, Candidate, Pool
 from abreast.engine.reading.features import describe, nearest_labels

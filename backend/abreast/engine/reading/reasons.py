@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from abreast.documents.outline import topic
+from abreast.documents.headings import topic
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.scoring import STAGES, load_scorer
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from abreast.documents.facts.clauses import Clause, abridged, cite, joined
 from abreast.documents.facts.fact import Fact, Place, Relation
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.documents.passage import Passage
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_value

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from abreast.documents.outline import SEPARATOR
+from abreast.documents.headings import SEPARATOR
 from abreast.documents.passage import Passage
 from abreast.engine.search.query import Query
 from abreast.text.words import terms

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from abreast.documents.facts.clauses import Clause, abridged, cite
 from abreast.documents.facts.fact import Place
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.compare.comparison import Column
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.cells import Cells

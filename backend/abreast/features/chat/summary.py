@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from abreast.documents.facts.clauses import Clause, abridged, cite
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.compare.comparison import Column
 from abreast.engine.compare.rows import is_clause

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from abreast.documents.headings import SEPARATOR
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import SEPARATOR
 from abreast.documents.passage import Citation, Passage
 from abreast.features.redline.furniture import margin_words
 from abreast.features.redline.lines import Line, lines_in

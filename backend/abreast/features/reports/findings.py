@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import SEPARATOR, topic
 from abreast.documents.passage import Citation
 from abreast.engine.compare.comparison import Column, Row
 from abreast.engine.compare.rows import found_cells

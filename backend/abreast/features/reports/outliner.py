@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import TypeVar
 
+from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import SEPARATOR, topic
 from abreast.engine.compare.sections import is_boilerplate, is_long, sections
 from abreast.engine.planning.subjects import asking, names_nothing_but_terms, plain, points_back
 from abreast.engine.reading.candidates import structure_of

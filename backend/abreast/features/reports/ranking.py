@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
+from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import SEPARATOR, topic
 from abreast.engine.compare.sections import is_boilerplate, is_long
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import direction_in

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
-from abreast.documents.passage import Entry, TableRow
+from abreast.documents.passage import TableEntry, TableRow
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.cells import Cells
 from abreast.engine.operations.series import cells_by_year, year_of
@@ -199,7 +199,7 @@ class Segments:
 
 def _readings(position: int, heading: str, row: TableRow) -> Iterator[_Line]:
     label, section = _bare(row.label), _BY_PART.sub("", _bare(row.section))
-    runs: list[list[Entry]] = []
+    runs: list[list[TableEntry]] = []
     for entry in row.entries:
         if not runs or years_in(entry.header) == years_in(runs[-1][0].header):
             runs.append([])

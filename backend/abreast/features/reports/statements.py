@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from abreast.documents.facts.clauses import Clause, cite
+from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.outline import topic
 from abreast.documents.passage import Citation
 from abreast.engine.compare.sections import is_boilerplate, is_long
 from abreast.engine.glossary.glossary import Glossary
