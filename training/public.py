@@ -11,8 +11,8 @@ from datetime import date, datetime
 from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.search.query import phrases
+from abreast.text.numbers import years_in
 from abreast.text.values.figures import find_scale, read_figure
-from abreast.text.values.periods import years_in
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind
 from abreast.text.words import terms

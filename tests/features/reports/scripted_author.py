@@ -4,7 +4,7 @@ import json
 import threading
 
 from abreast.engine.writing.markup import escape
-from abreast.text.words import sentences
+from abreast.text.sentences import sentences
 
 
 def task_of(request):

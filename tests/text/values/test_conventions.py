@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import pytest
 
+from abreast.text.sentences import sentences
 from abreast.text.values.conventions import Conventions, with_thin_spaces
 from abreast.text.values.figures import Scale, find_scale, read_figure
 from abreast.text.values.prose import find_values
-from abreast.text.words import sentences
 
 
 def read(printed, rest="", currency=None, label=""):

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from abreast.documents.facts.fact import Fact, Place, Relation, Sentence
 from abreast.documents.passage import Passage
+from abreast.text.sentences import sentences
+from abreast.text.tokens import Span
 from abreast.text.values.spelling import fold
 from abreast.text.values.value import YEAR_UNIT, Kind
-from abreast.text.words import Span, sentences
 
 LONGEST_TITLE = 14
 """In words."""

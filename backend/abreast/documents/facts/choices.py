@@ -9,9 +9,10 @@ from abreast.documents.facts.fact import Holder, Label, Place, Relation, Sentenc
 from abreast.documents.facts.layout import Layout, Segment
 from abreast.documents.headings import topic
 from abreast.documents.passage import Passage
+from abreast.text.sentences import sentence_spans, sentences
+from abreast.text.tokens import Span
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Mention
-from abreast.text.words import Span, sentence_spans, sentences
 
 SHORT_OPTION = 6
 """In words. A longer one is a sentence."""

@@ -10,7 +10,8 @@ from abreast.documents.facts.choices import EMPTY_BOX, TICK
 from abreast.documents.facts.fact import Place, Sentence
 from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.passage import Citation, Passage
-from abreast.text.words import Span, sentence_spans
+from abreast.text.sentences import sentence_spans
+from abreast.text.tokens import Span
 
 LONGEST_CLAUSE = 400
 """In words, as are the next two."""

@@ -33,12 +33,13 @@ from abreast.documents.facts.names import NameFinder
 from abreast.documents.facts.wording import in_respective_list, labels_in
 from abreast.documents.headings import SEPARATOR
 from abreast.documents.passage import Passage, TableEntry, TableRow
+from abreast.text.numbers import YEAR, has_digit, years_in
+from abreast.text.sentences import sentence_spans
+from abreast.text.tokens import Span
 from abreast.text.values.conventions import Conventions, with_thin_spaces
 from abreast.text.values.figures import read_figure
-from abreast.text.values.periods import years_in
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Value
-from abreast.text.words import Span, sentence_spans
 
 OPENING_CHARACTERS = 1500
 LONG_DOCUMENT = 40
@@ -355,9 +356,9 @@ class _PassageFacts:
         if (
             not in_prose
             and (figure := read_figure(with_thin_spaces(text) if sentence.is_spaced else text))
-            and not re.match(r"0\d|(?:19|20)\d\d$", text)
+            and not re.match(rf"0\d|{YEAR}$", text)
         ):
-            if around.line or any(map(str.isdigit, text)):
+            if around.line or has_digit(text):
                 yield self._fact(sentence, whole, around, False, figure.kind, figure)
             return
         mentions = [m for m in sentence.mentions if m.end + sentence.offset > 0]

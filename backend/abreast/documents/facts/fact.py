@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from abreast.documents.passage import Passage
+from abreast.text.tokens import Span
 from abreast.text.values.conventions import with_thin_spaces
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Mention, Value
-from abreast.text.words import Span, located_stems, located_terms, terms
+from abreast.text.words import located_stems, located_terms, terms
 
 
 class Place(NamedTuple):

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from abreast.documents.facts.fact import Fact, Relation
+from abreast.text.numbers import years_in
 from abreast.text.values.figures import Scale, find_scale
 from abreast.text.values.measures import unit_named
-from abreast.text.values.periods import years_in
 from abreast.text.values.units import BASES, TIME_UNITS
 from abreast.text.values.value import YEAR_UNIT, Kind, Value
 

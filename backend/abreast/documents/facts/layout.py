@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from abreast.documents.facts.fact import Place
 from abreast.documents.passage import BOX_SCALE, Frame, Passage
-from abreast.text.values.periods import years_in
+from abreast.text.numbers import has_digit, years_in
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import YEAR_UNIT, Kind
 
@@ -269,7 +269,7 @@ def _parts(
     colons = [colon.end() for colon in _COLON.finditer(text, start, end)]
     cuts, floor = {start, end, *colons, *restyled}, start
     for colon in colons:
-        follows_value = floor > start or any(map(str.isdigit, text[floor:colon]))
+        follows_value = floor > start or has_digit(text[floor:colon])
         if follows_value and not any(floor + 1 < cut < colon for cut in restyled):
             label = _LAST_WORDS.search(text[floor:colon].lstrip())
             cuts.add(colon - len(label[0]) if label else colon)

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.numbers import has_digit
+from abreast.text.tokens import Span
 from abreast.text.values.value import Kind
-from abreast.text.words import STOP_WORDS, Span
 
 _CAPITAL = r"[A-ZÀ-Þ]"
 _WORD = rf"(?:{_CAPITAL}|\d+{_CAPITAL})[\w’'.&-]*+"
@@ -78,7 +80,7 @@ class NameFinder:
         """Of a whole field."""
         if _IDENTIFIER.fullmatch(text):
             return Kind.IDENTIFIER
-        if self._street.search(text) and any(map(str.isdigit, text)):
+        if self._street.search(text) and has_digit(text):
             return Kind.ADDRESS
         if self._form.search(text):
             return Kind.ORGANISATION

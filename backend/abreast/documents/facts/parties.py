@@ -9,8 +9,10 @@ from typing import NamedTuple
 from abreast.documents.facts.fact import Place
 from abreast.documents.facts.names import NameFinder, WordLists, any_of
 from abreast.documents.passage import Passage
+from abreast.text.sentences import sentence_spans
+from abreast.text.tokens import Span
 from abreast.text.values.value import Kind
-from abreast.text.words import Span, sentence_spans, words
+from abreast.text.words import words
 
 OPENING = 3_000
 """In characters, as are the next three. A preamble starts within it, or a contents list does."""

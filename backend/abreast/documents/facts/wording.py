@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from abreast.documents.facts.fact import Label, Relation, Sentence
-from abreast.text.values.periods import years_in
+from abreast.text.grammar import STOP_WORDS, word_set
+from abreast.text.numbers import years_in
+from abreast.text.tokens import Span
 from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT, Mention
-from abreast.text.words import STOP_WORDS, Span
 
 REACH = 160
 """In characters, either side of the value."""
 LONGEST_PHRASE = 8
 
-_LINKS = STOP_WORDS | frozenset(
+_LINKS = STOP_WORDS | word_set(
     """a must may equal equals totaled totalled totaling amounted came comes stands stood set fixed
     remains reached only approximately currently now means mean hereunder hereof over under up
-    least more less not no exceed within sum""".split()  # noqa: SIM905
+    least more less not no exceed within sum"""
 )
 _INSIDE = frozenset({"of", "for", "per", "on", "to", "at", "in", "s", "the", "this"})
 _TOKEN = re.compile(r"[^\W_][\w&/-]*\.?|[#;,]")

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from abreast.documents.formats.appearance import TICKED, UNTICKED
-from abreast.documents.pdf.lines import is_figure
 from abreast.documents.pdf.paragraphs import LONGEST_HEADING
+from abreast.text.numbers import RECENT_YEAR, SHORT_FISCAL_YEAR, is_figure, standing_alone
 
 MINOR_HEADING = 4
 """The level of a heading that only its looks mark as one."""
@@ -23,7 +23,7 @@ VALUE_COLUMN = re.compile(
     r"(?:values?|amounts?|details?|description|terms?|answer|response|entry|figure)(?: \(.*\))?",
     re.I,
 )
-_PERIOD = re.compile(r"(?<![\d$€£.,])(?:19[5-9]|20[0-6])\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d", re.I)
+_PERIOD = re.compile(f"{standing_alone(RECENT_YEAR)}|{SHORT_FISCAL_YEAR}", re.I)
 _AMOUNT = re.compile(r"\(?-?(?:[$€£¥]|[A-Z]{3} )\s?\(?-?[1-9]")
 _OPENS_WITH_WORD = re.compile(r"[^\W\d_]\S")
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?\b|sum(?:me)?\b|gesamt", re.I)

@@ -23,7 +23,7 @@ from abreast.documents.formats.blocks import (
     is_value,
     text_block,
 )
-from abreast.documents.pdf.lines import is_figure
+from abreast.text.numbers import is_figure
 
 MOST_HEADER_ROWS = 3
 MOST_PREAMBLE_ROWS = 12

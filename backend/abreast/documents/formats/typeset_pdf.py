@@ -23,7 +23,7 @@ from abreast.documents.pdf.chunking import Chunker, joined
 from abreast.documents.pdf.lines import LinePiece, PrintedLine
 from abreast.documents.pdf.page import Page, Word
 from abreast.documents.pdf.paragraphs import PrintedParagraph, WordJoiner
-from abreast.documents.printed import PrintedRow, PrintedTable
+from abreast.documents.pdf.printed import PrintedRow, PrintedTable
 
 _LAYOUT = TypeAdapter(TypesetLayout)
 _ATTACHMENT = "layout.json"

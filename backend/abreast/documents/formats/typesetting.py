@@ -23,8 +23,8 @@ from abreast.documents.formats.blocks import (
     is_value,
 )
 from abreast.documents.formats.tables import names_periods
-from abreast.documents.pdf.lines import is_figure
 from abreast.documents.pdf.page import Word, cleaned
+from abreast.text.numbers import is_figure
 
 # In points.
 WIDTH, HEIGHT, MARGIN = 612.0, 792.0, 56.0

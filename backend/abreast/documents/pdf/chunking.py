@@ -13,9 +13,9 @@ from abreast.documents.headings import HeadingStack
 from abreast.documents.passage import BOX_SCALE, Frame, Passage, PassageTable, TableEntry, TableRow
 from abreast.documents.pdf.page import Page, Word
 from abreast.documents.pdf.paragraphs import PrintedParagraph, WordJoiner
+from abreast.documents.pdf.printed import PrintedRow, PrintedTable
 from abreast.documents.pdf.table_captions import Captions
-from abreast.documents.printed import PrintedRow, PrintedTable
-from abreast.text.words import sentence_spans
+from abreast.text.sentences import sentence_spans
 
 LONGEST_LEAD_IN = 600
 # Far more than a real row or header holds, and far under what 16-bit offsets can address.

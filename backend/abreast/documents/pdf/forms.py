@@ -11,6 +11,7 @@ import pymupdf
 from abreast.documents.pdf.canvas import THICKEST_RULE, Boxes, Item, meeting
 from abreast.documents.pdf.lines import WIDE_GAP
 from abreast.documents.pdf.page import Word, cleaned
+from abreast.text.numbers import has_digit
 
 SHORTEST_BLANK, LONGEST_BLANK = 15, 300
 """In points, for one that is drawn as a line."""
@@ -172,7 +173,7 @@ def _close_gap(words: list[Word], first: int, second: int) -> None:
     """A wide gap would make the sentence a table's row. A figure keeps its box, to be cited."""
     a, b = words[first], words[second]
     space = 0.3 * a.size
-    if any(map(str.isdigit, a.text)):
+    if has_digit(a.text):
         words[second] = b._replace(x0=min(b.x0, a.x1 + space))
     else:
         words[first] = a._replace(x1=max(a.x1, b.x0 - space))

@@ -7,6 +7,7 @@ from operator import attrgetter
 from statistics import median
 
 from abreast.documents.pdf.page import Word
+from abreast.text.numbers import is_figure
 
 # In font sizes. A word space is about 0.3 and justified text stretches it to about 0.8.
 WIDE_GAP = 1.0
@@ -14,9 +15,6 @@ WIDEST_SPACE = 3.0
 # Figures never hold a space, so a much smaller gap parts two of them.
 FIGURE_GAP = 0.45
 
-_FIGURE = re.compile(
-    r"[(\[]?[-−–+]?(?:[A-Z]{0,2}[$€£¥])?\(?[-−]?\.?\d[\d.,']*\)?[%x]?\)?\S{0,3}|[-–—−]+%?"
-)
 _MARKER = re.compile(
     r"[•●▪■◦·*\uf0a7\uf0b7☐☒✓✔✗✘○□❑o–-]"
     r"|\(?(?:\d{1,2}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?"
@@ -65,10 +63,6 @@ class PrintedLine(LinePiece):
     @property
     def bold(self) -> bool:
         return all(word.bold for word in self.words if word.text[0].isalpha())
-
-
-def is_figure(text: str) -> bool:
-    return bool(_FIGURE.fullmatch(text.replace(" ", "")))
 
 
 def lines_of(words: Iterable[Word]) -> list[PrintedLine]:

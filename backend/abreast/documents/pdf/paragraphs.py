@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from abreast.documents.pdf.lines import PrintedLine
 from abreast.documents.pdf.page import Page, Word
+from abreast.text.numbers import has_digit
 
 LONGEST_HEADING = 16
 LARGER = 1.12
@@ -139,7 +140,7 @@ def _ends_field(field: PrintedLine, line: PrintedLine) -> bool:
 
 
 def _gives_figure(line: PrintedLine) -> bool:
-    return any(map(str.isdigit, line.text.partition(":")[2])) and line.text[-1] != ","
+    return has_digit(line.text.partition(":")[2]) and line.text[-1] != ","
 
 
 def _room(above: PrintedLine, line: PrintedLine, right: float) -> float:

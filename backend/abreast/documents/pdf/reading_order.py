@@ -12,10 +12,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 
-from abreast.documents.pdf.lines import LinePiece, PrintedLine, is_figure, lines_of
+from abreast.documents.pdf.lines import LinePiece, PrintedLine, lines_of
 from abreast.documents.pdf.page import Page, Rule, Word
 from abreast.documents.pdf.paragraphs import PrintedParagraph
-from abreast.documents.printed import PrintedTable
+from abreast.documents.pdf.printed import PrintedTable
+from abreast.text.numbers import has_digit, is_figure
 
 EDGE_LINES = 3
 # Left and right pages may differ, and front matter often has none.
@@ -199,7 +200,7 @@ def _is_table(lines: list[PrintedLine]) -> bool:
     rows = sum(
         len(line.pieces) > 1
         and not is_figure(line.pieces[0].text)
-        and any(character.isdigit() for character in line.pieces[-1].text)
+        and has_digit(line.pieces[-1].text)
         for line in lines
     )
     return rows >= max(2, 0.4 * len(lines))

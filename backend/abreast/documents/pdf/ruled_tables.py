@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from abreast.documents.pdf.lines import LinePiece, PrintedLine, is_figure, lines_of
+from abreast.documents.pdf.lines import LinePiece, PrintedLine, lines_of
 from abreast.documents.pdf.page import SAME_RULE, Rule, Word
-from abreast.documents.printed import PrintedRow, PrintedTable
+from abreast.documents.pdf.printed import PrintedRow, PrintedTable
+from abreast.text.numbers import is_figure
 
 FEWEST_ROWS = 3
 LONGEST_CELL = 120

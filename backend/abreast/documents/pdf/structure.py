@@ -11,6 +11,7 @@ from abreast.documents.pdf.chunking import LONGEST_WORD, Chunker, joined
 from abreast.documents.pdf.lines import PrintedLine, lines_of
 from abreast.documents.pdf.page import Page
 from abreast.documents.pdf.paragraphs import PrintedParagraph, WordJoiner, paragraphs
+from abreast.documents.pdf.printed import PrintedTable
 from abreast.documents.pdf.reading_order import (
     column_runs,
     facing_right,
@@ -20,7 +21,6 @@ from abreast.documents.pdf.reading_order import (
 )
 from abreast.documents.pdf.ruled_tables import ruled_parts
 from abreast.documents.pdf.tables import tables_and_lines
-from abreast.documents.printed import PrintedTable
 
 # What stands large on a first page without naming the document: stamps, and a filing's form.
 _NOT_A_TITLE = re.compile(

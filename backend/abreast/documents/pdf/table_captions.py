@@ -2,9 +2,9 @@
 
 import re
 
-from abreast.documents.printed import PrintedTable
+from abreast.documents.pdf.printed import PrintedTable
+from abreast.text.sentences import sentences
 from abreast.text.values.figures import find_scale
-from abreast.text.words import sentences
 
 LONGEST_CAPTION = 300
 # A title, a line for the period and a note may stand between a scale and its table.

@@ -6,8 +6,9 @@ Rules are not needed. Values side by side, each with a caption over or under it,
 import re
 from collections.abc import Iterator, Sequence
 
-from abreast.documents.pdf.lines import LinePiece, PrintedLine, is_figure
-from abreast.documents.printed import PERIOD, PrintedRow, PrintedTable, has_digit, is_value
+from abreast.documents.pdf.lines import LinePiece, PrintedLine
+from abreast.documents.pdf.printed import PERIOD, PrintedRow, PrintedTable, is_value
+from abreast.text.numbers import has_digit, is_figure
 
 # Section rows and wrapped labels between two rows of one table.
 MOST_LINES_BETWEEN = 4

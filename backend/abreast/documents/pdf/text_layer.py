@@ -17,8 +17,9 @@ from abreast.documents.pdf.canvas import Canvas, Item, boxes_of, channels, meeti
 from abreast.documents.pdf.checkboxes import SIGNS, spell_signs, with_checkboxes
 from abreast.documents.pdf.forms import Blank, parted, with_blanks_filled, with_fields
 from abreast.documents.pdf.hidden_text import OmissionReason
-from abreast.documents.pdf.lines import is_figure, lines_of
+from abreast.documents.pdf.lines import lines_of
 from abreast.documents.pdf.page import Page, Word, cleaned
+from abreast.text.numbers import is_figure
 
 MOST_SKEW = 10
 """In degrees. Text that slants more is no line of a crooked scan, but lies across the page."""

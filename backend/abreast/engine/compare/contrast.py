@@ -8,10 +8,12 @@ from functools import cached_property
 
 from abreast.engine.compare.edits import edits, full_text
 from abreast.engine.reading.cell import Cell
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.sentences import sentence_spans
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Mention
-from abreast.text.words import STOP_WORDS, listed, sentence_spans, terms
+from abreast.text.words import listed, terms
 
 MOST_FIGURES = 2
 # In words.

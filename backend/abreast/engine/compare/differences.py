@@ -7,11 +7,11 @@ from decimal import Decimal
 from itertools import combinations
 
 from abreast.engine.compare.comparison import Difference
-from abreast.engine.compare.periods import period_of
 from abreast.engine.magnitudes import align, found_value
 from abreast.engine.reading.cell import Cell
 from abreast.text.values.display import show
 from abreast.text.values.measures import dimension_of
+from abreast.text.values.periods import Period, read_period
 from abreast.text.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
 from abreast.text.words import listed
 
@@ -85,6 +85,10 @@ def period_note(cells: Sequence[Cell]) -> str | None:
         elif len(years) > 1:
             named = years
     return f"The values are for different periods{which} {listed(named)}."
+
+
+def period_of(cell: Cell) -> Period | None:
+    return read_period(cell.period or "") if cell.status == "found" else None
 
 
 def wording(text: str) -> str:

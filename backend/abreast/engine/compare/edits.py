@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from abreast.engine.compare.differences import wording
 from abreast.engine.reading.cell import Cell
+from abreast.text.diff import changes, shared_in_order
 
 NEARLY_EQUAL = 0.75
 """The share of words, in order, from which one clause reads as an edit of the other."""
@@ -39,27 +39,22 @@ def edits(first: Cell, second: Cell) -> list[Edit]:
     """Empty when the clauses are the same, or too unlike for a list of edits to be read."""
     texts = [_NUMBERING.sub("", full_text(cell)) for cell in (first, second)]
     old, new = (text.split() for text in texts)
-    matcher = SequenceMatcher(None, [*map(wording, old)], [*map(wording, new)], autojunk=False)
-    steps = matcher.get_opcodes()
-    if matcher.ratio() < NEARLY_EQUAL:
+    keys = [*map(wording, old)], [*map(wording, new)]
+    if shared_in_order(*keys) < NEARLY_EQUAL:
         return []
+    places = changes(*keys)
+    is_at_end = places and (places[-1][0].stop, places[-1][1].stop) == (len(old), len(new))
     # A long clause is quoted only so far, and an edit moves the place where the quote ends.
-    if steps[-1][0] != "equal" and not all(text.endswith(".") for text in texts):
-        steps.pop()
+    if is_at_end and not all(text.endswith(".") for text in texts):
+        places.pop()
     found = [
-        Edit(
-            _words(old, a - 1, b + 1),
-            _words(new, c - 1, d + 1),
-            _words(old, a, b),
-            _words(new, c, d),
-        )
-        for tag, a, b, c, d in steps
-        if tag != "equal"
+        Edit(_words(old, was, 1), _words(new, now, 1), _words(old, was), _words(new, now))
+        for was, now in places
     ]
     found = [edit for edit in found if substance(edit.first) != substance(edit.second)]
     is_short = all(len(f"{edit.removed} {edit.added}".split()) <= LONGEST_EDIT for edit in found)
     return found if is_short and len(found) <= MOST_EDITS else []
 
 
-def _words(words: list[str], start: int, end: int) -> str:
-    return " ".join(words[max(start, 0) : end]).strip(".,;:")
+def _words(words: list[str], part: slice, context: int = 0) -> str:
+    return " ".join(words[max(part.start - context, 0) : part.stop + context]).strip(".,;:")

@@ -12,7 +12,8 @@ from abreast.engine.compare.sections import Section, is_long, passage_section
 from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.cue import Cue, parse_cue
 from abreast.engine.reading.cell import Cell
-from abreast.text.words import sentences, stem, terms, words
+from abreast.text.sentences import sentences
+from abreast.text.words import stem, terms, words
 
 TITLED = 1.5
 """In points, of which each matching cue gives one."""

@@ -17,10 +17,11 @@ from abreast.engine.reading.candidates import structure_of
 from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.verdict import cell_of
-from abreast.text.values.periods import years_in
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.numbers import has_digit, years_in
 from abreast.text.values.units import CURRENCY_CODES
 from abreast.text.values.value import YEAR_UNIT, Kind
-from abreast.text.words import STOP_WORDS, terms
+from abreast.text.words import terms
 
 FIRST_PASSAGES = 50
 """Laying out pages is the cost, and what a document is about stands early in it."""
@@ -178,7 +179,7 @@ class Labelled:
         if "#" in name or _NUMBERED.match(name) or kinds[:1] in _REFERENCES:
             return False
         if fact.value:
-            is_figure = any(map(str.isdigit, fact.text)) and not _REFERENCE.fullmatch(fact.text)
+            is_figure = has_digit(fact.text) and not _REFERENCE.fullmatch(fact.text)
             is_set_out = bool(fact.around.line) or any(own.marked for own in fact.labels)
             is_placed = (
                 fact.passage.page <= NAMING_PAGES

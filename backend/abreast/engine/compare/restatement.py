@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.columns import columns_of
-from abreast.engine.compare.differences import difference, wording
-from abreast.engine.compare.periods import period_of
+from abreast.engine.compare.differences import difference, period_of, wording
 from abreast.engine.reading.cell import Cell
+from abreast.text.numbers import is_year
 
 ROUNDING = 0.05
 """In percent. One report may print thousands and the next millions."""
@@ -20,7 +20,6 @@ LEAST_REPEATED_SHARE = 0.02
 
 _THREE_DIGITS = re.compile(r"[1-9]\d\d")
 _NO_DIGITS = re.compile(r"\D+")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _figures: WeakKeyDictionary[DocumentIndex, frozenset[tuple[str, str]]] = WeakKeyDictionary()
 
 
@@ -78,6 +77,6 @@ def _labelled_figures(document: DocumentIndex) -> frozenset[tuple[str, str]]:
             for label, text, entries in rows
             for entry in entries
             if _THREE_DIGITS.match(digits := _NO_DIGITS.sub("", text[entry.start : entry.end]))
-            and not _YEAR.fullmatch(digits)
+            and not is_year(digits)
         )
     return _figures[document]

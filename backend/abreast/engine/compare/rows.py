@@ -6,9 +6,8 @@ from dataclasses import replace
 from abreast.documents.facts.clauses import abridged
 from abreast.engine.compare.comparison import Difference, Row
 from abreast.engine.compare.contrast import in_brief
-from abreast.engine.compare.differences import difference, notes, period_note, wording
+from abreast.engine.compare.differences import difference, notes, period_note, period_of, wording
 from abreast.engine.compare.edits import edits, full_text, substance
-from abreast.engine.compare.periods import period_of
 from abreast.engine.compare.spread import spread
 from abreast.engine.magnitudes import in_common_units
 from abreast.engine.reading.cell import Cell

@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from abreast.text.grammar import QUESTION_WORDS, STOP_WORDS
+from abreast.text.numbers import YEAR
+from abreast.text.sentences import sentences
+from abreast.text.values.spelling import any_of
 from abreast.text.values.value import Kind
-from abreast.text.words import STOP_WORDS, sentences
 
 LONGEST_ASKED = 400
 """In characters. What follows is pasted text."""
@@ -12,12 +15,10 @@ COUNTED = re.compile(r"(?:the )?(?:total )?(?:number|no\.?|#) of ", re.I)
 
 _SHORT_YEAR = re.compile(r"\bFY ?['’]?([0-4]\d)\b", re.I)
 _YEAR = re.compile(
-    r"(?:\b(?:in|for|of|during|at)\s+)?\b(?:(?:year[ -]end|fiscal)\s+|FY\s?){0,2}((?:19|20)\d\d)\b",
+    rf"(?:\b(?:in|for|of|during|at)\s+)?\b(?:(?:year[ -]end|fiscal)\s+|FY\s?){{0,2}}({YEAR})\b",
     re.I,
 )
-_OPENS_QUESTION = re.compile(
-    r"(?:(?:in|on|at|by|for|to) )?(?:wh(?:at|ich|o|om|ose|en|ere|y)|how)\b", re.I
-)
+_OPENS_QUESTION = re.compile(rf"(?:(?:in|on|at|by|for|to) )?{any_of(QUESTION_WORDS)}\b", re.I)
 _FRAME = re.compile(
     r"^(?:what|who)(?:['’]s| is| are| was| were) (?:the |its |their |our |my |this )?"
     r"|\bhow (?:many|much|long|often)\b|\?$",

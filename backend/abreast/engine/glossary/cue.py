@@ -5,7 +5,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
-from abreast.text.words import STOP_WORDS, stem, terms, words
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.words import stem, terms, words
 
 SLOT = "_"
 """Stands for the value."""

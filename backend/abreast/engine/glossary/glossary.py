@@ -16,9 +16,11 @@ from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.formulas import NamedFormula, operands_of, qualified
 from abreast.engine.glossary.schema import Comparative, Entry, GlossaryFile, Topic
 from abreast.errors import InvalidError
+from abreast.text.grammar import ARTICLES, PRONOUNS
+from abreast.text.tokens import Span
 from abreast.text.values.units import BASES
 from abreast.text.values.value import Kind
-from abreast.text.words import Span, located_stems, located_terms, singular, stem, terms, words
+from abreast.text.words import located_stems, located_terms, singular, stem, terms, words
 
 Key = tuple[str, ...]
 T = TypeVar("T")
@@ -28,7 +30,9 @@ MOST_QUALIFIERS = 3
 
 _AFTER_HEAD = re.compile(r"\s(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
 LONGEST_SAYING = 4
-_BETWEEN = frozenset("a an the it its me my us our him his her them their this that".split())  # noqa: SIM905
+_BETWEEN = (
+    ARTICLES | (PRONOUNS - {"i", "we", "you", "your", "he", "she", "they"}) | {"this", "that"}
+)
 _FILLER = frozenset({"the", "of", "and", "s"})
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from abreast.engine.glossary.asked import LONGEST_ASKED
+from abreast.text.numbers import YEAR, full_year, standing_alone
 from abreast.text.values.dates import MONTH
 from abreast.text.values.numerals import read_words
 
@@ -13,7 +14,7 @@ Operator = Literal["change", "growth", "cagr", "average", "sum", "difference", "
 MOST_SPLITS = 4
 MOST_YEARS = 30
 
-_YEAR = r"(?<![\d$.,])(?:(?:FY ?)?((?:19|20)\d\d)(?:/\d\d)?|FY? ?'?(\d\d))(?![\d%]|[.,]\d)"
+_YEAR = standing_alone(rf"(?:FY ?)?({YEAR})(?:/\d\d)?|FY? ?'?(\d\d)")
 _DAY = rf"(?:{MONTH}\.? \d\d?,? |\d\d? {MONTH},? |{MONTH},? )"
 _LEADS = (
     r"(?:\b(?:in|for|from|to|between|and|of|at|as|over|during|across|through|since|versus|vs\.?"
@@ -100,9 +101,9 @@ class Calculation:
 
 
 def periods_in(text: str) -> Periods:
-    text = " ".join(re.sub(r"(?<=\b(?:19|20)\d\d),", ", ", text[:LONGEST_ASKED]).split())
+    text = " ".join(re.sub(rf"(?<=\b{YEAR}),", ", ", text[:LONGEST_ASKED]).split())
     text = re.sub(r"\b(?:between|for|in|of|across) (?:both|the two|all) (?:FYs|years)\b", "", text)
-    years = {int(long or "20" + short) for long, short in re.findall(_YEAR, text, re.I)}
+    years = {full_year(*found) for found in re.findall(_YEAR, text, re.I)}
     last = _LAST.search(text)
     rest = _PERIOD.sub(" ", _LAST.sub(" ", text))
     count = read_words(last[1].lower()) if last else None

@@ -30,7 +30,7 @@ from abreast.engine.search.search import Search
 from abreast.errors import UnavailableError
 from abreast.platform.models.loading import Models
 from abreast.platform.work import current_work, fall_back
-from abreast.text.values.periods import years_in
+from abreast.text.numbers import years_in
 from abreast.text.words import terms
 
 ROUNDING = 0.015

@@ -13,8 +13,8 @@ from abreast.engine.operations.calculation import Calculation, Periods, calculat
 from abreast.engine.operations.figures import Figures
 from abreast.engine.operations.series import NAMED
 from abreast.engine.reading.cell import Cell, with_value
+from abreast.text.numbers import years_in
 from abreast.text.values.display import rounded, show
-from abreast.text.values.periods import years_in
 from abreast.text.values.units import CURRENCY_CODES
 from abreast.text.values.value import Kind, Value
 

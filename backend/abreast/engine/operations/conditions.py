@@ -10,17 +10,20 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import align
 from abreast.engine.reading.cell import Cell, with_value
 from abreast.engine.scope.language import NUMBERS
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.numbers import YEAR
+from abreast.text.tokens import Span
 from abreast.text.values.measures import dimension_of
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import YEAR_UNIT, Kind, Value
-from abreast.text.words import STOP_WORDS, Span, words
+from abreast.text.words import words
 
 LONGEST_LIMIT = 60
 """In characters."""
 
 _LINK = re.compile(r",? (and|or|but) ", re.I)
 _ONE = re.compile(r"(?<=[a-z]{2} )(?<!lion )an? (?=(?:day|week|month|year)\b)")
-_BETWEEN = re.compile(r"\bbetween (?!(?:19|20)\d\d\b)(\W?\d\S*(?: \w+)?) and (?=\W?\d)", re.I)
+_BETWEEN = re.compile(rf"\bbetween (?!{YEAR}\b)(\W?\d\S*(?: \w+)?) and (?=\W?\d)", re.I)
 MORE = "more|higher|greater|longer|above|over|later"
 LESS = "less|lower|shorter|fewer|under|below|earlier"
 _OR_MORE = re.compile(rf" or (?:({MORE})|{LESS})\b(?! than| \W?\d)")
@@ -44,11 +47,11 @@ SHORT_BOUNDS = {
     rf"≥|\b(?:a )?min(?:imum|\.)?(?: of)? {_FIGURE}": "at least ",
     rf"≤|\b(?:a )?max(?:imum|\.)?(?: of)? {_FIGURE}|\bon or before ": "at most ",
     r"\b(?:since|on or after) (?=\w* ?\d)": "at least ",
-    r"\b(?:by|until)(?: the end of)? (?=(?:\w+ ){0,2}(?:\d\d?,? )?(?:19|20)\d\d\b)": "at most ",
+    rf"\b(?:by|until)(?: the end of)? (?=(?:\w+ ){{0,2}}(?:\d\d?,? )?{YEAR}\b)": "at most ",
     r"\bprior to ": "before ",
     r"\b(?:in excess of|beyond|upwards of) ": "over ",
     r"\bfrom (\W?\d\S*(?: \w+)?) to (?=\W?\d)": r"between \1 and ",
-    r"\bbetween ((?:\w+ ){0,2}(?:19|20)\d\d) and ": r"at least \1 and at most ",
+    rf"\bbetween ((?:\w+ ){{0,2}}{YEAR}) and ": r"at least \1 and at most ",
     rf"\bbetween ((?:{'|'.join(NUMBERS)})(?: \w+)?) and ": r"at least \1 and at most ",
     r"((?:day|week|month|year)s?)['’]?((?: of)? notice)( or (?:more|longer|less))": r"\1\3\2",
 }

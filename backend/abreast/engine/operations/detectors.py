@@ -18,7 +18,8 @@ from abreast.engine.reading.candidates import structure_of
 from abreast.platform.models.entailment import Entailment
 from abreast.platform.models.linear import Linear, softmax
 from abreast.platform.models.loading import Models
-from abreast.text.words import Span, stem, terms, words
+from abreast.text.tokens import Span
+from abreast.text.words import stem, terms, words
 
 WEIGHTS = Path(__file__).with_name("detectors.npz")
 ANSWERS = ("yes", "no", "not_stated")

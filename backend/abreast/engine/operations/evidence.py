@@ -16,6 +16,7 @@ from abreast.engine.search.retriever import Hit
 from abreast.errors import UnavailableError
 from abreast.platform.models.loading import Models
 from abreast.platform.work import fall_back
+from abreast.text.numbers import has_digit
 from abreast.text.values.prose import find_values
 from abreast.text.words import terms
 
@@ -196,7 +197,7 @@ def _sentences(hit: Hit) -> Iterator[Evidence]:
         is_taken = any(place.overlaps(own) for clause in clauses for own in clause.places)
         if not (is_taken or line in passage.heading) and terms(line):
             # A label alone says nothing. Its value follows it.
-            count = 1 if any(map(str.isdigit, line)) else LINES_WITH_LABEL
+            count = 1 if has_digit(line) else LINES_WITH_LABEL
             places, texts = zip(*islice(lines.items(), n, n + count), strict=True)
             yield Evidence(hit.document, Clause(places, texts, passage, 0), line, hit.score)
 

@@ -9,9 +9,10 @@ from abreast.documents.facts.fact import Fact, Relation
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import Cell, with_value
 from abreast.engine.reading.verdict import cell_of
+from abreast.text.numbers import years_in
 from abreast.text.values.dates import MONTH
 from abreast.text.values.display import show
-from abreast.text.values.periods import period_end, years_in
+from abreast.text.values.periods import period_end
 from abreast.text.values.value import YEAR_UNIT
 from abreast.text.words import terms
 

@@ -18,9 +18,10 @@ from abreast.engine.operations.conditions import (
 )
 from abreast.engine.reading.cell import Cell
 from abreast.platform.storage.columns import GridColumn, Standing
+from abreast.text.grammar import STOP_WORDS
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import BUSINESS_DAYS, Kind, Value
-from abreast.text.words import STOP_WORDS, terms
+from abreast.text.words import terms
 
 LONGEST_NAME = 14
 """In words. A longer text is a clause, in which a word proves nothing."""
@@ -45,7 +46,7 @@ _NEGATION = re.compile(r"\b(?:no[nt]?|never|prohibited|forbidden)\b", re.I)
 _NO = re.compile(r"no|none|nil|n/a|not applicable|unlimited|uncapped", re.I)
 _ABSENT = re.compile(r"not stated|none|absent|silent|missing", re.I)
 _PRESENT = re.compile(r"stated|present|required|any", re.I)
-_ENDLESS = re.compile(r"\b(?:perpetu\w+|indefinite\w*|unlimited|uncapped|forever)\b", re.I)
+ENDLESS = re.compile(r"\b(?:perpetu\w+|indefinite\w*|unlimited|uncapped|forever)\b", re.I)
 _CLOSING_BOUNDS = {
     r"^(.*\d.*) max(?:imum|\.)?$": r"at most \1",
     r"^(.*\d.*) min(?:imum|\.)?$": r"at least \1",
@@ -74,7 +75,7 @@ class Alternative:
 
     @property
     def is_endless(self) -> bool:
-        return bool(_ENDLESS.fullmatch(self.text))
+        return bool(ENDLESS.fullmatch(self.text))
 
     @property
     def answer(self) -> str | None:
@@ -99,7 +100,7 @@ class Alternative:
         if self.condition:
             return _within(self.condition, cell)
         if self.is_endless and is_short:
-            return bool(_ENDLESS.search(cell.text))
+            return bool(ENDLESS.search(cell.text))
         if cell.value is not None and re.search(r"\d", text):
             return None  # "Net 30" is a figure that was not understood, and no name.
         verdict = joined((_named(cell.text, part) for part in self.text.split(" and ")), False)
@@ -207,7 +208,7 @@ def _within(condition: Condition, cell: Cell) -> bool | None:
     value: Value | None = cell_value(cell)
     limit = condition.bounds[0].limit
     if value is None:
-        is_endless = _ENDLESS.search(cell.text) and len(cell.text.split()) <= LONGEST_NAME
+        is_endless = ENDLESS.search(cell.text) and len(cell.text.split()) <= LONGEST_NAME
         if not (is_endless and isinstance(limit.magnitude, Decimal)):
             return None
         cell = replace(cell, value=_HUGE, unit=limit.unit, per=limit.per)

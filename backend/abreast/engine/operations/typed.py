@@ -24,10 +24,11 @@ from abreast.platform.models.linear import softmax
 from abreast.platform.models.loading import Models
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.work import fall_back
+from abreast.text.sentences import sentences
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind
-from abreast.text.words import sentences, terms
+from abreast.text.words import terms
 
 KINDS = {
     "number": (Kind.COUNT, Kind.AMOUNT, Kind.PERCENT),

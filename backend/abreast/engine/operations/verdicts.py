@@ -26,7 +26,9 @@ from abreast.engine.scope.language import GRAMMAR
 from abreast.engine.search.rewording import with_roles
 from abreast.platform.models.linear import softmax
 from abreast.platform.models.loading import Models
+from abreast.text.grammar import AUXILIARIES
 from abreast.text.values.prose import find_values
+from abreast.text.values.spelling import any_of
 from abreast.text.values.value import Kind
 from abreast.text.words import terms
 
@@ -46,7 +48,7 @@ INFERRED = 0.9
 CLAUSES_READ = 2
 WORDS_READ = 80
 
-_AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|may|must|will|would|should|shall|has|have)"
+_AUXILIARY = any_of(AUXILIARIES - {"be", "been", "being", "had", "might"})
 _YES_NO = re.compile(rf"{_AUXILIARY} (?!you\b)(?=.*\?$)(?!(?:.* )?or .*\bor\b\W*$)", re.I)
 _SUBJECT = re.compile(
     rf"({_AUXILIARY}) ((?:the|an?|any|my|our|their|its|this|that|either|each) \S+|\S+) (.+?)\W*$",

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from abreast.engine.overlap.tokens import Role, Token, tokenize
-from abreast.text.words import sentences
+from abreast.text.grammar import THIRD_PERSON
+from abreast.text.sentences import sentences
 
 _SIGNPOST = re.compile(
     r"^(?:in (?:other words|short|summary|sum|conclusion|brief|addition)|to (?:sum up|summari[sz]e"
@@ -20,7 +21,7 @@ _SIGNPOST = re.compile(
 SUBJECT_REACH = 3
 # Twice the sentences that the judge reads, since shared words rank them only roughly.
 NOMINEES = 6
-_PRONOUNS = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her", "this"}
+_PRONOUNS = THIRD_PERSON | {"this"}
 
 
 @dataclass(frozen=True)

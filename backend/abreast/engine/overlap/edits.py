@@ -1,9 +1,9 @@
 """Small changes of wording, at which the entailment model has to look more closely."""
 
-from difflib import SequenceMatcher
 from itertools import pairwise
 
 from abreast.engine.overlap.claims import Claim
+from abreast.text.diff import changes, shared_in_order
 
 # Sentences that share this much of their words, in order, are one frame with its slots refilled.
 SAME_FRAME = 0.6
@@ -14,7 +14,7 @@ NEIGHBOURS = 3
 
 
 def same_frame(new: Claim, old: Claim) -> bool:
-    return SequenceMatcher(None, old.wording, new.wording, autojunk=False).ratio() >= SAME_FRAME
+    return shared_in_order(old.wording, new.wording) >= SAME_FRAME
 
 
 def drops_qualifier(new: Claim, old: Claim) -> bool:
@@ -31,13 +31,12 @@ def replacements(new: Claim, old: Claim) -> list[tuple[str, str]]:
         return []
     theirs, mine = ([token.key for token in claim.tokens] for claim in (old, new))
     return [
-        (_phrase(old, a, b), _phrase(new, c, d))
-        for tag, a, b, c, d in SequenceMatcher(None, theirs, mine, autojunk=False).get_opcodes()
-        if tag == "replace"
-        and old.content.intersection(theirs[a:b])
-        and new.content.intersection(mine[c:d])
+        (_phrase(old, was), _phrase(new, now))
+        for was, now in changes(theirs, mine)
+        if old.content.intersection(theirs[was]) and new.content.intersection(mine[now])
     ]
 
 
-def _phrase(claim: Claim, start: int, end: int) -> str:
-    return " ".join(t.text for t in claim.tokens[max(0, start - NEIGHBOURS) : end + NEIGHBOURS])
+def _phrase(claim: Claim, part: slice) -> str:
+    around = claim.tokens[max(0, part.start - NEIGHBOURS) : part.stop + NEIGHBOURS]
+    return " ".join(token.text for token in around)

@@ -70,6 +70,14 @@ class Judge:
             return Verdict("adds", "A model is unavailable, so the text is kept unchecked.")
         return _overall(verdicts)
 
+    def entails(self, premise: str, hypothesis: str, least: float) -> bool:
+        """The model's word alone, for a caller that has checked names and figures its own way."""
+        return self._infer(premise, hypothesis).entailment >= least
+
+    def contradicts(self, one: str, other: str) -> bool:
+        """The model's word alone, in either direction."""
+        return any(found.contradiction >= LIKELY for found in self._both_ways(one, other))
+
     def _relate_claims(self, claims: list[Claim], said: list[Claim]) -> list[Verdict]:
         by_wording = defaultdict(list)
         for old in said:
@@ -135,13 +143,15 @@ class Judge:
             return _ADDS
         # The model lets "a sci-fi fan" entail "likes fantasy", and "pro forma NOI" entail "NOI",
         # so a new word or a lost qualifier must hold both ways.
-        if self._infer(new.text, old.text).entailment >= LIKELY:
+        if self.entails(new.text, old.text, LIKELY):
             return _SAME if follows else _ADDS
         return _REFILLED if refilled else _ADDS
 
     def _agree(self, one: str, other: str) -> bool:
-        both_ways = self._entailment.infer([(one, other), (other, one)])
-        return all(inference.entailment >= SURE for inference in both_ways)
+        return all(found.entailment >= SURE for found in self._both_ways(one, other))
+
+    def _both_ways(self, one: str, other: str) -> Sequence[Inference]:
+        return self._entailment.infer([(one, other), (other, one)])
 
     def _infer(self, premise: str, hypothesis: str) -> Inference:
         return self._entailment.infer([(premise, hypothesis)])[0]

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from itertools import permutations
 
 from abreast.engine.overlap.claims import Claim
 from abreast.engine.overlap.tokens import Token
+from abreast.text.diff import changes
+from abreast.text.grammar import BE
 
 _CONJUNCTIONS = ("and", "or")
 _OWNER_LINKS = ("for", "at", "in")
@@ -56,7 +57,7 @@ def _passive_agent(passive: list[Token], active: list[Token]) -> tuple[str, str]
         return None
     at = keys.index("by")
     near = passive[max(0, at - PASSIVE_REACH) : at]
-    if not any(key in ("is", "are", "was", "were", "be", "been", "being") for key in keys[:at]):
+    if BE.isdisjoint(keys[:at]):
         return None
     verbs = [t.key for t in near if t.role == "word" and t.key in others]
     # "Sold" has another stem than "sells"; then the thing sold marks the verb's side.
@@ -67,11 +68,10 @@ def _passive_agent(passive: list[Token], active: list[Token]) -> tuple[str, str]
 
 def _traded_slots(mine: list[Token], theirs: list[Token]) -> bool:
     """Each of two words stands where the other stood."""
-    matcher = SequenceMatcher(None, [t.key for t in theirs], [t.key for t in mine], autojunk=False)
     replaced = [
-        ({t.key for t in theirs[a:b] if t.is_content}, {t.key for t in mine[c:d] if t.is_content})
-        for tag, a, b, c, d in matcher.get_opcodes()
-        if tag == "replace"
+        ({t.key for t in theirs[was] if t.is_content}, {t.key for t in mine[now] if t.is_content})
+        for was, now in changes([t.key for t in theirs], [t.key for t in mine])
+        if theirs[was] and mine[now]
     ]
     return any(one[0] & other[1] for one, other in permutations(replaced, 2))
 

@@ -5,33 +5,33 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from abreast.text.grammar import (
+    ARTICLES,
+    CONDITIONS,
+    GENDERED_PRONOUNS,
+    MODALS,
+    NEGATIONS,
+    STOP_WORDS,
+)
+from abreast.text.numbers import NUMBER
+from abreast.text.tokens import tokenizer
+from abreast.text.values.numerals import CARDINALS
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Value
-from abreast.text.words import STOP_WORDS, stem, words
+from abreast.text.words import stem, words
 
 Role = Literal["figure", "name", "negation", "modal", "condition", "word", "link", "filler"]
 
-_NEGATIONS = {"no", "not", "never", "none", "nobody", "nothing", "nowhere", "neither", "nor", "non"}
-_CONDITIONS = {"if", "unless", "except", "only", "without", "until", "excluding", "provided"}
-_MODALS = {
-    "shall": "must",
-    "must": "must",
-    "may": "may",
-    "can": "may",
-    "might": "might",
-    "could": "might",
-    "should": "should",
-    "will": "will",
-    "would": "would",
-}
-_FILLERS = {"a", "an", "the", "that", "which", "s"}
-_LINKS = STOP_WORDS | {"he", "she", "his", "her", "him", "some", "also", "while"}
-_NUMBERS = "two three four five six seven eight nine ten eleven twelve"
-_SPELLED = {word: str(number) for number, word in enumerate(_NUMBERS.split(), start=2)}
+FILLERS = ARTICLES | {"that", "which", "s"}
+_LINKS = STOP_WORDS | GENDERED_PRONOUNS | {"some", "also", "while"}
+_SAME_MODAL = {"shall": "must", "can": "may", "could": "might"}
+_SPELLED = {word: str(number) for word, number in CARDINALS.items() if 2 <= number <= 12}
 _CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
 _CONTRACTION = re.compile(r"\b(?:can['’]t|cannot|won['’]t)\b|n['’]t\b", re.IGNORECASE)
 _SIGNS = "<>≤≥≠=+−×÷*^%$€£¥₹±~?✓✔✗✘"
-_TOKEN = re.compile(rf"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[^\W\d]\w*|[{re.escape(_SIGNS)}]")
+_TOKEN = tokenizer(
+    number=rf"(?:(?<![\w-])-)?{NUMBER}", word=r"[^\W\d]\w*", mark=f"[{re.escape(_SIGNS)}]"
+)
 
 
 @dataclass(frozen=True)
@@ -85,15 +85,15 @@ def _token(word: str, opens: bool) -> Token:
         return Token(word.replace(",", ""), "figure", word)
     if lower in _SPELLED:
         return Token(_SPELLED[lower], "figure", word)
-    if lower in _NEGATIONS:
+    if lower in NEGATIONS:
         return Token("not", "negation", word)
-    if lower in _CONDITIONS:
+    if lower in CONDITIONS:
         return Token(lower, "condition", word)
-    if lower in _MODALS and (opens or word != "May"):
-        return Token(_MODALS[lower], "modal", word)
+    if lower in MODALS and (opens or word != "May"):
+        return Token(_SAME_MODAL.get(lower, lower), "modal", word)
     if len(word) == 1 and word.isupper() and word != "I" and not (opens and word == "A"):
         return Token(word, "name", word)
-    if lower in _FILLERS:
+    if lower in FILLERS:
         return Token(lower, "filler", word)
     if lower in _LINKS and not (len(word) > 1 and word.isupper()):
         return Token(lower, "link", word)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.work import current_work
-from abreast.text.words import sentences
+from abreast.text.sentences import sentences
 
 Vector = NDArray[np.float32]
 

@@ -1,6 +1,5 @@
 """What a message wants done, by a classifier that `training/intents.py` fits."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -11,12 +10,16 @@ from pathlib import Path
 from abreast.errors import UnavailableError
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.linear import Linear, softmax
-from abreast.text.words import STOP_WORDS, sentences, stem
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.numbers import NUMBER, YEAR, is_year
+from abreast.text.sentences import sentences
+from abreast.text.tokens import tokenizer
+from abreast.text.words import stem
 
 WEIGHTS = Path(__file__).with_name("intents.npz")
 LONGEST_READ = 400
 """In characters."""
-_TOKEN = re.compile(r"(?:19|20)\d\d\b|\d[\d.,]*|[^\W\d_]+|[?%$]")
+_TOKEN = tokenizer(number=rf"{YEAR}\b|{NUMBER}", mark="[?%$]")
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def features(message: str) -> set[str]:
 
 def _kind(token: str) -> str:
     if token[0].isdigit():
-        return "YEAR" if re.fullmatch(r"(?:19|20)\d\d", token) else "NUMBER"
+        return "YEAR" if is_year(token) else "NUMBER"
     return token if token in STOP_WORDS else stem(token)
 
 

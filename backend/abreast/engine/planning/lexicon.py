@@ -11,14 +11,16 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import found_value
 from abreast.engine.operations.asks import ask_in
 from abreast.engine.operations.query import Table
-from abreast.engine.operations.standards import LONGEST_NAME, places_of
+from abreast.engine.operations.standards import ENDLESS, LONGEST_NAME, places_of
 from abreast.engine.operations.typed import KINDS
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.errors import UnavailableError
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.work import fall_back
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.tokens import Span
 from abreast.text.values.value import YEAR_UNIT, Kind, Value
-from abreast.text.words import STOP_WORDS, Span, singular, stem, terms, words
+from abreast.text.words import singular, stem, terms, words
 
 LONGEST_PHRASE = 8
 """In words."""
@@ -28,7 +30,6 @@ ALIKE_OF_ONE_KIND = 0.3
 that they come with. Not fitted: below them the words are read from the documents instead."""
 
 _GENERIC = frozenset(terms("a clause provision agreement contract document period date amount"))
-_ENDLESS = re.compile(r"perpetu\w+|indefinite\w*|forever|unlimited|uncapped", re.I)
 _IMPLIED = {
     Kind.DURATION: re.compile(r"\b(?:long|short)", re.I),
     Kind.DATE: re.compile(
@@ -105,7 +106,7 @@ class Lexicon:
             return self._place(phrase) if is_code else None
         if column := self._column(phrase):
             return Tag("column", column)
-        if _ENDLESS.fullmatch(phrase):
+        if ENDLESS.fullmatch(phrase):
             kind = Kind.AMOUNT if phrase.lower().startswith("un") else Kind.DURATION
             return Tag("name", phrase.lower(), tuple(self.of_kind(kind)))
         text, columns = self._values.get(key, (phrase, ()))

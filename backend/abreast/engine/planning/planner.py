@@ -36,6 +36,7 @@ from abreast.engine.scope.names import display_names
 from abreast.engine.scope.question import Question
 from abreast.errors import Notice
 from abreast.platform.models.embedder import Embedder
+from abreast.text.numbers import YEAR
 from abreast.text.words import listed, terms
 
 CLEAR = 0.5
@@ -240,7 +241,7 @@ class Planner:
         ids = undated.considered if undated.names_documents else ids
         if question.route.document_ids == ids:
             return replace(plan, document_ids=ids)
-        years = re.findall(r"\d{4}(?: ?(?:[-–]|to|through|until) ?)?", question.text)
+        years = re.findall(rf"{YEAR}(?: ?(?:[-–]|to|through|until) ?)?", question.text)
         return replace(plan, document_ids=ids, question=f"{undated.query} {' '.join(years)}")
 
     def _in_context(self, plan: Plan, previous: Plan, question: Question) -> Plan:

@@ -14,7 +14,10 @@ from abreast.engine.operations.verdicts import is_yes_no
 from abreast.engine.planning.intents import is_common
 from abreast.engine.scope.language import ASKING, VAGUE
 from abreast.engine.scope.question import Question
-from abreast.text.words import sentence_spans, stem, terms, words
+from abreast.text.grammar import QUESTION_WORDS
+from abreast.text.sentences import sentence_spans
+from abreast.text.values.spelling import any_of
+from abreast.text.words import stem, terms, words
 
 SHORTEST_MISSPELT = 6
 SHORTEST_UNMISTAKABLE = 7
@@ -38,8 +41,10 @@ _JOINT = re.compile(r"[,;&/]|\b(?:and|or|plus|vs|versus|with)\b", re.I)
 _OPEN_QUESTION = re.compile(
     r"(?:\w+ )?(?:who(?:m|se)?|when|where|why|how|what (?:if|happens|do|does|did))\b", re.I
 )
-_QUESTION_WORD = re.compile(r"(?:\w+ )?(?:wh(?:at|ich|o[ms]?e?|en|ere|y|ether)|how|if)\b", re.I)
-_ASKS = re.compile(r"(?:wh(?:at|ich|o[ms]?e?|en|ere|y)|how|is|are|do|does|did|can|will)\b", re.I)
+# "Whos" is "who's" as it is often typed.
+_WH = any_of(QUESTION_WORDS | {"whos"})
+_QUESTION_WORD = re.compile(rf"(?:\w+ )?(?:{_WH}|whether|if)\b", re.I)
+_ASKS = re.compile(rf"(?:{_WH}|is|are|do|does|did|can|will)\b", re.I)
 _COMPARED_ON = re.compile(r".*\b(?:differ|compare)\w*\b.*? (?:on|regarding|in terms of) (.+)", re.I)
 _PRONOUN = re.compile(r"\b(?:it|that|this|those|these|them|they)\b(?! (?:year|one))", re.I)
 _OVER_TIME = re.compile(

@@ -14,11 +14,14 @@ from abreast.engine.operations.conditions import SHORT_BOUNDS, conditions_in, wi
 from abreast.engine.planning.intents import is_common
 from abreast.engine.planning.lexicon import LONGEST_PHRASE, Lexicon, Tag
 from abreast.engine.scope.language import NUMBERS, ORDINALS
+from abreast.text.grammar import STOP_WORDS, word_set
+from abreast.text.numbers import YEAR
+from abreast.text.tokens import tokenizer
 from abreast.text.values.dates import MONTHS
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Value
-from abreast.text.words import STOP_WORDS, singular, words
+from abreast.text.words import singular, words
 
 SHORTEST_MISSPELT = 4
 TWO_SLIPS_FROM = 9
@@ -98,7 +101,7 @@ _KEYWORDS = {
 _PATTERNS = {
     key: re.compile(rf"(?:{own})(?:(?<!\w)|(?!\w))", re.I) for key, own in _KEYWORDS.items()
 }
-_FILLER = STOP_WORDS | frozenset(
+_FILLER = STOP_WORDS | word_set(
     """a all also any anything anyone anywhere across actually already again count number either
     every everything still only just now then currently fully really ok okay thanks hi hey oh
     get find see know need want like let look looking pull filter down up out here grid table
@@ -108,8 +111,7 @@ _FILLER = STOP_WORDS | frozenset(
     specify specifies provide provides apply applies became become becomes go goes going take
     takes took come comes than same present place playbook standard standards left remain
     remains many much far overall ours am some something else instead too percentage percent
-    share proportion make made over marked flagged require requires fall falls none
-    """.split()  # noqa: SIM905
+    share proportion make made over marked flagged require requires fall falls none"""
 )
 _SPELT = [
     *sorted({w for own in _KEYWORDS.values() for w in re.findall(r"(?<!\\)[a-z]{4,}", own)}),
@@ -156,12 +158,12 @@ _PERIODS = {
 """The first and the last month of each part of a year."""
 _PERIOD = re.compile(
     r"\b(?:(?:in|during) |(before |after |at least |at most )|(?=[qh]\d))(?:the )?"
-    rf"({'|'.join(_PERIODS)})(?: of)? ((?:19|20)\d\d)\b",
+    rf"({'|'.join(_PERIODS)})(?: of)? ({YEAR})\b",
     re.I,
 )
 _ORDER = {"before": "less than", "after": "more than"}
 _DAYS = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[$€£<>,;&]")
+_TOKEN = tokenizer(mark="[$€£<>,;&]")
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ from abreast.engine.reading.matching import Match, Matcher, contains
 from abreast.engine.search.query import aspect_query, phrases
 from abreast.engine.search.search import Search
 from abreast.engine.search.shortlist import Scores, keyword_parts, shortlist
+from abreast.text.numbers import years_in
 from abreast.text.values.display import show
-from abreast.text.values.periods import years_in
 from abreast.text.values.value import FIGURE_KINDS, TEXT_KINDS, YEAR_UNIT, Kind, Value
 from abreast.text.words import listed, terms
 

@@ -16,8 +16,9 @@ from abreast.documents.headings import topic
 from abreast.engine.glossary.cue import SLOT
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.matching import Found, Matcher, contains
+from abreast.text.numbers import years_in
 from abreast.text.values.figures import find_scale
-from abreast.text.values.periods import period_end, years_in
+from abreast.text.values.periods import period_end
 from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT, Kind
 from abreast.text.words import singular, terms, words
 

@@ -5,6 +5,7 @@ from functools import cache
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from abreast.engine.reading.candidates import Pool
+from abreast.text.numbers import has_digit
 
 NAMES = {
     "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English",
@@ -52,7 +53,7 @@ def _unless(text: str, usual: str, lead: float) -> str:
 
 
 def _scores(text: str) -> dict[str, float]:
-    words = (word for word in text.lower().split() if not any(map(str.isdigit, word)))
+    words = (word for word in text.lower().split() if not has_digit(word))
     return dict(_identifier().rank(" ".join(words)))
 
 

@@ -14,7 +14,8 @@ from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.cue import SLOT, Cue, parse_cue
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.search.query import Phrase, phrases
-from abreast.text.words import Span, terms
+from abreast.text.tokens import Span
+from abreast.text.words import terms
 
 NEARLY = 0.7
 """What an abbreviation, a part of a compound or a misprint counts for."""

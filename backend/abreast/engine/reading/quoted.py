@@ -15,6 +15,7 @@ from abreast.documents.facts.fact import Fact, Place
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.verdict import cell_of, clause_cell
+from abreast.text.tokens import tokenizer
 from abreast.text.values.display import show
 from abreast.text.values.value import FIGURE_KINDS, Kind
 
@@ -23,7 +24,7 @@ LONGEST_VALUE = 25
 LONGEST_QUOTE = 2000
 """In characters."""
 
-_PIECE = re.compile(r"\d+|[^\W\d_]+")
+_PIECE = tokenizer(number=r"\d+")
 
 
 def places_of(pool: Pool, shown: Sequence[int], quote: str, answer: str) -> list[Place]:

@@ -18,13 +18,14 @@ from abreast.engine.scope.wording import Wording
 from abreast.errors import Notice
 from abreast.platform.metrics import STAGE_SECONDS
 from abreast.platform.settings import Settings
+from abreast.text.grammar import DO, MODALS
 from abreast.text.words import listed, terms
 
 # A question is read from the start of a message. The rest is pasted text, which is only searched.
 LONGEST_QUESTION = 1_000
 # What comes along when a question is pasted from a web page.
 _EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|p|br)>", re.I)
-_AUXILIARIES = frozenset({"does", "did", "can", "could", "may", "must", "will", "would"})
+_AUXILIARIES = (DO | MODALS) - {"do", "might", "shall", "should"}
 
 
 class Analyzer:

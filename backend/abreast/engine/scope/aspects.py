@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from abreast.engine.scope import language
 from abreast.engine.scope.question import Goal
 from abreast.engine.scope.wording import Wording, covered, runs
-from abreast.text.words import Span, terms
+from abreast.text.grammar import ARTICLES, DO, MODALS, PARTICLES, PREPOSITIONS
+from abreast.text.tokens import Span
+from abreast.text.words import terms
 
 # Anything longer is a sentence, and makes a poor row heading.
 LONGEST_ASPECT = 8
 
-_INSIDE = frozenset(
-    {"of", "to", "in", "on", "for", "at", "from", "by", "the", "a", "an", "over", "under", "as"}
-    | {"'s", "no", "up", "out", "off", "without", "down", "above", "below"}
+_INSIDE = (
+    ARTICLES | PARTICLES | (PREPOSITIONS - {"about", "into", "with"}) | {"'s", "no", "without"}
 )
 """Small words that may stand inside an aspect: "notice period to terminate"."""
 _ALSO_NOUNS = frozenset(
@@ -26,7 +27,7 @@ _CLOSING = frozenset(
 )
 _CLOSING |= {"changed", "similar", "different", "alike", "identical", "match", "vary", "gap"}
 _CLOSING |= {"regarding", "concerning", "relative", "based", "equal", "consistent", "agree"}
-_VERBS = frozenset({"do", "does", "did", "can", "may", "must", "will", "would", "should"})
+_VERBS = DO | (MODALS - {"could", "might", "shall"})
 _OPENING = frozenset({"contrast", "sort", "weigh", "benchmark", "tabulate"})
 
 

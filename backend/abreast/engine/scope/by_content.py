@@ -10,7 +10,8 @@ from abreast.engine.scope.names import file_stem
 from abreast.engine.scope.tokens import tokenize
 from abreast.engine.scope.wording import Wording, covered, runs
 from abreast.engine.search.rewording import parties_of
-from abreast.text.words import Span, terms
+from abreast.text.tokens import Span
+from abreast.text.words import terms
 
 # A document says what it is about on its cover and in its first paragraphs.
 OPENING_PASSAGES = 4

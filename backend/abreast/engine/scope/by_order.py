@@ -10,11 +10,11 @@ from abreast.engine.scope.mention import Mention
 from abreast.engine.scope.names import Named, file_stem
 from abreast.engine.scope.tokens import tokenize
 from abreast.engine.scope.wording import Wording
+from abreast.text.numbers import YEAR_IN_LABEL
 
 _OLD = frozenset({"old", "original", "earlier", "previous", "prior", "older", "oldest", "earliest"})
 _NEW = frozenset({"new", "revised", "amended", "updated", "later", "latest", "newer", "newest"})
 _NEW |= {"current"}
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 Sorted = TypeVar("Sorted", bound=Named)
 
@@ -53,7 +53,7 @@ def are_versions(documents: Sequence[Named]) -> bool:
 
 
 def are_across_years(first: Named, second: Named) -> bool:
-    years, others = (set(_YEAR.findall(document.name)) for document in (first, second))
+    years, others = (set(re.findall(YEAR_IN_LABEL, document.name)) for document in (first, second))
     return bool(years and others) and years != others
 
 

@@ -1,42 +1,37 @@
 """The plain English of questions. Words of a trade belong in the glossary."""
 
-from abreast.text.words import STOP_WORDS
+from abreast.text.grammar import (
+    ARTICLES,
+    MODALS,
+    PARTICLES,
+    PRONOUNS,
+    QUANTIFIERS,
+    STOP_WORDS,
+    word_set,
+)
+from abreast.text.values.numerals import CARDINALS, FIRST_ORDINALS
 
+NUMBERS = {word: n for word, n in CARDINALS.items() if 1 <= n <= 10}
+ORDINALS = {word: n for n, word in enumerate(FIRST_ORDINALS[:10], 1)}
 
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-NUMBERS = {
-    word: n
-    for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)  # noqa: SIM905
-}
-ORDINALS = {
-    word: n
-    for n, word in enumerate(
-        "first second third fourth fifth sixth seventh eighth ninth tenth".split(),  # noqa: SIM905
-        1,
-    )
-}
-
-FILE_NOUNS = _set("doc document file pdf upload attachment version one")
+FILE_NOUNS = word_set("doc document file pdf upload attachment version one")
 """What a document can be called whatever it is about."""
 
-PARTS = _set(
+PARTS = word_set(
     """section page clause article exhibit schedule annex appendix class series note item table
     figure paragraph chapter year month day floor level tier phase type grade suite unit top q"""
 )
 """A letter or number after one of these is not the name of a document."""
 
-HIGHER = _set("higher highest greater greatest larger largest bigger biggest longer longest")
-HIGHER |= _set("more most later latest faster fastest")
-LOWER = _set("lower lowest smaller smallest shorter shortest less least fewer fewest")
-LOWER |= _set("earlier earliest sooner soonest slower slowest")
-BETTER = _set("better best worse worst stronger strongest weaker weakest safer safest riskier")
-BETTER |= _set("riskiest stricter strictest preferable superior")
+HIGHER = word_set("higher highest greater greatest larger largest bigger biggest longer longest")
+HIGHER |= word_set("more most later latest faster fastest")
+LOWER = word_set("lower lowest smaller smallest shorter shortest less least fewer fewest")
+LOWER |= word_set("earlier earliest sooner soonest slower slowest")
+BETTER = word_set("better best worse worst stronger strongest weaker weakest safer safest riskier")
+BETTER |= word_set("riskiest stricter strictest preferable superior")
 GRADES = HIGHER | LOWER | BETTER
 
-COMPARING = _set(
+COMPARING = word_set(
     """compare compares compared comparing comparison comparisons comparative versus vs differ
     differs differed differing difference differences differently diff diffs similarity
     similarities distinguish distinguishes distinction distinctions discrepancy discrepancies
@@ -44,16 +39,16 @@ COMPARING = _set(
 )
 """Words that are never part of an aspect."""
 
-EDITING = _set(
+EDITING = word_set(
     """change changes changed edit edits edited revisions revised modified modifications altered
     updated added additions removed deleted deletions moved"""
 )
 
-OFTEN_MISSPELT = _set(
+OFTEN_MISSPELT = word_set(
     """compare comparison comparing versus difference differences different differ similarities
     between cheaper cheapest higher highest which contrast"""
 )
-LOOKALIKES = _set(
+LOOKALIKES = word_set(
     """compart verses verse deference defer dither differed differs cheaters cheater
     witch winch contract contracts contras hither differential differently compared compares
     compete cheapen comprising comprise diffuse coopering"""
@@ -76,18 +71,23 @@ SHORTHAND = {
     "abt": "about",
 }
 
-JOINING = _set(", ; : ? ! . - – — & / + and or plus then also")
+JOINING = word_set(", ; : ? ! . - – — & / + and or plus then also")
 """What stands between two aspects."""
 
-GRAMMAR = STOP_WORDS | _set(
-    """a 's 't 're 'd 'll 'm 've all both each every either neither other others another between
-    among amongst across against not no except excluding without too as well just only also now
-    ok okay so instead again here up out off over under vs am might may must don doesn isn aren
-    let lets he she his her him some many much very really same itself together down
-    above below"""
+GRAMMAR = STOP_WORDS.union(
+    ARTICLES,
+    PRONOUNS,
+    MODALS,
+    QUANTIFIERS,
+    PARTICLES,
+    word_set(
+        """'s 't 're 'd 'll 'm 've other others another between among amongst across against not no
+        except excluding without too well just only also now ok okay instead again here vs am don
+        doesn isn aren let lets many much very really same itself together"""
+    ),
 )
 
-ASKING = _set(
+ASKING = word_set(
     """tell show give list put make makes create build draw lay explain describe summarize
     summarise outline highlight identify find see know want need like look looks looking help get
     gets say says said mention mentions mentioned state states stated listed given provided
@@ -100,7 +100,7 @@ ASKING = _set(
 )
 """Verbs that frame a question. One that is also a noun stays when it ends an aspect."""
 
-VAGUE = _set(
+VAGUE = word_set(
     """key main major important notable significant material overall quick brief short detailed
     full general biggest side stack stacks measure weigh head toe apart far common alike similar
     different comparable identical equal consistent contrast pros cons advantages disadvantages

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from abreast.engine.scope.wording import Wording
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 _LINKS = frozenset({",", "&", "/", "and", "or", "vs", "v", "versus", "with", "to", "against"})
 _LINKS |= {"than", "from"}

@@ -10,7 +10,7 @@ from abreast.engine.scope.by_name import NameFinder
 from abreast.engine.scope.by_order import find_by_order
 from abreast.engine.scope.mention import Mention, are_linked, confirmed
 from abreast.engine.scope.wording import Wording, covered, runs
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 _EXCLUDING = re.compile(
     r"\b(?:(?:all|everything|every\w*)(?: \w+){0,3} but|except(?: for)?|excluding|exclude|without"

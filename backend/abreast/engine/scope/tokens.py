@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from abreast.text.numbers import is_year
+from abreast.text.tokens import tokenizer
 from abreast.text.words import words
 
-_TOKEN = re.compile(
-    r"(?P<word>\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+|,\d{3}\b)*%?|[^\W\d_]+)"
-    r"|(?P<ending>(?<=\w)['’](?:s|t|re|d|ll|m|ve)\b|\.(?:pdf|docx?|txt|md|xlsx|csv|html?)\b)"
-    r"|[,;:?!&/+$€£]|\.(?!\S)|(?<=\s)[-–—](?=\s)",
-    re.IGNORECASE,
+_ENDING = r"(?<=\w)['’](?:s|t|re|d|ll|m|ve)\b"
+_EXTENSION = r"\.(?:pdf|docx?|txt|md|xlsx|csv|html?)\b"
+_TOKEN = tokenizer(
+    # A comma groups only thousands, so that "1,2" names two documents.
+    number=r"\d+(?i:st|nd|rd|th)\b|\d+(?:\.\d+|,\d{3}\b)*%?",
+    mark=rf"(?i:{_ENDING}|{_EXTENSION})|[,;:?!&/+$€£]|\.(?!\S)|(?<=\s)[-–—](?=\s)",
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LABEL = re.compile(r"[a-z]|\d[\d.]*|[ivx]{2,4}")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 # One slip in a shorter word usually makes another word ("east", "last").
 SHORTEST_MISSPELT = 5
@@ -42,7 +44,7 @@ class Token:
 
     @property
     def is_year(self) -> bool:
-        return bool(_YEAR.fullmatch(self.word))
+        return is_year(self.word)
 
 
 def tokenize(text: str) -> list[Token]:
@@ -50,12 +52,12 @@ def tokenize(text: str) -> list[Token]:
     tokens = []
     for found in _TOKEN.finditer(text):
         start = found.start()
-        if found["word"]:
+        if found[0][0].isalnum():
             for piece in _HUMP.split(found[0]):
                 word = re.sub(r"^0+(?=\d)", "", "".join(words(piece)) or piece)
                 tokens.append(Token(piece, word, start, start + len(piece)))
                 start += len(piece)
-        elif not (found["ending"] and found[0][0] == "."):
+        elif not re.fullmatch(_EXTENSION, found[0], re.I):
             tokens.append(Token(found[0], found[0].lower().replace("’", "'"), start, found.end()))
     return tokens
 

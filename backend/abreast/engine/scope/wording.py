@@ -8,7 +8,9 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.glossary.schema import Comparative
 from abreast.engine.scope import language
 from abreast.engine.scope.tokens import Token, is_misspelling, tokenize
-from abreast.text.words import STOP_WORDS, Span, stem
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.tokens import Span
+from abreast.text.words import stem
 
 # "Net cash provided by (used in) operating activities" is about as long as a phrase gets.
 LONGEST_PHRASE = 9

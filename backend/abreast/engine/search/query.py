@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.cue import parse_cue
 from abreast.engine.glossary.glossary import Glossary
-from abreast.text.words import sentences, stem, terms, words
+from abreast.text.numbers import is_year
+from abreast.text.sentences import sentences
+from abreast.text.words import stem, terms, words
 
 Phrase = tuple[str, ...]
 
@@ -61,7 +63,7 @@ def text_query(text: str, glossary: Glossary, title: str = "") -> Query:
         tuple(filter(None, map(phrases, printed))),
         tuple(map(_labels, aspects)),
         phrases(sections or (heading for aspect in aspects for heading in aspect.sections)),
-        tuple(term for term in terms(text) if re.fullmatch(r"(?:19|20)\d\d", term)),
+        tuple(filter(is_year, terms(text))),
         tuple(
             p for p in phrases(glossary.listed("side_sections")) if not set(p) <= set(terms(text))
         ),

@@ -14,10 +14,12 @@ from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.engine.reading.verdict import SHOWN_WORDS, cell_of
 from abreast.engine.teaching.selection import Part, places_in, words_at
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.tokens import tokenizer
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import YEAR_UNIT, Kind
-from abreast.text.words import STOP_WORDS, stem, terms, words
+from abreast.text.words import stem, terms, words
 
 LONGEST_NAME = 12
 """In words. More are a clause."""
@@ -31,7 +33,7 @@ Bag = dict[str, float]
 """Weighted tokens, scaled to a length of one."""
 Family = Literal["figure", "date", "words", "clause"]
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d(?:[\d,./]*\d)?|[^\w\s]|\n")
+_TOKEN = tokenizer(number=r"\d(?:[\d,./]*\d)?", mark=r"[^\w\s]|\n")
 _SIDES = {
     "beside": (Relation.BEFORE, Relation.LEFT, Relation.ROW),
     "over": (Relation.ABOVE, Relation.COLUMN, Relation.BLOCK, Relation.HEADING),

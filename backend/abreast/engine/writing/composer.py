@@ -21,7 +21,8 @@ from abreast.engine.writing.leads import has_leader, is_dated, leaders, proporti
 from abreast.engine.writing.markup import Citer, Paragraph, escape
 from abreast.engine.writing.phrasing import quoted
 from abreast.engine.writing.topics import only_in_one, tell_topics
-from abreast.text.words import sentences, terms
+from abreast.text.sentences import sentences
+from abreast.text.words import terms
 
 MOST_ASKED = 12
 MOST_TOLD = 4

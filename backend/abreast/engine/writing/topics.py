@@ -8,10 +8,11 @@ from abreast.engine.compare.comparison import Row, Unpaired
 from abreast.engine.compare.rows import found_cells
 from abreast.engine.writing.markup import Citer, Paragraph
 from abreast.engine.writing.phrasing import everyone, names, quoted, subject
+from abreast.text.sentences import sentences
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind
-from abreast.text.words import listed, sentences
+from abreast.text.words import listed
 
 OPENING_WORDS = 14
 MOST_TOPICS = 3

@@ -19,9 +19,9 @@ from abreast.features.memory.memories import Memories, Remembered
 from abreast.features.memory.statements import Reading, read
 from abreast.platform.storage.memories import Memory, Profile
 from abreast.platform.work import fall_back
+from abreast.text.sentences import sentences
 from abreast.text.values.display import show
 from abreast.text.values.value import Kind, Value
-from abreast.text.words import sentences
 
 MOST_LIMITS = 6
 """In one conclusion."""

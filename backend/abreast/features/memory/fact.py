@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from abreast.features.memory.statements import spelt_out
 from abreast.features.memory.wording import REWRITES, any_of
+from abreast.text.grammar import STOP_WORDS
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Value
-from abreast.text.words import STOP_WORDS, singular, stem, words
+from abreast.text.words import singular, stem, words
 
 _PADDING = re.compile(
     rf"{any_of('adverbs')} | (?:now|nowadays|these days|any ?more|instead|a lot|again|too)$",

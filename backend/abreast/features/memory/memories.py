@@ -71,7 +71,7 @@ class Memories:
     ) -> None:
         self.store = store
         self._vectors = judge.vectors
-        self._relations = Relations(judge, entailment)
+        self._relations = Relations(judge)
         self._model = model
         self._most = settings.max_memories
         self._longest = settings.max_message_length

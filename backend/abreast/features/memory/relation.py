@@ -2,30 +2,29 @@
 
 The judge compares texts about documents, where "Texas" for "Ohio" is a conflict. A person can
 invest in both. So its `same` is taken as it is, and what replaces a memory is decided here.
+Its guards do not suit the first person: they read "In Texas I buy" as naming "Texas I", and tell
+"at least 6%" from "my minimum is 6%".
 """
 
 import re
 
-from abreast.engine.overlap.judge import Judge
+from abreast.engine.overlap.judge import LIKELY, Judge
 from abreast.features.memory.fact import Fact, content, fact_of, unclipped
 from abreast.features.memory.limits import limit_of
 from abreast.features.memory.statements import Statement
 from abreast.features.memory.wording import EXCLUSIVE, phrases
-from abreast.platform.models.entailment import Entailment
 from abreast.text.values.value import YEAR_UNIT
 
 # A wrong skip loses a fact and a wrong add only repeats one, so the model has to be sure.
 SURE = 0.9
-LIKELY = 0.5
 
 _CONDITION = re.compile(r"\b(?:if|unless|when|except|used to|want to|plan to)\b", re.IGNORECASE)
 _BOUND_WORDS = ("floors", "ceilings", "targets", "above", "below", "seeking", "paying")
 
 
 class Relations:
-    def __init__(self, judge: Judge, entailment: Entailment) -> None:
+    def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._entailment = entailment
 
     def repeats(self, text: str, memory: str) -> bool:
         """The judge finds nothing new in the text, once both are in plain wording."""
@@ -36,7 +35,7 @@ class Relations:
         new, old = _facts(statement.text, memory)
         if new.plain.lower() == old.plain.lower() or _same_limit(statement.text, memory):
             return True
-        if new.is_negative != old.is_negative or not may_follow(new, old):
+        if new.is_negative != old.is_negative or not _may_follow(new, old):
             return False
         if content(new.plain) <= content(old.plain):
             # Not liking cold coffee says nothing of coffee.
@@ -66,14 +65,14 @@ class Relations:
             return True
         if new.frame != old.frame or content(old.filler) < content(new.filler):
             return False
-        return _fills_same_slot(new, old, statement.changes) and self._clash(new, old)
+        is_same_slot = _fills_same_slot(new, old, statement.changes)
+        return is_same_slot and self._judge.contradicts(old.plain, new.plain)
 
     def supports(self, message: str, text: str) -> bool:
         """For checking a language model: the message says this, and holds its names and figures."""
         fact, said = fact_of(text), fact_of(f"- {message}")
-        has_names = fact.names <= set(re.findall(r"\w+", message.lower()))
-        has_figures = _figures(fact) <= _figures(said)
-        return has_names and has_figures and self._entails(message, text, LIKELY)
+        is_held = _names_stand_in(fact, message) and _figures(fact) <= _figures(said)
+        return is_held and self._entails(message, text, LIKELY)
 
     def _generalises(self, new: Fact, old: Fact) -> bool:
         """Who has daughters has children. Tastes do not carry over like that, though the model
@@ -96,22 +95,17 @@ class Relations:
         if content(no.affirmed) <= content(yes.plain):
             return yes.frame == no.frame or self._entails(yes.plain, no.affirmed)
         affirmed = fact_of(no.affirmed)
-        return may_follow(affirmed, yes) and self._generalises(affirmed, yes)
-
-    def _clash(self, new: Fact, old: Fact) -> bool:
-        pairs = [(old.plain, new.plain), (new.plain, old.plain)]
-        return any(found.contradiction >= LIKELY for found in self._entailment.infer(pairs))
+        return _may_follow(affirmed, yes) and self._generalises(affirmed, yes)
 
     def _entails(self, premise: str, hypothesis: str, least: float = SURE) -> bool:
-        pair = (f"{premise.rstrip('.')}.", f"{hypothesis.rstrip('.')}.")
-        return self._entailment.infer([pair])[0].entailment >= least
+        return self._judge.entails(f"{premise.rstrip('.')}.", f"{hypothesis.rstrip('.')}.", least)
 
 
-def may_follow(new: Fact, old: Fact) -> bool:
+def _may_follow(new: Fact, old: Fact) -> bool:
     """Code finds no new figure, name or restriction, and no condition left out."""
     return (
         _figures(new) <= _figures(old)
-        and new.names <= set(re.findall(r"\w+", old.plain.lower()))
+        and _names_stand_in(new, old.plain)
         and (" only " in old.plain or " only " not in new.plain)
         and set(_CONDITION.findall(old.plain)) == set(_CONDITION.findall(new.plain))
     )
@@ -119,6 +113,10 @@ def may_follow(new: Fact, old: Fact) -> bool:
 
 def _facts(text: str, memory: str) -> tuple[Fact, Fact]:
     return fact_of(unclipped(text, memory)), fact_of(unclipped(memory, text))
+
+
+def _names_stand_in(fact: Fact, text: str) -> bool:
+    return fact.names <= set(re.findall(r"\w+", text.lower()))
 
 
 def _figures(fact: Fact) -> set[object]:

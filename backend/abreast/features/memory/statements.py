@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from abreast.features.memory.wording import any_of, phrases
+from abreast.text.sentences import sentences
 from abreast.text.values.prose import find_values
-from abreast.text.words import sentences
 
 # Nobody types this much about themselves in one go: it was pasted, and its "we" is someone else.
 LONGEST_MESSAGE = 2000

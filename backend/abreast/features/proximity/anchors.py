@@ -9,7 +9,8 @@ import numpy as np
 from abreast.platform.models.embedder import Embedder
 from abreast.platform.models.network import Floats
 from abreast.platform.storage.graphs import GroupBy, Purpose
-from abreast.text.words import STOP_WORDS, singular, words
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.words import singular, words
 
 Weights = tuple[float, float, float]
 """Semantic, methodological, domain."""

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence, Set
 from abreast.documents.facts.names import NameFinder
 from abreast.engine.glossary.glossary import Glossary
 from abreast.platform.storage.graph_nodes import Identity
+from abreast.text.grammar import STOP_WORDS
 from abreast.text.values.value import Kind
-from abreast.text.words import STOP_WORDS, singular, words
+from abreast.text.words import singular, words
 
 # In characters. A title may follow a letterhead and a legal notice; later ones head sections.
 TITLE_WITHIN = 1_200

@@ -7,7 +7,9 @@ from functools import cache
 from itertools import pairwise
 
 from abreast.platform.storage.graph_nodes import Term
-from abreast.text.words import STOP_WORDS, singular, words
+from abreast.text.grammar import STOP_WORDS, word_set
+from abreast.text.tokens import LETTERS, tokenizer
+from abreast.text.words import singular, words
 
 # Enough for all of a short item, and for what a long document keeps coming back to.
 TERMS = 48
@@ -17,18 +19,17 @@ HEADLINE_WEIGHT = 2
 PHRASE_BONUS = 1.5
 THEMES = 5
 
-_TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[^\s_]")
+_TOKEN = tokenizer(number=r"\d", word=rf"{LETTERS}(?:['’-]{LETTERS})*", mark=r"[^\s_]")
 _POSSESSIVE = re.compile(r"['’]s$")
 _SHOUTED = re.compile(r"\b[A-Z]{4,}(?:[ ,]+[A-Z]+\b)+")
 _EMPTY = "said say says told mrs new year years just like make made use used using including"
 # Dates and the wording of forms and contracts, which say nothing of a subject.
-_NO_THEME = frozenset(
+_NO_THEME = word_set(
     """january february march april june july august september october november december jan feb
     mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
     sunday date dated day week month quarter fiscal period ended ending hereby hereof hereto
     hereunder herein thereof thereto whereas agree pursuant respect accordance applicable foregoing
-    section exhibit page item total million billion thousand llc corp www http com pdf
-    """.split()  # noqa: SIM905
+    section exhibit page item total million billion thousand llc corp www http com pdf"""
 )
 # "Shares issued" and "adversely affect" are pieces of a sentence.
 _FRAGMENT = re.compile(r"\b[a-z]{3,}(?:[^e ]ed$|(?:e|al|nt|ct|ous)ly\b)")

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import LCSseq
-
 from abreast.features.redline.edits import Edit
 from abreast.features.redline.spelling import plain
 from abreast.features.redline.steps import Step, Wording
 from abreast.features.redline.tables import Cell, Row, Table
 from abreast.features.redline.version import Version
-from abreast.text.words import Span
+from abreast.text.diff import diff
+from abreast.text.tokens import Span
 
 Columns = list[tuple[int | None, int | None]]
 """Of two tables, from the left: each one's place in the earlier and in the later."""
@@ -31,15 +30,12 @@ def paired_columns(old: Table, new: Table) -> Columns:
     if sorted(was) == sorted(now):
         return [(at, at) for at in range(len(was))]
     columns: Columns = []
-    i = j = 0
-    for block in LCSseq.opcodes(was, now).as_matching_blocks():
-        gone, come = range(i, block.a), range(j, block.b)
+    for hunk in diff(was, now):
+        gone, come = range(len(was))[hunk.old], range(len(now))[hunk.new]
         if len(gone) == len(come):
             columns += zip(gone, come, strict=True)
         else:
             columns += [*((at, None) for at in gone), *((None, at) for at in come)]
-        columns += [(block.a + n, block.b + n) for n in range(block.size)]
-        i, j = block.a + block.size, block.b + block.size
     return columns
 
 

@@ -8,7 +8,8 @@ from itertools import pairwise
 from abreast.features.redline.numbering import is_label, labels_of
 from abreast.features.redline.spelling import TYPOGRAPHY, plain
 from abreast.features.redline.version import Version
-from abreast.text.words import Span, sentence_spans
+from abreast.text.sentences import sentence_spans
+from abreast.text.tokens import Span
 
 _WORD = re.compile(r"\S+")
 

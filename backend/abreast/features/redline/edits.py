@@ -4,20 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rapidfuzz.distance import LCSseq
-
 from abreast.features.redline.changes import Run
 from abreast.features.redline.numbering import ITEM, counter, ends_in_reference
 from abreast.features.redline.spelling import hyphenated, plain
-from abreast.text.words import STOP_WORDS, Span
+from abreast.text.diff import diff
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.tokens import COMPOUND, Span
 
 Renumbering = Callable[[str], str | None]
 """From the number that a clause had to the one that it has now."""
 
-_LETTERS = r"[^\W\u3040-\u9fff]+"
-_TOKEN = re.compile(
-    rf"{ITEM}|\([$\d.,%]+\)|[$€£¥]?{_LETTERS}(?:(?:[-‐‑'’]|(?<=\d)[.,/:](?=\d)){_LETTERS})*%?|\S"
-)
+_TOKEN = re.compile(rf"{ITEM}|\([$\d.,%]+\)|{COMPOUND}|\S")
 _ITEMS = re.compile(rf"(?:{ITEM}|[•◦▪■●\uf0b7\uf0a7])?")
 _CHOICE = re.compile(r"\b(?:option|alternative|choice|box|method|plan) ?$", re.I)
 """After these, "(b)" is what was chosen, and does not number a list."""
@@ -46,18 +43,17 @@ class Edit:
 def edits_between(old: str, new: str, renumbering: Renumbering) -> list[Edit]:
     """A word that has gained or lost a hyphen is among them."""
     first, second = ([token.span() for token in _TOKEN.finditer(text)] for text in (old, new))
-    steps = LCSseq.opcodes(
+    hunks = diff(
         [plain(old[start:end]) for start, end in first],
         [plain(new[start:end]) for start, end in second],
     )
     edits: list[Edit] = []
     matches: list[Edit] = []
-    i = j = 0
-    for block in steps.as_matching_blocks():
-        if (block.a, block.b) != (i, j):
-            edits.append(Edit(_span(first, i, block.a), _span(second, j, block.b)))
-        i, j = block.a + block.size, block.b + block.size
-        matches += map(Edit, first[block.a : i], second[block.b : j])
+    for hunk in hunks:
+        if hunk.is_same:
+            matches += map(Edit, first[hunk.old], second[hunk.new])
+        else:
+            edits.append(Edit(_span(first, hunk.old), _span(second, hunk.new)))
     real = [edit for edit in edits if not _is_layout(old, new, edit, renumbering)]
     joined = (e for e in _joined(old, real) if not _is_layout(old, new, e, renumbering))
     found = [part for edit in joined for part in _by_figure(old, new, edit)]
@@ -93,10 +89,10 @@ def _with_space(text: str, start: int, end: int) -> Span:
     return start - (text[start - 1] == " "), end
 
 
-def _span(tokens: list[Span], start: int, end: int) -> Span:
-    if start < end:
-        return tokens[start][0], tokens[end - 1][1]
-    position = tokens[start - 1][1] if start else 0
+def _span(tokens: list[Span], part: slice) -> Span:
+    if part.start < part.stop:
+        return tokens[part.start][0], tokens[part.stop - 1][1]
+    position = tokens[part.start - 1][1] if part.start else 0
     return position, position
 
 

@@ -17,7 +17,7 @@ from abreast.features.redline.summary import edits_summary, quoted
 from abreast.features.redline.tables import Row
 from abreast.features.redline.version import Version
 from abreast.features.redline.weight import is_material
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 LONGEST_CHANGE = 900
 """Characters. Sentences that came, went or moved together are one change, up to about 150 words."""

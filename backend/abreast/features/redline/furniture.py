@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from abreast.documents.passage import BOX_SCALE, Passage
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 MARGIN = 0.08
 """Of the page's height. Word sets its headers and footers within it, and its text outside."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abreast.documents.passage import BOX_SCALE, Frame, Passage, TableRow
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _FINISHED = re.compile(r"""[.:;!?。]["'”’)\]]*$""")

@@ -1,6 +1,5 @@
 """Which clause of one version became which of the other."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,9 +7,10 @@ from itertools import accumulate
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
 from abreast.features.redline.clauses import Clause
+from abreast.text.diff import distance, matches
+from abreast.text.tokens import tokenizer
 
 # Percentages of words in common, in order.
 EDITED = 50
@@ -25,10 +25,9 @@ REACH = 2_000
 """How many unpaired clauses away an edited one is looked for, so that the work is linear."""
 MOST_CANDIDATES = 8
 _BATCH = 500
-_LARGEST_TABLE = 400_000_000
-"""Bits: 50 MB. Beyond it, a method that needs no table takes over."""
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+")
+_WORD = tokenizer(word=r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+")
+"""The blank of a form ("____") counts as a word."""
 
 
 @dataclass(frozen=True)
@@ -48,16 +47,8 @@ def pair_up(old: Sequence[Clause], new: Sequence[Clause]) -> list[Pair]:
     # A note has no place among the clauses, so that none of them has moved on its account.
     body = [p for p in pairs if not (old[p.old.start].is_note or new[p.new.start].is_note)]
     places = [pair.old.start for pair in body]
-    stayed = {places[at] for at, _ in in_order(places, sorted(places))}
+    stayed = {places[at] for at, _ in matches(places, sorted(places))}
     return [Pair(pair.old, pair.new, pair.old.start not in stayed) for pair in pairs]
-
-
-def in_order(first: Sequence[int], second: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """The places of a longest common subsequence."""
-    fits = len(first) * len(second) <= _LARGEST_TABLE
-    steps = LCSseq.opcodes(first, second) if fits else Levenshtein.opcodes(first, second)
-    for block in steps.as_matching_blocks():
-        yield from ((block.a + n, block.b + n) for n in range(block.size))
 
 
 class _Pairing:
@@ -65,7 +56,7 @@ class _Pairing:
         self._old, self._new = old, new
         self._symbols: dict[str, int] = {}
         keys = ([self._symbol(clause.key) for clause in side] for side in (old, new))
-        self._partner = dict(in_order(*keys))
+        self._partner = dict(matches(*keys))
         self._taken = set(self._partner.values())
         # Clauses with the same count of equal ones above them stand in the same place.
         self._old_place = list(accumulate(at in self._partner for at in range(len(old))))
@@ -115,7 +106,7 @@ class _Pairing:
         return best if best and self._distance(best) < self._distance(pair) else None
 
     def _distance(self, pair: Pair) -> int:
-        return Indel.distance(
+        return distance(
             [word for i in pair.old for word in self._old_words[i]],
             [word for j in pair.new for word in self._new_words[j]],
         )

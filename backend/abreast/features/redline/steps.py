@@ -11,7 +11,7 @@ from abreast.features.redline.edits import Edit, edits_between
 from abreast.features.redline.numbering import counter
 from abreast.features.redline.spelling import hyphenated, plain
 from abreast.features.redline.version import Version
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 _NOTE_MARK = re.compile(r"(?<=[^\W\d]{3})([.,;:)\"”]*)(\d{1,3})\b|(?<=\w)([.,;:)\"”]+)([ivx]+)\b")
 _WORD = re.compile(r"\S*")

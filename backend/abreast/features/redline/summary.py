@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from abreast.features.redline.edits import Edit
+from abreast.text.grammar import STOP_WORDS
+from abreast.text.tokens import Span
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Mention
-from abreast.text.words import STOP_WORDS, Span
 
 MOST_EDITS = 3
 MOST_WORDS = 10

@@ -8,24 +8,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rapidfuzz.distance import LCSseq
-
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.columns import columns_of
 from abreast.engine.compare.comparison import Column
 from abreast.features.redline.alignment import Alignment, align
 from abreast.features.redline.cells import paired_columns
-from abreast.features.redline.pairing import in_order
 from abreast.features.redline.steps import Step
 from abreast.features.redline.tables import Row, Table
 from abreast.features.redline.version import Version
-from abreast.text.words import Span
+from abreast.text.diff import diff, matches
+from abreast.text.tokens import COMPOUND, Span
 
 Fate = Literal["same", "removed", "added", "moved away", "moved here"]
 
-_TOKEN = re.compile(
-    r" ?(?:\([\w$.,%]{1,20}\)|[$€£¥]?[^\W\u3040-\u9fff]+(?:(?:[-'’]|[.,/:](?=\d))\w+)*%?|\S)|\s"
-)
+_TOKEN = re.compile(rf" ?(?:\([\w$.,%]{{1,20}}\)|{COMPOUND}|\S)|\s")
 """A word with the space before it."""
 _BREAK = re.compile(r"(\n|^ | $)")
 
@@ -125,7 +121,7 @@ def _kept(alignment: Alignment) -> list[_Kept]:
             items.append(_Kept(old.span, new.span, (old, new)))
     items.sort(key=lambda item: item.new)
     places = [item.old[0] for item in items]
-    return [items[at] for at, _ in in_order(places, sorted(places))]
+    return [items[at] for at, _ in matches(places, sorted(places))]
 
 
 def _prose(alignment: Alignment, step: Step) -> tuple[Span, Span] | None:
@@ -229,10 +225,12 @@ def _last_paragraph(parts: list[Part]) -> int:
 
 def _compared(old: str, new: str, is_heading: bool = False) -> Iterator[Piece]:
     first, second = ([old], [new]) if old == new else (_TOKEN.findall(old), _TOKEN.findall(new))
-    i = j = 0
     runs: list[tuple[Fate, str]] = []
-    for block in LCSseq.opcodes(first, second).as_matching_blocks():
-        struck, put = "".join(first[i : block.a]), "".join(second[j : block.b])
+    for hunk in diff(first, second):
+        struck, put = "".join(first[hunk.old]), "".join(second[hunk.new])
+        if hunk.is_same:
+            runs.append(("same", struck))
+            continue
         # A space that both open with stays. So does a word that only gained or lost its space.
         start = " " * (struck[:1] == put[:1] == " ")
         struck, put = struck[len(start) :], put[len(start) :]
@@ -240,8 +238,6 @@ def _compared(old: str, new: str, is_heading: bool = False) -> Iterator[Piece]:
         end = end if f" {end}" in (struck[-len(end) - 1 :], put[-len(end) - 1 :]) else ""
         runs += ("same", start), ("removed", struck.removesuffix(end))
         runs += ("added", put.removesuffix(end)), ("same", end)
-        i, j = block.a + block.size, block.b + block.size
-        runs.append(("same", "".join(first[block.a : i])))
     for fate, text in runs:
         yield from (Piece(fate, part, is_heading) for part in re.split("(\n)", text) if part)
 
@@ -259,7 +255,7 @@ def _table(
     places = [place.get(partners.get(row), -1) for row in new.rows]
     rows: list[TrackedRow] = []
     a = b = 0
-    for i, j in [*in_order(range(len(old.rows)), places), (len(old.rows), len(new.rows))]:
+    for i, j in [*matches(range(len(old.rows)), places), (len(old.rows), len(new.rows))]:
         rows += (_lone_row(before, row, "removed", first) for row in old.rows[a:i])
         rows += (_lone_row(after, row, "added", second) for row in new.rows[b:j])
         if i < len(old.rows):

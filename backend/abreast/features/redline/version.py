@@ -13,7 +13,7 @@ from abreast.features.redline.notes import is_raised_number, with_notes_last
 from abreast.features.redline.numbering import is_label, without_label
 from abreast.features.redline.tables import Cell, Row, Table, rows_among, tables_among
 from abreast.features.redline.wrapping import unwrapped
-from abreast.text.words import Span
+from abreast.text.tokens import Span
 
 
 class Version:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA, Prefix
 
-from abreast.engine.overlap.tokens import Token, tokenize
+from abreast.engine.overlap.tokens import FILLERS, Token, tokenize
 from abreast.features.redline.changes import Run
 from abreast.features.redline.numbering import references
 from abreast.features.redline.spelling import plain
+from abreast.text.grammar import word_set
 from abreast.text.words import singular, words
 
 SHORTEST_TYPO = 6
@@ -17,7 +18,7 @@ SURE_LETTERS = 3
 """A typing error leaves so many of the first alone. "Prescribe" is not "proscribe"."""
 
 # What is missing from these two only makes a harmless edit material, which is the safe side.
-_IDLE = frozenset("a an the that which such said hereby hereto herein hereof s".split())  # noqa: SIM905
+_IDLE = FILLERS | word_set("such said hereby hereto herein hereof")
 _SAME = {
     word: group.split()[0]
     for group in (

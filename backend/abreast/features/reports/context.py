@@ -9,9 +9,9 @@ from abreast.engine.overlap.markup import plain, split_tables
 from abreast.features.reports.report import Draft
 from abreast.platform.llm.tokens import estimate_tokens
 from abreast.platform.settings import Settings
-from abreast.text.words import sentences
+from abreast.text.numbers import printed_figures
+from abreast.text.sentences import sentences
 
-_FIGURE = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?(?:%|[KMB]\b| (?:thousand|million|billion)\b)?")
 _CONTRAST = re.compile(r"\b(?:than|while|whereas|against|rose|fell|from|only|but)\b", re.I)
 _INSIGHT_SHARE = 0.25
 """Of the context, so that insights never crowd out the sections."""
@@ -47,7 +47,7 @@ def digest(draft: Draft, settings: Settings) -> str:
     said = _sentences(draft)
     longest = (1 - settings.report_summary_compression) * estimate_tokens(plain(draft.markdown))
     room = min(settings.report_summary_tokens, longest)
-    figures = list(dict.fromkeys(_FIGURE.findall(" ".join(said))))
+    figures = list(dict.fromkeys(printed_figures(" ".join(said))))
     while figures and estimate_tokens(_digest([], figures)) > room:
         figures.pop()
     kept: list[str] = []
@@ -121,10 +121,10 @@ def _sentences(draft: Draft) -> list[str]:
 
 
 def _worth(sentence: str) -> int:
-    return min(len(_FIGURE.findall(sentence)), 3) + bool(_CONTRAST.search(sentence))
+    return min(len(printed_figures(sentence)), 3) + bool(_CONTRAST.search(sentence))
 
 
 def _digest(kept: Sequence[str], figures: Sequence[str]) -> str:
-    given = set(_FIGURE.findall(" ".join(kept)))
+    given = set(printed_figures(" ".join(kept)))
     rest = [figure for figure in figures if figure not in given]
     return " ".join([*kept, *([f"Other figures: {'; '.join(rest)}."] if rest else [])])

@@ -18,7 +18,8 @@ from abreast.features.reports.inquiry import Inquirer
 from abreast.features.reports.report import ChapterPlan, Outline, SectionPlan
 from abreast.features.reports.statements import statements_in
 from abreast.platform.settings import Settings
-from abreast.text.words import listed, sentences, terms, words
+from abreast.text.sentences import sentences
+from abreast.text.words import listed, terms, words
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.cells import Cells
 from abreast.engine.operations.series import cells_by_year, year_of
 from abreast.engine.reading.cell import Cell
-from abreast.text.values.periods import years_in
+from abreast.text.numbers import YEAR, years_in
 from abreast.text.words import terms
 
 MOST_MEASURES = 5
@@ -21,7 +21,7 @@ MOST_MEASURES = 5
 RESULT = re.compile(r"profit|\bloss|earnings|operating income|net income|margin|\bebit", re.I)
 _ASIDE = re.compile(r"\([^)]*\)|[:$*]")
 _BY_PART = re.compile(r" by [\w ]+$")
-_DATE = re.compile(r"\b\d{4}\b")
+_DATE = re.compile(rf"\b{YEAR}\b")
 _DEFINED = re.compile(r"((?:[A-Z][\w’'&-]+,? (?:and )?){2,9})\(([A-Z]{2,6})\)")
 _RATE = re.compile(r"percent|change|growth|increase|%|\b(?:impact|mix|rate)\b", re.I)
 

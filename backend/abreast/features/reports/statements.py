@@ -14,7 +14,7 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.evidence import CAUSE
 from abreast.engine.reading.candidates import structure_of
 from abreast.engine.writing.markup import Paragraph
-from abreast.text.values.periods import years_in
+from abreast.text.numbers import YEAR, has_amount, years_in
 from abreast.text.words import terms, words
 
 SHORTEST = 7
@@ -26,7 +26,7 @@ RUN = 8
 SAME = 0.6
 """Two sentences with this share of their terms in common say one thing, maybe of other years."""
 
-FIGURE = re.compile(r"[$€£]\s?\d|\d\s?(?:%|percent|million|billion|basis point)|\d,\d{3}")
+
 _DANGLING = re.compile(
     r"(?:This (?![A-Z]|agreement|plan|policy|lease|contract)"
     r"|Th(?:at|ose|ey|eir|ere(?:fore|after))\b"
@@ -34,15 +34,15 @@ _DANGLING = re.compile(
     r"|Similarly|Likewise|Otherwise|Nevertheless|Nonetheless|Specifically|Conversely|Includes?"
     r"|Represents?|Reflects?|Consists?|Excludes?|Relates?|Amounts?|Primarily|Partially|Others?)\b"
     r"|As a result,|For (?:example|instance)|In (?:particular|turn|doing so|th(?:is|at) )|As such"
-    r"|Since then|Of th(?:is|at|e total)|(?:(?:For|In) (?:fiscal )?\d{4}, t|T)he "
+    rf"|Since then|Of th(?:is|at|e total)|(?:(?:For|In) (?:fiscal )?{YEAR}, t|T)he "
     r"(?:\w+ )?(?:increase|decrease|decline|change|growth|gain|loss"
-    r"|charge|improvement|amount|remainder|rest|latter|former)s?(?: in (?:fiscal )?\d{4})? "
+    rf"|charge|improvement|amount|remainder|rest|latter|former)s?(?: in (?:fiscal )?{YEAR})? "
     r"(?:was|were|is|are|reflect|result|primarily|also|include)"
     r"|(?:\S+ ){0,5}(?:[Tt]hese|[Ss]uch(?! as)|foregoing|aforementioned)\b)"
 )
 _SUBHEADING = re.compile(r"(?:fiscal |years? |\d{4}\b)[^$%]*[^.]$", re.I)
 _STRAY_SPACE = re.compile(r" (?=[,.;)](?: |$)|%)|(?<=[$(]) (?=\d)")
-_RUN_IN = re.compile(r"^(?:Fiscal|Years? ended)[^.$%]* compared [^.$%]*?\d{4} (?=[A-Z][a-z])")
+_RUN_IN = re.compile(rf"^(?:Fiscal|Years? ended)[^.$%]* compared [^.$%]*?{YEAR} (?=[A-Z][a-z])")
 """A subheading that was read as the start of its paragraph."""
 _WARNS = re.compile(r"\b(?:could|may|might|would)\b.*\b(?:advers|harm|negativ|unable|fail)")
 _BULLET = re.compile(r"^[•●▪◦*·–—\uf000-\uf8ff-]\s*")
@@ -90,7 +90,7 @@ class Statement:
     @property
     def telling(self) -> int:
         """How many of these it gives: a figure, a cause."""
-        return bool(FIGURE.search(self.text)) + bool(CAUSE.search(self.text))
+        return has_amount(self.text) + bool(CAUSE.search(self.text))
 
 
 class Said:

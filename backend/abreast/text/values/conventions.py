@@ -8,6 +8,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from abreast.text.numbers import YEAR
 from abreast.text.values.dates import MONTH, MONTHS, find_dates
 from abreast.text.values.figures import read_figure
 from abreast.text.values.prose import find_values
@@ -27,7 +28,7 @@ _MONEY = r"[$€£₹]|\b(?:USD|EUR|GBP|CHF|[SND][EO]K|DKK)"
 # A bare "3.1" or "3,4" is as often a section or a list, so one decimal needs a sign or a unit.
 _DECIMAL_MARK = re.compile(
     r"(?<![\d.,/-])(?:\d{1,3}(?:[.,]\d{3})+(?P<closing>[.,])(?:\d\d?|[-–—])"
-    r"|0(?P<leading>[.,])\d+|\d+(?P<long>[.,])(?:(?!(?:19|20)\d\d\b)\d{4,}|\d\d"
+    rf"|0(?P<leading>[.,])\d+|\d+(?P<long>[.,])(?:(?!{YEAR}\b)\d{{4,}}|\d\d"
     r"(?! ?[ap]\.?m|\.? [A-Z][a-z]))"
     r"|\d+(?P<measured>[.,])\d\d?(?= ?(?:[%€]|[a-zµ°]{1,2}\b(?<!to|or|of|in|is|am|pm)"
     r"|[A-Z]\b|[mb]illion|Mio))"
@@ -70,9 +71,7 @@ _SIZES_A_THING = re.compile(
 """As in "24 330 ml cans" and "3 100-watt lamps"."""
 _STREET = re.compile(r" (?:[A-Z]\w+ ){1,3}(?:St|Ave|R(?:oa)?d|Boulevard|Lane|Drive)")
 
-_IN_DIGITS = re.compile(
-    r"(?<![\d/.-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?((?:19|20)?\d\d)(?![\d/]|\.\d)"
-)
+_IN_DIGITS = re.compile(rf"(?<![\d/.-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?({YEAR}|\d\d)(?![\d/]|\.\d)")
 _PATTERN = re.compile(r"\b(dd?|mm?) ?[/.-] ?(?!\1)(?:dd?|mm?) ?[/.-] ?yy", re.I)
 _NAME = "|".join(name[:3] for name in MONTHS)
 _IN_WORDS = re.compile(

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from abreast.text.numbers import YEAR
 from abreast.text.values.numerals import DIGITS, NO_CENTS, SCALES, read_digits
 from abreast.text.values.spelling import any_of, fold, phrase
 from abreast.text.values.units import CURRENCIES, CURRENCY, CURRENCY_SIGN, MODEL_NUMBER
@@ -28,7 +29,7 @@ _FIGURE = re.compile(
     rf"(?:{NO_CENTS})?(?P<tail>(?:(?<=[0-9])[−-])? ?\)? ?"
     rf"(?:(?:(?P<percent>%)|(?P<after>{CURRENCY_SIGN}))[−-]?)? ?\)?){_FOOTNOTES}"
 )
-_OPEN_PERIOD = re.compile(r"(?:19|20)[0-9]{2}-")
+_OPEN_PERIOD = re.compile(f"{YEAR}-")
 
 
 def read_figure(text: str) -> Value | None:

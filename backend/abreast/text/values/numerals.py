@@ -11,15 +11,15 @@ _SMALL = re.findall(
     "fifteen sixteen seventeen eighteen nineteen",
 )
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_CARDINALS = {word: n for n, word in enumerate(_SMALL)} | {
+CARDINALS = {word: n for n, word in enumerate(_SMALL)} | {
     word: 10 * n for n, word in enumerate(_TENS, start=2)
 }
-_FIRST_ORDINALS = re.findall(
+FIRST_ORDINALS = re.findall(
     r"\w+",
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
 )
-_ORDINALS = {word: n for n, word in enumerate(_FIRST_ORDINALS, start=1)} | {"thirtieth": 30}
+_ORDINALS = {word: n for n, word in enumerate(FIRST_ORDINALS, start=1)} | {"thirtieth": 30}
 
 INDIAN_SCALES = {"lakh": 10**5, "lac": 10**5, "crore": 10**7}
 _SCALE_NAMES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
@@ -64,7 +64,7 @@ def read_digits(digits: str, *, decimal_comma: bool = False) -> Decimal | None:
     return Decimal(digits.replace(",", "")) if has_point else None
 
 
-_WORD = re.compile(any_of([*_CARDINALS, *_ORDINALS, *SCALE_WORDS, "hundred"]))
+_WORD = re.compile(any_of([*CARDINALS, *_ORDINALS, *SCALE_WORDS, "hundred"]))
 
 
 def read_words(words: str) -> int:
@@ -80,5 +80,5 @@ def read_words(words: str) -> int:
         elif word in SCALE_WORDS:
             total, group = total + group * SCALE_WORDS[word], 0
         else:
-            group += _CARDINALS.get(word) or _ORDINALS.get(word, 0)
+            group += CARDINALS.get(word) or _ORDINALS.get(word, 0)
     return total + group

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from abreast.text.numbers import YEAR
 from abreast.text.values.dates import find_dates
 from abreast.text.values.modifiers import read_bound, read_per
 from abreast.text.values.numerals import ORDINAL, read_words
@@ -13,9 +14,7 @@ from abreast.text.values.references import reference_positions
 from abreast.text.values.spelling import fold
 from abreast.text.values.value import YEAR_UNIT, Kind, Mention, Value
 
-_YEAR = re.compile(
-    r"(?:19|20)[0-9]{2}(?:\Z|(?=[ -]++(?:(?:fiscal|calendar|full|contract)[ -])?year\Z))"
-)
+_YEAR = re.compile(rf"{YEAR}(?:\Z|(?=[ -]++(?:(?:fiscal|calendar|full|contract)[ -])?year\Z))")
 _SHORT_SECOND_YEAR = re.compile(r"[-/][0-9]{2}(?![0-9%]|[.,][0-9])")
 _PLURAL = re.compile(r" ++(?:[a-z-]++ )?(?:[a-z]+s|people)\b")
 _FRACTION_WORD = re.compile(r"[ -](?:half|thirds|fifths|tenths)\b|-(?:third|quarter|fourth|fifth)")

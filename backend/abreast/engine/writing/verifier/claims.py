@@ -17,7 +17,8 @@ from abreast.engine.writing.verifier.evidence import Evidence
 from abreast.engine.writing.verifier.marks import passages_at
 from abreast.errors import UnavailableError
 from abreast.platform.models.entailment import Entailment
-from abreast.text.words import listed, sentences, terms, words
+from abreast.text.sentences import sentences
+from abreast.text.words import listed, terms, words
 
 CONFIRMED = 0.9
 """The probability of entailment from which a claim holds. Chosen by `training/claims.py`."""

@@ -7,13 +7,14 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
+from abreast.text.numbers import NUMBER
+from abreast.text.tokens import Span
 from abreast.text.values.figures import find_scale
 from abreast.text.values.measures import converted, dimension_of
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT, Kind, Mention, Value
-from abreast.text.words import Span
 
-DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+DIGITS = re.compile(NUMBER)
 _POINTS = re.compile(r" (?:percentage[ -])?points?\b")
 _LOOSE_BOUNDS = ("about", "approximately", "around", "roughly", "nearly")
 

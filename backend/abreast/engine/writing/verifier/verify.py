@@ -15,8 +15,10 @@ from abreast.engine.writing.verifier.figures import DIGITS, Figure, figures
 from abreast.engine.writing.verifier.ranks import aspect_spans, rank_claims
 from abreast.engine.writing.verifier.sources import Sources
 from abreast.platform.models.entailment import Entailment
+from abreast.text.sentences import sentences
+from abreast.text.tokens import Span
 from abreast.text.values.value import YEAR_UNIT
-from abreast.text.words import Span, listed, sentences
+from abreast.text.words import listed
 
 _MARKUP = re.compile(r"^[ \t]*(?:#+ *)?\**\d{1,2}[.)](?= )|\*+|\\(?=[^\w\s\[])", re.M)
 _MARKS = re.compile(rf"{MARK.pattern}(?:[ ,]*{MARK.pattern})*")

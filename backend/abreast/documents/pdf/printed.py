@@ -3,15 +3,23 @@
 import re
 from dataclasses import dataclass, field
 
-from abreast.documents.pdf.lines import LinePiece, PrintedLine, is_figure
+from abreast.documents.pdf.lines import LinePiece, PrintedLine
+from abreast.text.numbers import (
+    RECENT_YEAR,
+    SHORT_FISCAL_YEAR,
+    YEAR,
+    has_digit,
+    is_figure,
+    standing_alone,
+)
 
 PERIOD = re.compile(
-    r"(?<![\d$.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\bFY\s?'?\d\d"
+    rf"{standing_alone(YEAR)}|{SHORT_FISCAL_YEAR}"
     r"|\b(?:ended|ending|quarter|fiscal|as of)\b"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d",
     re.I,
 )
-_YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d[A-Z]?(?:\s?\(\w\)|\*)*")
+_YEAR = re.compile(rf"{RECENT_YEAR}[A-Z]?(?:\s?\(\w\)|\*)*")
 _ITEM_NUMBER = re.compile(r"\d{1,3}\.?")
 _WORDED = re.compile(r"[^\W\d_]{3}")
 
@@ -40,10 +48,6 @@ class PrintedTable:
     header: list[PrintedLine]
     rows: list[PrintedRow]
     """A row with no entries is a section row."""
-
-
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def is_value(piece: LinePiece) -> bool:
