@@ -36,7 +36,8 @@ def test_a_child_is_replaced_after_a_large_result(sandbox):
 
 def test_a_child_keeps_no_words_of_its_last_task(sandbox):
     assert sandbox.run(stem, "rents") == "rent"
-    assert sandbox.run(eval, "__import__('abreast.text').text.stem.cache_info().currsize") == 0
+    size = f"__import__('sys').modules['{stem.__module__}'].stem.cache_info().currsize"
+    assert sandbox.run(eval, size) == 0
 
 
 def test_a_crash_fails_that_task_alone(sandbox):

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import numpy as np
 import onnx
@@ -12,9 +13,8 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
-from abreast.platform.models.export.attention import fuse_attention
 from abreast.platform.models.export.original import Original, fetch, first_line, unfit
-from abreast.platform.models.export.quantize import CONTRIB, quantize
+from abreast.platform.models.export.quantize import CONTRIB, calibrate, quantize
 from abreast.platform.models.export.samples import CALIBRATION, CHECK
 from abreast.platform.models.network import padded
 from abreast.platform.models.prepared import (
@@ -87,12 +87,33 @@ def _fastest_first(original: Original, traced: Path) -> Iterator[tuple[Path, Pre
     if tolerance is not None and parameters <= LARGEST_REWRITTEN_PARAMETERS:
         model = onnx.load(traced)
         model.opset_import.append(onnx.helper.make_opsetid(CONTRIB, 1))
-        quantize(model, _batch(original, CALIBRATION))
+        # First, since the batch is padded and fusing drops the mask.
+        smoothing = calibrate(model, _batch(original, CALIBRATION))
         if original.head.role is not Role.CHOOSER:  # Its positions are in the mask.
-            fuse_attention(model, original.attention_heads)
+            model = _fuse_attention(model, original)
+        quantize(model, smoothing)
         onnx.save(model, int8 := traced.with_stem("int8"))
         yield int8, "int8", tolerance
     yield traced, "fp32", FP32_TOLERANCE
+
+
+def _fuse_attention(model: onnx.ModelProto, original: Original) -> onnx.ModelProto:
+    """One operator for each plain self-attention. The mask goes, so no input may be padded."""
+    # Imported late, when `runtime` has switched the library's telemetry off.
+    from onnxruntime.transformers.fusion_options import FusionOptions
+    from onnxruntime.transformers.optimizer import optimize_model
+
+    options = FusionOptions("bert")
+    options.disable_attention_mask()
+    # The weights and biases stay outside that operator, where `quantize` finds them.
+    options.use_multi_head_attention = options.disable_multi_head_attention_bias = True
+    # With these and the mask, the default models took 9% longer.
+    options.enable_embed_layer_norm = options.enable_gelu = options.enable_bias_gelu = False
+    options.enable_skip_layer_norm = options.enable_bias_skip_layer_norm = False
+    heads, width = original.size("num_attention_heads"), original.size("hidden_size")
+    fused = optimize_model(model, "bert", heads, width, options, opt_level=0)
+    fused.topological_sort()
+    return cast(onnx.ModelProto, fused.model)
 
 
 def _deviation(original: Original, graph: Path) -> float:

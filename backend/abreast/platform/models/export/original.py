@@ -76,10 +76,10 @@ class Original:
     tokenizer: Tokenizer
     manifest: Manifest
 
-    @property
-    def attention_heads(self) -> int:
+    def size(self, name: str) -> int:
+        """From the configuration, which a sentence-transformers model keeps in an inner part."""
         configs = (getattr(part, "config", None) for part in self.head.modules())
-        return max(getattr(config, "num_attention_heads", 1) for config in configs)
+        return max(getattr(config, name, 1) for config in configs)
 
 
 def fetch(source: Source) -> Original:

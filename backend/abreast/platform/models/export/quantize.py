@@ -1,7 +1,10 @@
 """Rewrites a graph's weight multiplications in int8.
 
 With ONNX Runtime's `quantize_dynamic`, one large channel coarsens all the others. Here large
-channels are first evened out against the weights, as in SmoothQuant (Xiao et al., 2023).
+channels are first evened out against the weights, as in SmoothQuant (Xiao et al., 2023). On 60
+passages that tool was 4 to 5% faster, but moved the default embedder's vectors by up to 0.017
+(1 − cosine) against 0.007 here, and the reranker's logits by up to 0.41 against 0.21.
+
 All of an input shares one scale, so a graph must be given one text at a time.
 """
 
@@ -25,20 +28,31 @@ NARROWEST = 32
 CONTRIB = "com.microsoft"
 
 
-def quantize(model: onnx.ModelProto, calibration: Mapping[str, NDArray[np.int64]]) -> None:
-    """Change the model in place. The calibration batch shows which channels are large."""
-    graph = model.graph
-    weights = {
-        tensor.name: tensor
-        for tensor in graph.initializer
-        if len(tensor.dims) == 2 and tensor.dims[1] >= NARROWEST
-    }
+def calibrate(model: onnx.ModelProto, batch: Mapping[str, NDArray[np.int64]]) -> dict[str, Floats]:
+    """For each value that is multiplied by weights, what to divide its channels by.
+
+    That is the root of a channel's peak in the batch, so the weights take half the range.
+    """
+    weights, outputs = _weights(model.graph), model.graph.output
+    products = (node for node in model.graph.node if _is_product(node, weights))
+    activations = list(dict.fromkeys(node.input[0] for node in products))
+    count = len(outputs)
+    outputs.extend(map(onnx.helper.make_empty_tensor_value_info, activations))
+    values = evaluate(open_session(model.SerializeToString()), batch)[count:]
+    del outputs[count:]
+    peaks = (np.abs(value).reshape(-1, value.shape[-1]).max(axis=0) for value in values)
+    # A channel that is quiet in the sample may not be in other text, so none is amplified.
+    factors = (np.sqrt(np.maximum(peak, np.median(peak) + 1e-6)) for peak in peaks)
+    return dict(zip(activations, factors, strict=True))
+
+
+def quantize(model: onnx.ModelProto, smoothing: Mapping[str, Floats]) -> None:
+    """Change the model in place. `smoothing` is what `calibrate` gave."""
+    graph, weights = model.graph, _weights(model.graph)
 
     def is_wanted(node: onnx.NodeProto) -> bool:
-        return node.op_type == "MatMul" and node.input[1] in weights
+        return _is_product(node, weights) and node.input[0] in smoothing
 
-    activations = list(dict.fromkeys(node.input[0] for node in graph.node if is_wanted(node)))
-    smoothing = _smoothing(model, activations, calibration)
     builder, additions = _Builder(), _bias_additions(graph)
     absorbed = set()
     for node in graph.node:
@@ -59,6 +73,18 @@ def quantize(model: onnx.ModelProto, calibration: Mapping[str, NDArray[np.int64]
     )
 
 
+def _weights(graph: onnx.GraphProto) -> dict[str, onnx.TensorProto]:
+    return {
+        tensor.name: tensor
+        for tensor in graph.initializer
+        if len(tensor.dims) == 2 and tensor.dims[1] >= NARROWEST
+    }
+
+
+def _is_product(node: onnx.NodeProto, weights: Mapping[str, onnx.TensorProto]) -> bool:
+    return node.op_type == "MatMul" and node.input[1] in weights
+
+
 def _bias_additions(graph: onnx.GraphProto) -> dict[str, tuple[str, str]]:
     """For each value that only has a bias added to it, that bias and the sum."""
     biases = {tensor.name for tensor in graph.initializer if len(tensor.dims) == 1}
@@ -70,21 +96,6 @@ def _bias_additions(graph: onnx.GraphProto) -> dict[str, tuple[str, str]]:
         for bias, value in permutations(node.input)
         if bias in biases and uses[value] == 1
     }
-
-
-def _smoothing(
-    model: onnx.ModelProto, activations: list[str], calibration: Mapping[str, NDArray[np.int64]]
-) -> dict[str, Floats]:
-    """What to divide each channel by: the root of its peak, so the weights take half the range."""
-    outputs = model.graph.output
-    count = len(outputs)
-    outputs.extend(map(onnx.helper.make_empty_tensor_value_info, activations))
-    values = evaluate(open_session(model.SerializeToString()), calibration)[count:]
-    del outputs[count:]
-    peaks = (np.abs(value).reshape(-1, value.shape[-1]).max(axis=0) for value in values)
-    # A channel that is quiet in the sample may not be in other text, so none is amplified.
-    factors = (np.sqrt(np.maximum(peak, np.median(peak) + 1e-6)) for peak in peaks)
-    return dict(zip(activations, factors, strict=True))
 
 
 class _Builder:
