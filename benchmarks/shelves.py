@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from abreast.documents.library.passages import stored
+from abreast.documents.library.passages import to_stored
 from abreast.documents.library.postings import Postings
 from abreast.documents.passage import READER_VERSION, Passage
 from abreast.engine.search.library_search import DEPTH
@@ -104,7 +104,7 @@ def fill(data_dir, size, embedder_id, sentence_vectors):
             store.save(OWNER, id, 0, vectors)
             document = documents.save_reading(
                 documents.add(OWNER, id, f"Contract {number}.pdf", id),
-                [stored(passage) for passage in passages],
+                [to_stored(passage) for passage in passages],
                 title=f"Contract {number}",
                 pages=passages[-1].page,
                 warnings=[],
@@ -113,5 +113,5 @@ def fill(data_dir, size, embedder_id, sentence_vectors):
             )
             documents.save_progress(document, PASSAGES)
         postings = Postings(documents, PostingStore(database), 0)
-        for key in postings.wanted(OWNER):
+        for key in postings.pending(OWNER):
             postings.fill(*key)

@@ -16,7 +16,7 @@ from abreast.errors import NotFoundError, UnavailableError
 from abreast.features.chat.answers import Answerer
 from abreast.features.chat.chats import Chats
 from abreast.features.chat.responder import Responder
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from tests.pdfs import pdf
 
 SAMPLES = Path(__file__).parent.parent / "sample_docs"

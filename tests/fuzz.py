@@ -45,7 +45,7 @@ with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys
     from abreast.engine.writing.verifier.verify import verify
     from abreast.errors import AbreastError
     from abreast.features.memory import limits, statements
-    from abreast.platform.llm.reasoning import LateReasoningError, ReasoningFilter
+    from abreast.platform.llm.streaming import LateReasoningError, ReasoningFilter
     from abreast.platform.settings import Settings
     from abreast.text import words as wording
     from abreast.text.values.display import show

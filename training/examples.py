@@ -16,8 +16,7 @@ from abreast.engine.reading.scoring import STAGES
 from abreast.engine.reading.senses import aspect_in
 from abreast.engine.reading.trees import matrix
 from abreast.engine.search.query import aspect_query
-from abreast.engine.search.retriever import Retriever
-from abreast.engine.search.search import Search
+from abreast.engine.search.retriever import DocumentSearch, Retriever
 from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
 from training.corpus import indexed
@@ -79,7 +78,7 @@ def examples(labelled, folder, earlier=()):
     retriever, found = Retriever(models.embedder, models.reranker, glossary), []
     for label in labelled.labels:
         aspect = aspect_in(label.aspect, [document], glossary)
-        search = Search(retriever, aspect_query(aspect), document, 10)
+        search = DocumentSearch(retriever, aspect_query(aspect), document, 10)
         pool = Pool(aspect, document, glossary, names, search)
         describe(pool, candidates := pool.candidates())
         for scorer, stage in zip(earlier, STAGES[1:], strict=False):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from abreast.features.reports.report import Report
     from abreast.interfaces.client.client import Client
     from abreast.interfaces.client.shapes import Answer, Document, Folder, Hit
-    from abreast.platform.llm.tokens import Estimate
+    from abreast.platform.llm.language import Estimate
     from abreast.platform.storage.columns import GridColumn
 
 __all__ = [
@@ -43,7 +43,7 @@ _HOMES = {
     "Client": "interfaces.client.client",
     "Comparison": "engine.compare.comparison",
     "Document": "interfaces.client.shapes",
-    "Estimate": "platform.llm.tokens",
+    "Estimate": "platform.llm.language",
     "Folder": "interfaces.client.shapes",
     "GridColumn": "platform.storage.columns",
     "Hit": "interfaces.client.shapes",

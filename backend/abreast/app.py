@@ -6,16 +6,14 @@ from typing import Self
 from uuid import uuid4
 
 from abreast.documents.in_child import READING, RENDERING
-from abreast.documents.library.bundled import bundled_folder
+from abreast.documents.library.bundled import Samples, bundled_folder
 from abreast.documents.library.cache import IndexCache
-from abreast.documents.library.folders import Folders
-from abreast.documents.library.housekeeping import Housekeeper
-from abreast.documents.library.indexer import READERS, Indexer
+from abreast.documents.library.folders import LibraryFolders
+from abreast.documents.library.indexer import READERS, Indexer, Reconciler
 from abreast.documents.library.library import Library
-from abreast.documents.library.pages import Pages
+from abreast.documents.library.pages import DocumentPages
 from abreast.documents.library.postings import Postings
-from abreast.documents.library.reading import FileReader, helper_count
-from abreast.documents.library.samples import Samples
+from abreast.documents.library.reading import FileReader, part_reader_count
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
 from abreast.engine.compare.comparer import Comparer
@@ -36,18 +34,15 @@ from abreast.features.chat.responder import Responder
 from abreast.features.chat.unsaved import UnsavedChats
 from abreast.features.comparisons import Comparisons
 from abreast.features.export.report import export_report
-from abreast.features.grids.aspect_lists import AspectLists
-from abreast.features.grids.cells import derived
-from abreast.features.grids.estimator import Estimator
-from abreast.features.grids.filler import Filler
-from abreast.features.grids.following import FolderGrids, with_folder
+from abreast.features.grids.aspect_lists import AspectLists, Suggester
+from abreast.features.grids.cells import derived_cells
+from abreast.features.grids.folders import FolderGrids, with_folder
 from abreast.features.grids.grids import Grids
-from abreast.features.grids.plans import GridPlanner
-from abreast.features.grids.renaming import rename_rows
-from abreast.features.grids.suggestions import Suggester
+from abreast.features.grids.job import Estimator, GridJob
+from abreast.features.grids.plans import GridPlanner, rename_rows
 from abreast.features.grids.teaching import Teaching
 from abreast.features.memory.memories import Memories
-from abreast.features.model_setup.setup import ModelSetup
+from abreast.features.model_setup import ModelSetup
 from abreast.features.proximity.building import build_graphs
 from abreast.features.redline.redlines import Redlines
 from abreast.features.redline.versions import VersionFinder
@@ -56,13 +51,12 @@ from abreast.features.reports.author import Author
 from abreast.features.reports.inquiry import Inquirer
 from abreast.features.reports.reports import Reports
 from abreast.features.reports.runner import Runner
-from abreast.features.review.check import check_repetition
-from abreast.features.review.queue import ReviewQueue
+from abreast.features.review import ReviewQueue, check_repetition
 from abreast.platform.accounts import Accounts
 from abreast.platform.jobs.peers import Peers
 from abreast.platform.jobs.periodic import PeriodicTask, Scheduler, WarmUp
 from abreast.platform.jobs.queues import Jobs
-from abreast.platform.llm.current import CurrentModel
+from abreast.platform.llm.configuration import ActiveModel
 from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
@@ -111,13 +105,13 @@ class App:
         folder = parts.enter_context(closing(DataFolder(settings.data_dir, settings.is_shared)))
         self._database = database = parts.enter_context(closing(open_database(settings)))
         self._readers = self._sandbox(READERS * settings.run_jobs, READING)
-        self._helpers = self._sandbox(helper_count() * settings.run_jobs, READING)
+        self._part_readers = self._sandbox(part_reader_count() * settings.run_jobs, READING)
         self._viewer = self._sandbox(1, RENDERING)  # Its own child shows a page at once.
         self._documents, self._files = DocumentStore(database), FileStore(folder.files)
         self._glossary = load_glossary(settings.glossary_file)  # A bad file fails ahead of models.
         self._models = load_models(settings, lazily=True)
         self._warm_up.steps += [network.open for network in self._models.networks]
-        self._model = CurrentModel(settings)
+        self._model = ActiveModel(settings)
         parts.callback(self._model.close)
         vectors = VectorStore(settings.chroma_url or folder.vectors, self._models.embedder.id)
         self._vectors = parts.enter_context(closing(vectors))
@@ -125,7 +119,7 @@ class App:
         self.jobs = parts.enter_context(closing(self._open_jobs(folder)))
         # Last in, first out: tell the jobs to stop, end their reads, and only then wait for them.
         parts.callback(self._readers.close)
-        parts.callback(self._helpers.close)
+        parts.callback(self._part_readers.close)
         parts.callback(self.jobs.stopping.set)
         self.accounts = Accounts(AccountStore(database))
         self.backlog = Backlog(database, settings)
@@ -170,7 +164,7 @@ class App:
         self._cache = cache = IndexCache(documents, vectors, settings.cached_passages)
         limits = FileLimits.of(settings)
         reader = FileReader(
-            files, self._readers, self._helpers, limits, lambda *file: self.library.add(*file)
+            files, self._readers, self._part_readers, limits, lambda *file: self.library.add(*file)
         )
         self._indexer = indexer = Indexer(
             documents, files, vectors, postings, cache, embedder, reader, self.jobs, self._peers
@@ -181,8 +175,8 @@ class App:
             library, documents, postings, vectors, embedder, self._retriever, settings
         )
         self.search, self._shortlist = search.search, search.shortlist
-        self.pages = Pages(library, PageStore(database), files, self._viewer)
-        self.folders = Folders(FolderStore(database), library, settings)
+        self.pages = DocumentPages(library, PageStore(database), files, self._viewer)
+        self.folders = LibraryFolders(FolderStore(database), library, settings)
         self.samples = Samples(bundled_folder("sample_docs"), library)
         self.comparisons = Comparisons(library, self._comparer, settings)
         self.redlines = Redlines(library)
@@ -191,11 +185,13 @@ class App:
     def _build_grids(self) -> None:
         settings, database, library = self.settings, self._database, self.library
         comparer, model, most = self._comparer, self._model, settings.grid_max_documents
-        store, planner = GridStore(database, derived), GridPlanner(self._glossary, settings)
-        self._filler = Filler(store, library, comparer, self.jobs, model, settings.llm_concurrency)
+        store, planner = GridStore(database, derived_cells), GridPlanner(self._glossary, settings)
+        self._grid_job = GridJob(
+            store, library, comparer, self.jobs, model, settings.llm_concurrency
+        )
         estimator = Estimator(store, model, settings)
         linked = partial(with_folder, FolderStore(database), most)
-        self.grids = Grids(store, library, planner, self._filler, estimator, linked)
+        self.grids = Grids(store, library, planner, self._grid_job, estimator, linked)
         self.folder_grids = FolderGrids(database, self.grids, most)
         self.rename_rows = partial(rename_rows, store, FolderStore(database), planner)
         self.teaching = Teaching(store, library, comparer)
@@ -240,18 +236,18 @@ class App:
 
     def _start(self) -> None:
         embedder_id = self._models.embedder.id
-        keeper = Housekeeper(self._documents, self._vectors, self._indexer, embedder_id)
-        keeper.prepare(is_alone=not self._peers)
+        reconciler = Reconciler(self._documents, self._vectors, self._indexer, embedder_id)
+        reconciler.prepare(is_alone=not self._peers)
         self.jobs.start()
         tasks: list[PeriodicTask] = [self._warm_up.advance, self._cache.drop_deleted]
         tasks += [self.folder_grids.catch_up, self._database.tidy]
         if self.settings.run_jobs:
             resumes = [
-                job.resume for job in (self._indexer, self._filler, self.graphs, self._runner)
+                job.resume for job in (self._indexer, self._grid_job, self.graphs, self._runner)
             ]
             for resume in resumes:
                 resume()
-            tasks += [keeper.replace_lost_vectors, keeper.finish_deletions, self.jobs.tidy]
+            tasks += [reconciler.replace_lost_vectors, reconciler.finish_deletions, self.jobs.tidy]
             tasks += [self._take_over_jobs, *resumes]
         else:
             tasks.append(self._vectors.open)  # Ahead of the first question.

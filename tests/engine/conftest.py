@@ -4,8 +4,7 @@ from abreast.documents.library.index import DocumentIndex
 from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.search.query import aspect_query
-from abreast.engine.search.retriever import Retriever
-from abreast.engine.search.search import Search
+from abreast.engine.search.retriever import DocumentSearch, Retriever
 from tests.pdfs import pdf
 
 
@@ -22,7 +21,7 @@ def cell_of(models, glossary, tmp_path_factory):
             path.write_bytes(pdf(*pages))
             documents[pages] = DocumentIndex("doc", path.name, "", read_pdf(path).passages)
         aspect, document = glossary.aspect(text), documents[pages]
-        search = Search(retriever, aspect_query(aspect), document, 10)
+        search = DocumentSearch(retriever, aspect_query(aspect), document, 10)
         return reader.read(aspect, document, search).cell
 
     return read

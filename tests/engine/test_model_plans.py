@@ -6,7 +6,7 @@ from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
 from abreast.engine.scope.analyzer import Analyzer
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from tests.answering import document
 from tests.scripted_model import ScriptedModel

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from abreast.engine.operations import second_reading
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from tests.answering import comparer_with, document
 from tests.pdfs import table

@@ -7,7 +7,7 @@ import pytest
 
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.scope.analyzer import Analyzer
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from tests.answering import comparer_with, document
 from tests.scripted_model import ScriptedModel

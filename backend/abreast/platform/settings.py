@@ -234,10 +234,14 @@ class ModelSettings(_Subject):
     """The cores that they share on a CPU. Unset, all that the process may use."""
 
 
+RemoteProviderName = Literal["openai", "anthropic", "ollama"]
+"""The registry of providers that have a server. Each is a module in `llm/providers`."""
+
+
 class LlmSettings(_Subject):
     """The language model."""
 
-    llm_provider: Literal["openai", "anthropic", "ollama", "local"] = "openai"
+    llm_provider: Literal[RemoteProviderName, "local"] = "openai"
     """How the language model is reached. `openai` is any OpenAI-compatible server."""
     llm_base_url: str | None = None
     """That server's address, such as `http://localhost:8080/v1`."""

@@ -4,7 +4,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from abreast.documents.library.cache import WORTH_OPENING_AHEAD, IndexCache
+from abreast.documents.library.cache import PRELOAD_PASSAGES, IndexCache
 from abreast.documents.passage import Passage
 from abreast.documents.pdf.page import cleaned
 from abreast.platform.storage.database import Database
@@ -65,17 +65,17 @@ def test_vectors_appear_only_once_all_are_in(documents, vectors):
 
 def test_a_long_document_that_was_just_read_is_not_loaded_again(documents, vectors):
     cache = IndexCache(documents, vectors, capacity=1_000)
-    document = searchable(documents, WORTH_OPENING_AHEAD)
+    document = searchable(documents, PRELOAD_PASSAGES)
     passages = [Passage(1, "", f"Clause {n}", b"") for n in range(document.passages)]
-    cache.open_ahead(document, passages)
+    cache.preload(document, passages)
     assert cache.get(document).passages is passages
 
 
 def test_one_that_was_deleted_meanwhile_is_not_held(documents, vectors):
     cache = IndexCache(documents, vectors, capacity=1_000)
-    document = searchable(documents, WORTH_OPENING_AHEAD)
+    document = searchable(documents, PRELOAD_PASSAGES)
     documents.delete("ann", document.id)
-    cache.open_ahead(document, [Passage(1, "", "Secret", b"")] * document.passages)
+    cache.preload(document, [Passage(1, "", "Secret", b"")] * document.passages)
     assert not cache.get(document).passages
 
 

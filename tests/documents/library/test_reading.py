@@ -25,12 +25,12 @@ class Stored:
             with self._files.new_working_copy("ann", "1") as target:
                 target.write_bytes(write_typeset(typeset(ParsedFile([Text(read_before_as)]), 9)))
 
-    def read(self, version, helpers=0):
+    def read(self, version, part_readers=0):
         def run(function, *args):
             self.tasks += 1
             return function(*args)
 
-        here, self.tasks = SimpleNamespace(run=run, size=helpers), 0
+        here, self.tasks = SimpleNamespace(run=run, size=part_readers), 0
         reader = FileReader(
             self._files, here, here, UNLIMITED, lambda *file: self.added.append(file[:2])
         )
@@ -83,5 +83,5 @@ def test_a_long_file_reads_the_same_in_parts(tmp_path):
     ]
     stored = Stored(tmp_path, "plots.pdf", pdf(*pages))
     whole, tasks = stored.read(None), stored.tasks
-    assert stored.read(None, helpers=3) == whole
+    assert stored.read(None, part_readers=3) == whole
     assert stored.tasks == tasks + 3 and "Plot 420" in text_of(whole)

@@ -4,7 +4,7 @@ import pytest
 
 from abreast.engine.overlap.decision import Paragraph
 from abreast.engine.overlap.repetition import RepetitionFilter
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from abreast.platform.work import collect_fallbacks
 from tests.scripted_model import ScriptedModel

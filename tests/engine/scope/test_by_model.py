@@ -3,7 +3,7 @@ import json
 import pytest
 
 from abreast.engine.scope.by_model import ModelAnalyzer
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from tests.engine.scope.chats import chat
 from tests.scripted_model import ScriptedModel

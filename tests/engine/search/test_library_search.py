@@ -6,11 +6,11 @@ import pytest
 
 from abreast.documents.library.cache import IndexCache
 from abreast.documents.library.library import Library
-from abreast.documents.library.passages import stored
+from abreast.documents.library.passages import to_stored
 from abreast.documents.library.postings import MOST_OPENED, Postings
 from abreast.documents.passage import Passage
 from abreast.engine.search.library_search import LibrarySearch
-from abreast.engine.search.retriever import SKIMMED, Retriever
+from abreast.engine.search.retriever import TOP_RERANKED, Retriever
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
@@ -38,7 +38,7 @@ class Stores:
         return document
 
     def read(self, document, *texts):
-        rows = [stored(Passage(page, "", text, b"")) for page, text in enumerate(texts, 1)]
+        rows = [to_stored(Passage(page, "", text, b"")) for page, text in enumerate(texts, 1)]
         return self.documents.save_reading(
             document, rows, title="", pages=len(rows), warnings=[], reader_version=1, embedder_id=""
         )
@@ -112,8 +112,8 @@ def test_only_a_large_library_is_shortlisted_and_wants_postings(stores):
     stores.add("only", "A note.", owner="cy")
     stores.add("newest", "A note.")
     assert stores.library.shortlist("cy", ["Anything?"], 0) == ["only"]
-    assert ("ann", "newest") in stores.postings.wanted()
-    assert stores.postings.wanted("cy") == []
+    assert ("ann", "newest") in stores.postings.pending()
+    assert stores.postings.pending("cy") == []
 
 
 def test_the_document_that_a_search_names_comes_first_among_equal_passages(stores):
@@ -134,7 +134,7 @@ def test_a_search_reranks_a_few_passages_and_still_gives_as_many_as_asked(
     pairs, score = [], models.reranker.score
     monkeypatch.setattr(models.reranker, "score", lambda own: pairs.extend(own) or score(own))
     hits = stores.library.search("ann", "What colour is the fence?", None, 20)
-    assert SKIMMED <= len(pairs) < 10
+    assert TOP_RERANKED <= len(pairs) < 10
     assert ["is green" in hit.passage.text for hit in hits] == [True] * 20
     scores = [hit.score for hit in hits]
     assert scores == sorted(scores, reverse=True)

@@ -2,12 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from abreast.documents.library.bm25 import KeywordIndex
-from abreast.documents.library.index import DocumentIndex
+from abreast.documents.library.index import DocumentIndex, KeywordIndex
 from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.search.query import text_query
-from abreast.engine.search.retriever import Retriever
-from abreast.engine.search.search import Search
+from abreast.engine.search.retriever import DocumentSearch, Retriever
 from abreast.platform.work import working
 from abreast.text.words import terms
 from tests.answering import Broken
@@ -52,7 +50,7 @@ def test_hits_that_had_to_do_without_the_embedder_are_not_kept(models, glossary,
     query = text_query("lift malfunction", glossary)
 
     def hits():
-        search = Search(retriever, query, report, 5)
+        search = DocumentSearch(retriever, query, report, 5)
         search.shortlist()
         return [(hit.position, hit.score) for hit in search.hits()]
 

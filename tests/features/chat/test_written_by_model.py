@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from abreast.platform.llm.language import Message
-from abreast.platform.llm.tokens import prompt_tokens
+from abreast.platform.llm.language import PromptMessage, prompt_tokens
 from abreast.platform.settings import Settings
 from tests.answering import document
 from tests.scripted_model import ScriptedModel
@@ -171,7 +170,7 @@ def test_passages_are_left_out_until_the_prompt_fits(chat):
             llm_base_url=model.url, llm_model="scripted", llm_max_tokens=100, llm_context_tokens=550
         )
         answer = chat("Property_A", settings=settings).ask("What is the cap rate?")
-    messages = [Message(**message) for message in model.requests[-1]["messages"]]
+    messages = [PromptMessage(**message) for message in model.requests[-1]["messages"]]
     assert prompt_tokens(messages) <= 450
     assert "6.2%" in messages[-1].content
     assert "context_full" in answer.warnings

@@ -3,9 +3,8 @@
 from threading import Event
 from types import SimpleNamespace
 
-from abreast.features.grids.estimator import Estimator
-from abreast.features.grids.filler import Filler
 from abreast.features.grids.grids import Grids
+from abreast.features.grids.job import Estimator, GridJob
 from abreast.features.grids.plans import GridPlanner
 
 
@@ -24,6 +23,6 @@ class JobsAtOnce:
 
 def grids_with(store, library, comparer, glossary, settings, model=None, jobs=None):
     jobs, at_once = jobs or JobsAtOnce(), settings.llm_concurrency
-    filler = Filler(store, library, comparer, jobs, model, at_once)
+    job = GridJob(store, library, comparer, jobs, model, at_once)
     estimator = Estimator(store, model, settings)
-    return Grids(store, library, GridPlanner(glossary, settings), filler, estimator)
+    return Grids(store, library, GridPlanner(glossary, settings), job, estimator)

@@ -5,7 +5,10 @@ import pytest
 
 from abreast.engine.magnitudes import cell_value
 from abreast.engine.reading.cell import Cell
-from abreast.features.grids import cells
+from abreast.features.grids.cells import (
+    effective_cell,
+    stored_cell,
+)
 from abreast.features.grids.corrections import Correction
 
 RENT = Cell("d", "found", "$2,400 per month", Decimal(2400), "USD", "month")
@@ -83,4 +86,4 @@ def test_a_cell_can_be_marked_as_not_stated(text):
 )
 def test_a_stored_cell_keeps_its_exact_value(value):
     cell = Cell("d", "found", "x", value)
-    assert cells.current(cells.stored("aspect", cell)) == cell
+    assert effective_cell(stored_cell("aspect", cell)) == cell

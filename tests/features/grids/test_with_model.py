@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import pytest
 
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.library.passages import stored
-from abreast.features.grids.filler import Filler
-from abreast.features.grids.plans import Change
-from abreast.platform.llm.language import Message, language_model
-from abreast.platform.llm.tokens import Estimate, prompt_tokens
+from abreast.documents.library.passages import to_stored
+from abreast.features.grids.job import GridJob
+from abreast.features.grids.plans import PlanChange
+from abreast.platform.llm.configuration import language_model
+from abreast.platform.llm.language import Estimate, PromptMessage, prompt_tokens
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
@@ -69,7 +69,7 @@ def start(tmp_path, server, jobs, charters, models, glossary):
         documents = DocumentStore(database)
         for boat, passages in charters.items():
             if added := documents.add("me", boat, boat, boat):
-                documents.save_reading(added, [*map(stored, passages)], **AS_READ)
+                documents.save_reading(added, [*map(to_stored, passages)], **AS_READ)
         opened = {boat: DocumentIndex(boat, boat, "", own) for boat, own in charters.items()}
         library = SimpleNamespace(get=documents.get, open=lambda owner, id: opened[id])
         comparer = comparer_with(models, glossary, settings, model)
@@ -101,15 +101,17 @@ def test_documents_are_read_at_once_a_request_each_and_the_use_is_kept(start, se
 
 def test_the_estimate_sends_nothing_and_covers_what_is_then_sent(start, server):
     grids = start(llm_max_tokens=100)
-    estimate = grids.estimate("me", Change(add_documents=BOATS[:2], add_aspects=IN_DOUBT))
+    estimate = grids.estimate("me", PlanChange(add_documents=BOATS[:2], add_aspects=IN_DOUBT))
     assert (estimate.requests, estimate.output_tokens, server.requests) == (2, 200, [])
     grid = made(grids, BOATS[:2])
-    used = prompt_tokens([Message(**own) for one in server.requests for own in one["messages"]])
+    used = prompt_tokens(
+        [PromptMessage(**own) for one in server.requests for own in one["messages"]]
+    )
     assert used <= estimate.input_tokens < 2 * used
 
-    assert grids.estimate("me", Change(remove_aspects=["advance"]), grid.id) == Estimate()
+    assert grids.estimate("me", PlanChange(remove_aspects=["advance"]), grid.id) == Estimate()
     # One request for each old row's three new cells, and two for the new row's six.
-    larger = Change(add_documents=["Auk"], add_aspects=["skipper", "port", "fuel"])
+    larger = PlanChange(add_documents=["Auk"], add_aspects=["skipper", "port", "fuel"])
     assert grids.estimate("me", larger, grid.id).requests == 4
 
 
@@ -123,8 +125,8 @@ def test_a_failed_request_marks_only_its_cells_in_doubt(start, server):
 
 def test_a_dead_model_is_given_up_until_the_cells_are_read_again(start, server, monkeypatch):
     # A job for each document, as when every wait outlasts a turn.
-    read = Filler._read_documents
-    monkeypatch.setattr(Filler, "_read_documents", lambda own, grid, ids: read(own, grid, ids[:1]))
+    read = GridJob._read_documents
+    monkeypatch.setattr(GridJob, "_read_documents", lambda own, grid, ids: read(own, grid, ids[:1]))
     server.status = 503
     grids = start()
     grid = made(grids)

@@ -6,7 +6,7 @@ import pytest
 
 from abreast.errors import ConflictError, NotFoundError
 from abreast.features.memory.relation import Relations
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from abreast.platform.storage.memories import Profile
 from abreast.platform.work import Cancellation, Cancelled, working

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, select
 
 from abreast.documents.library.cache import IndexCache
-from abreast.documents.library.passages import stored
+from abreast.documents.library.passages import to_stored
 from abreast.features.redline.sketch import Sketch, share
 from abreast.features.redline.versions import MOST_OPENED, VersionFinder
 from abreast.platform.storage.database import Database
@@ -40,7 +40,7 @@ class Shelf:
         self.read(name, paragraphs, owner, **layout)
 
     def read(self, name, paragraphs, owner="me", **layout):
-        passages = [stored(passage) for passage in draft(name, paragraphs, **layout).passages]
+        passages = [to_stored(passage) for passage in draft(name, paragraphs, **layout).passages]
         facts = {"title": "", "pages": 1, "warnings": [], "reader_version": 1, "embedder_id": ""}
         self.documents.save_reading(self.documents.get(owner, name), passages, **facts)
 

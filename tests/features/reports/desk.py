@@ -13,8 +13,8 @@ from abreast.features.reports.author import Author
 from abreast.features.reports.inquiry import Inquirer
 from abreast.features.reports.reports import Reports
 from abreast.features.reports.runner import Runner
-from abreast.features.review.queue import ReviewQueue
-from abreast.platform.llm.language import language_model
+from abreast.features.review import ReviewQueue
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from abreast.platform.storage.listing import Listing
 from abreast.platform.storage.reports import REPORT, ReportStore

@@ -3,7 +3,7 @@ import pytest
 from abreast.engine.writing.markup import Paragraph
 from abreast.features.reports.context import Earlier, context_of, digest, overview_of
 from abreast.features.reports.report import Draft
-from abreast.platform.llm.tokens import estimate_tokens
+from abreast.platform.llm.language import estimate_tokens
 
 
 def section(number):

@@ -2,7 +2,7 @@ import pytest
 
 from abreast.errors import ConflictError, NotFoundError
 from abreast.features.reports.report import Finished, Outline, Progress
-from abreast.platform.llm import supervised
+from abreast.platform.llm import streaming
 from tests.answering import OWNER
 from tests.server import until
 
@@ -30,7 +30,7 @@ def hang_at(title, author, model):
 def test_after_a_final_failure_a_retry_writes_only_what_is_missing(
     desk_with, author, model, monkeypatch
 ):
-    monkeypatch.setattr(supervised, "BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(streaming, "BACKOFF_SECONDS", 0.001)
 
     def break_off(task):
         model.cut = task["section"] == "Parking"

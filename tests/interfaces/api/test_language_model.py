@@ -9,13 +9,12 @@ import pytest
 from starlette.testclient import TestClient
 
 from abreast.errors import UnavailableError
-from abreast.features.model_setup.setup import ModelSetup
+from abreast.features.model_setup import ModelSetup
 from abreast.interfaces.admin.doctor import examine
 from abreast.interfaces.api.server import create_api
 from abreast.platform.accounts import Accounts
-from abreast.platform.llm.current import CurrentModel
+from abreast.platform.llm.configuration import FILE, ActiveModel
 from abreast.platform.llm.prompts import greeting_prompt
-from abreast.platform.llm.saved import FILE
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
 from abreast.platform.storage.database import open_database
@@ -35,7 +34,7 @@ def api(tmp_path):
 
         def api(**given):
             settings = Settings(data_dir=tmp_path, **given)
-            model = opened.enter_context(closing(CurrentModel(settings)))
+            model = opened.enter_context(closing(ActiveModel(settings)))
             app = SimpleNamespace(
                 settings=settings,
                 accounts=Accounts(AccountStore(database)),

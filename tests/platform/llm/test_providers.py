@@ -15,13 +15,13 @@ from pydantic import BaseModel
 
 from abreast.errors import UnavailableError
 from abreast.features.chat.written import with_usage
-from abreast.platform.llm.providers import call, remote
-from abreast.platform.llm.providers.choice import list_models
+from abreast.platform.llm.configuration import list_models
+from abreast.platform.llm.language import WrongFormError, ask_json
+from abreast.platform.llm.providers import remote
 from abreast.platform.llm.providers.provider import THINKING_TOKENS
-from abreast.platform.llm.structured import WrongFormError, ask_json
 from abreast.platform.settings import Settings
 from abreast.platform.work import collect_fallbacks, working
-from tests.platform.llm.test_language import KEY, QUESTION, answer, connect, every_format, failure
+from tests.platform.llm.asking import KEY, QUESTION, answer, connect, every_format, failure
 from tests.scripted_model import MODELS, ScriptedModel, anthropic_event, event, ollama_line
 
 DEPOSIT = '{"amount": 5}'
@@ -196,7 +196,7 @@ def test_any_other_server_is_reached_through_a_socks_proxy(provider, proxied, mo
                 connection.sendall(reply)
             server._server.finish_request(connection, address)
 
-    monkeypatch.setattr(call, "is_loopback", lambda _: False)
+    monkeypatch.setattr(remote, "is_loopback", lambda _: False)
     with ScriptedModel("Yes.") as server, socket.create_server(("127.0.0.1", 0)) as proxy:
         proxied(f"socks5://127.0.0.1:{proxy.getsockname()[1]}")
         (serving := threading.Thread(target=serve, daemon=True)).start()
@@ -227,7 +227,7 @@ def test_pings_before_the_first_word_may_outlast_the_time_out(monkeypatch):
         while time.monotonic() < end:
             yield next(dripping(":\n\n"))
 
-    monkeypatch.setattr(remote, "READING_PATIENCE", 60)
+    monkeypatch.setattr(remote, "FIRST_WORD_TIMEOUTS", 60)
     with ScriptedModel() as server:
         server.events = lambda: chain(pings(), [event("stop", content="Yes.")])
         assert answer(connect(server.url, llm_timeout=1)) == "Yes."
@@ -253,7 +253,7 @@ def test_a_stream_that_drips_no_words_is_given_up(provider, line):
 
 
 def test_a_line_without_end_is_not_read_without_end(monkeypatch):
-    monkeypatch.setattr(call, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(remote, "MOST_BYTES", 100_000)
     with ScriptedModel() as server:
         server.events = lambda: chain(["data: "], repeat("x" * 100))
         assert "other than a chat stream" in failure(connect(server.url))

@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 from abreast.errors import UnavailableError
-from abreast.platform.llm.language import Message, language_model
+from abreast.platform.llm.configuration import language_model
+from abreast.platform.llm.language import PromptMessage, prompt_tokens
 from abreast.platform.llm.prompts import greeting_prompt
-from abreast.platform.llm.tokens import prompt_tokens
 from abreast.platform.settings import Settings
 from abreast.platform.work import Usage, counted
 from tests.server import free_port
@@ -58,9 +58,9 @@ def test_a_real_server_answers_and_counts_tokens(served):
 def test_the_local_model_answers_after_an_answer_that_was_left_half_way():
     settings = Settings(llm_provider="local", llm_model=MODEL, llm_max_tokens=12)
     text = "Net operating income was $1,204,500 in 2023, a cap rate of 6.25% [DocA:p5]. " * 4
-    long = [Message("system", "Be brief."), Message("user", text)]
+    long = [PromptMessage("system", "Be brief."), PromptMessage("user", text)]
     with closing(language_model(settings)) as model:
-        with closing(model.stream([Message("user", "Tell me a long story.")])) as story:
+        with closing(model.stream([PromptMessage("user", "Tell me a long story.")])) as story:
             next(story)
         assert "Paris" in "".join(model.stream(greeting_prompt()))
 

@@ -12,14 +12,20 @@ import pytest
 
 from abreast.errors import UnavailableError
 from abreast.platform.models.loading import load_models, prepare_models, sources
-from abreast.platform.models.prepared import GRAPH_FILE, MANIFEST_FILE, Manifest, Role, Source
+from abreast.platform.models.prepared import (
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    ModelManifest,
+    ModelSource,
+    Role,
+)
 from abreast.platform.settings import Settings
 
 SERVE = """
 import sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "subprocess.Popen") and print(event))
 from abreast.platform.settings import Settings
-from abreast.platform.llm.language import language_model
+from abreast.platform.llm.configuration import language_model
 from abreast.platform.models.loading import load_models
 models = load_models(Settings())
 models.embedder.embed(["a"]), models.reranker.score([("a", "b")])
@@ -109,7 +115,7 @@ def test_serving_needs_no_torch_no_network_and_no_child_process(models, settings
 
 def test_the_default_embedder_reranker_and_chooser_run_in_int8(models, settings):
     texts = [manifest_path(settings, role).read_text() for role in Role]
-    precisions = [Manifest.model_validate_json(text).precision for text in texts]
+    precisions = [ModelManifest.model_validate_json(text).precision for text in texts]
     assert precisions == ["int8", "int8", "fp32", "fp32", "int8"]
 
 
@@ -150,7 +156,7 @@ def test_an_entailment_model_keeps_its_own_label_order(own):
 
 def test_a_folder_that_changes_is_prepared_anew(tmp_path):
     (tmp_path / "weights").write_text("first")
-    source = Source(Role.READER, str(tmp_path))
+    source = ModelSource(Role.READER, str(tmp_path))
     before = source.folder(tmp_path)
     (tmp_path / "weights").write_text("the second")
     assert source.folder(tmp_path) != before
@@ -169,7 +175,7 @@ def test_a_model_in_the_wrong_role_is_refused(own, tmp_path, role, model, cause)
     from abreast.platform.models.export.graph import export
 
     with pytest.raises(UnavailableError, match=f"{cause}.*{role.variable}"):
-        export(Source(role, getattr(own, model)), tmp_path)
+        export(ModelSource(role, getattr(own, model)), tmp_path)
 
 
 def test_a_model_that_int8_would_change_stays_in_fp32(settings, tmp_path, monkeypatch):
@@ -177,7 +183,8 @@ def test_a_model_that_int8_would_change_stays_in_fp32(settings, tmp_path, monkey
 
     monkeypatch.setitem(graph.INT8_TOLERANCE, Role.RERANKER, 0.001)
     assert (
-        graph.export(Source(Role.RERANKER, settings.reranker_model), tmp_path).precision == "fp32"
+        graph.export(ModelSource(Role.RERANKER, settings.reranker_model), tmp_path).precision
+        == "fp32"
     )
 
 

@@ -8,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from abreast.errors import UnavailableError
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder, Reader
 from abreast.platform.models.loading import load_models
-from abreast.platform.models.prepared import Role, Source
-from abreast.platform.models.reader import Reader
+from abreast.platform.models.prepared import ModelSource, Role
 from abreast.platform.settings import Settings
 from tests.platform.models.texts import PASSAGES
 
@@ -26,14 +25,14 @@ def on_gpu():
 
 def test_vectors_can_be_compared_with_those_made_on_a_cpu(on_gpu, models):
     embedder = Embedder(
-        on_gpu.open_on_device(Source(Role.EMBEDDER, Settings().embedder_model), "cpu")
+        on_gpu.open_on_device(ModelSource(Role.EMBEDDER, Settings().embedder_model), "cpu")
     )
     assert embedder.id == models.embedder.id
     assert (embedder.embed(PASSAGES) * models.embedder.embed(PASSAGES)).sum(axis=1).min() > 0.99
 
 
 def test_padding_does_not_move_the_readers_answers(on_gpu):
-    reader = Reader(on_gpu.open_on_device(Source(Role.READER, Settings().reader_model), "cpu"))
+    reader = Reader(on_gpu.open_on_device(ModelSource(Role.READER, Settings().reader_model), "cpu"))
     texts = ["The rent is $900 a month.", "Each month the rent is $1,250 in all."]
     spans = [reading.best for reading in reader.read("What is the rent?", texts)]
     assert "900" in texts[0][slice(*spans[0])] and "1,250" in texts[1][slice(*spans[1])]
@@ -41,7 +40,7 @@ def test_padding_does_not_move_the_readers_answers(on_gpu):
 
 @pytest.mark.parametrize("role", [Role.EMBEDDER, Role.RERANKER])
 def test_a_downloaded_model_is_opened_without_the_network(on_gpu, role, monkeypatch):
-    source, tried = Source(role, getattr(Settings(), f"{role}_model")), []
+    source, tried = ModelSource(role, getattr(Settings(), f"{role}_model")), []
     on_gpu.open_on_device(source, "cpu")
 
     def refuse(*address, **_):

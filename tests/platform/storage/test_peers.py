@@ -5,7 +5,7 @@ import pytest
 
 from abreast.errors import UnavailableError
 from abreast.platform.jobs.peers import Peers
-from abreast.platform.jobs.periodic import PATIENCE, Scheduler
+from abreast.platform.jobs.periodic import MISSED_ROUNDS, Scheduler
 from abreast.platform.storage.processes import Process, ProcessStore
 
 FIRST = Process("first", "model", "folder", runs_jobs=True)
@@ -24,7 +24,7 @@ def listed(database):
 
 def test_a_silent_process_is_struck_off_and_may_come_back(database):
     first, second = joined(database, FIRST), joined(database, SECOND)
-    for _ in range(PATIENCE):
+    for _ in range(MISSED_ROUNDS):
         second.beat()
     second.require_worker()
     second.beat()

@@ -13,7 +13,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from abreast.documents.library.naming import distinct_names, is_clutter, is_document_name, tidy_name
+from abreast.documents.library.names import distinct_names, is_clutter, is_document_name, tidy_name
 from abreast.errors import TooLargeError, UnreadableError, is_store_fault
 from abreast.platform.settings import Settings
 
@@ -33,7 +33,7 @@ _OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}|(?:[\x81-\xfe][\x40-\xfe]){2}[\x81-
 
 
 @dataclass(frozen=True)
-class Member:
+class ArchiveMember:
     path: str
     name: str
     entry: ZipInfo
@@ -50,7 +50,7 @@ class Archive:
         self.members = [] if self.is_document else self._members(_files(self._zip.infolist()))
 
     @contextmanager
-    def unpacked(self, member: Member) -> Iterator[BinaryIO]:
+    def unpacked(self, member: ArchiveMember) -> Iterator[BinaryIO]:
         if refusal := self._refusal(member):
             raise refusal
         with TemporaryFile() as copy:
@@ -78,7 +78,7 @@ class Archive:
                 "damaged",
             ) from error
 
-    def _members(self, files: dict[PurePosixPath, ZipInfo]) -> list[Member]:
+    def _members(self, files: dict[PurePosixPath, ZipInfo]) -> list[ArchiveMember]:
         name, settings = self._name, self._settings
         if not files:
             raise UnreadableError(f"“{name}” holds no documents. Check the file.", "empty")
@@ -93,7 +93,7 @@ class Archive:
                 "too_many_files",
             )
         names = distinct_names(files)
-        members = [Member(str(path), names[path], files[path]) for path in sorted(files)]
+        members = [ArchiveMember(str(path), names[path], files[path]) for path in sorted(files)]
         size = sum(member.entry.file_size for member in members if not self._refusal(member))
         if size > settings.max_unpacked_mb * 2**20:
             raise TooLargeError(
@@ -103,7 +103,7 @@ class Archive:
             )
         return members
 
-    def _refusal(self, member: Member) -> UnreadableError | None:
+    def _refusal(self, member: ArchiveMember) -> UnreadableError | None:
         entry, most = member.entry, self._settings.max_upload_mb
         if member.path.lower().endswith(".zip"):
             return UnreadableError("It is a ZIP in a ZIP. Upload it by itself.", "unsupported")

@@ -8,7 +8,7 @@ from threading import Lock
 from cachetools import LRUCache
 
 from abreast.documents.library.index import DocumentIndex
-from abreast.documents.library.passages import restored
+from abreast.documents.library.passages import from_stored
 from abreast.documents.passage import Passage
 from abreast.errors import UnavailableError
 from abreast.platform.storage.documents import DocumentStore, StoredDocument
@@ -16,8 +16,8 @@ from abreast.platform.storage.vectors import VectorStore
 from abreast.platform.work import fall_back
 from abreast.text.words import forget_texts
 
-WORTH_OPENING_AHEAD = 200
-"""Passages. Fewer load in some tens of milliseconds, and would only push others out."""
+PRELOAD_PASSAGES = 200
+"""Fewer load in some tens of milliseconds, and would only push others out."""
 FORGET_SECONDS = 600
 """For the words of a document that another process deletes when it is not open in this one."""
 BY_KEYWORDS = "The vector store cannot be reached, so passages were found by keywords alone."
@@ -50,7 +50,7 @@ class IndexCache:
         slot = self._slot(document)
         with slot.loading:
             if slot.index is None:
-                passages = [restored(row) for row in self._documents.passages(*key)]
+                passages = [from_stored(row) for row in self._documents.passages(*key)]
                 slot.index = DocumentIndex(document.id, document.name, document.title, passages)
             if slot.index.vectors is None and document.status == "indexed":
                 try:
@@ -59,9 +59,9 @@ class IndexCache:
                     fall_back(BY_KEYWORDS, error, error.code)
             return slot.index
 
-    def open_ahead(self, document: StoredDocument, passages: Sequence[Passage]) -> None:
+    def preload(self, document: StoredDocument, passages: Sequence[Passage]) -> None:
         """For one that was just read: a question is likely, and need not load it from SQL."""
-        if len(passages) < WORTH_OPENING_AHEAD:
+        if len(passages) < PRELOAD_PASSAGES:
             return
         slot = self._slot(document)
         with slot.loading:

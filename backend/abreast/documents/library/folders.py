@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from abreast.documents.library.archives import Archive
 from abreast.documents.library.library import Library, Upload
-from abreast.documents.library.naming import tidy_name
+from abreast.documents.library.names import tidy_name
 from abreast.errors import ConflictError, InvalidError, TooLargeError, UnreadableError
 from abreast.platform.settings import Settings
 from abreast.platform.storage.folders import Checks, FolderFile, FolderStore, StoredFolder
@@ -22,7 +22,7 @@ class Refusal:
 
 
 @dataclass(frozen=True)
-class Unpacked:
+class UnpackedArchive:
     folder: StoredFolder | None
     """None if no folder was given, and nothing came out that needed one."""
     uploads: tuple[tuple[str, Upload], ...]
@@ -30,7 +30,7 @@ class Unpacked:
     refused: tuple[Refusal, ...]
 
 
-class Folders:
+class LibraryFolders:
     def __init__(self, store: FolderStore, library: Library, settings: Settings) -> None:
         self._store = store
         self._library = library
@@ -95,7 +95,9 @@ class Folders:
         self._store.change(owner, folder_id, {upload.document.id: None})
         return upload
 
-    def unpack(self, owner: str, folder_id: str | None, name: str, content: BinaryIO) -> Unpacked:
+    def unpack(
+        self, owner: str, folder_id: str | None, name: str, content: BinaryIO
+    ) -> UnpackedArchive:
         """A ZIP's documents go into that folder, or into the one that is named after the ZIP."""
         folder = None if folder_id is None else self.get(owner, folder_id)
         archive, uploads, refused = Archive(name, content, self._settings), [], []
@@ -112,7 +114,9 @@ class Folders:
         if folder:
             ids = dict.fromkeys(upload.document.id for _, upload in uploads)
             self._store.change(owner, folder.id, ids)
-        return Unpacked(folder and self.get(owner, folder.id), tuple(uploads), tuple(refused))
+        return UnpackedArchive(
+            folder and self.get(owner, folder.id), tuple(uploads), tuple(refused)
+        )
 
     def _named(self, owner: str, name: str) -> StoredFolder:
         try:

@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 from threading import Condition
 
 from abreast.documents.library.cache import IndexCache
-from abreast.documents.library.embedding import PassageEmbedder
-from abreast.documents.library.passages import stored
+from abreast.documents.library.passages import PassageEmbedder, to_stored
 from abreast.documents.library.postings import Postings
 from abreast.documents.library.reading import FileReader
 from abreast.documents.passage import READER_VERSION, Contents
@@ -16,7 +16,7 @@ from abreast.errors import UnavailableError, UnreadableError, is_store_fault
 from abreast.platform.cores import give_way, urgent, usable_cores
 from abreast.platform.jobs.peers import Peers
 from abreast.platform.jobs.queues import Jobs
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.storage.documents import DocumentStatus, DocumentStore, StoredDocument
 from abreast.platform.storage.files import FileStore
 from abreast.platform.storage.vectors import VectorStore
@@ -29,6 +29,9 @@ BATCH = 48
 FIRST_QUESTION_SECONDS = 0.3
 """A question that waited for a long document arrives within this, and finds the cores free."""
 _RECHECK_SECONDS = 0.5
+
+LONGEST_UPLOAD = timedelta(hours=1)
+"""A file that was begun longer ago, and is still no document, belongs to a server that died."""
 
 log = logging.getLogger(__name__)
 
@@ -73,15 +76,15 @@ class Indexer:
 
     def resume(self) -> None:
         """Queue whatever SQL says is unfinished. What was given up gets one more try a start."""
-        in_hand = self._jobs.subjects()
+        queued = self._jobs.subjects()
         for document in self._documents.unfinished():
-            is_in_hand = f"{document.owner}/{document.id}/{document.revision}" in in_hand
+            is_queued = f"{document.owner}/{document.id}/{document.revision}" in queued
             is_given_up = document.error and self._has_resumed
             must_wait = document.status == "searchable" and self._vectors.is_failing
-            if not (is_in_hand or is_given_up or must_wait):
+            if not (is_queued or is_given_up or must_wait):
                 self.schedule(document)
         self._has_resumed = True
-        if self._postings.wanted():
+        if self._postings.pending():
             self._backlog.add(1)
 
     def schedule(self, document: StoredDocument) -> None:
@@ -119,7 +122,7 @@ class Indexer:
     def erase(self, owner: str, document_id: str) -> None:
         """Remove what is left of a document that SQL no longer has."""
         self.erase_files(owner, document_id)
-        with suppress(UnavailableError):  # It stays a leftover, and the housekeeper comes back.
+        with suppress(UnavailableError):  # It stays a leftover, and the reconciler comes back.
             self._vectors.delete(owner, document_id)
             self._documents.forget(owner, document_id)
 
@@ -152,7 +155,7 @@ class Indexer:
 
     def _postings_job(self, owner: str | None = None) -> None:
         """No step, and no hurry: a search enters whatever it finds lacking."""
-        for key in self._postings.wanted(owner):
+        for key in self._postings.pending(owner):
             if self._jobs.stopping.is_set():
                 return
             give_way()
@@ -223,7 +226,7 @@ class Indexer:
             self._vectors.delete(document.owner, document.id)
         saved = self._documents.save_reading(
             document,
-            [stored(passage) for passage in contents.passages],
+            [to_stored(passage) for passage in contents.passages],
             title=contents.title,
             pages=contents.pages,
             warnings=contents.warnings,
@@ -232,7 +235,7 @@ class Indexer:
         )
         log.info("Document %s is searchable: %d pages", document.id, contents.pages)
         if saved:
-            self._cache.open_ahead(saved, contents.passages)
+            self._cache.preload(saved, contents.passages)
 
     def _embed_batch(self, document: StoredDocument) -> None:
         owner, start = document.owner, document.embedded
@@ -249,3 +252,46 @@ class Indexer:
         saved = self._documents.save_progress(document, start + len(rows))
         if not saved and not self._documents.find(owner, document.id):
             self._vectors.delete(owner, document.id)  # It was deleted during this batch.
+
+
+class Reconciler:
+    """Keeps files and vectors in step with SQL, after a crash, an outage or a change of model.
+
+    All of it is safe beside other servers and workers.
+    """
+
+    def __init__(
+        self, documents: DocumentStore, vectors: VectorStore, indexer: Indexer, embedder_id: str
+    ) -> None:
+        self._documents = documents
+        self._vectors = vectors
+        self._indexer = indexer
+        self._embedder_id = embedder_id
+        self._checked: tuple[int, int] | None = None
+
+    def prepare(self, is_alone: bool) -> None:
+        """Before jobs start: disown what another reader or model made."""
+        if is_alone:
+            self._documents.abandon_uploads(timedelta(0))
+        for owner, document_id in self._documents.leftovers():
+            self._indexer.erase_files(owner, document_id)
+        for document in self._documents.outdated(READER_VERSION, self._embedder_id):
+            if document.reader_version != READER_VERSION:
+                self._documents.read_again(document)
+            else:
+                self._documents.embed_again(document, self._embedder_id)
+
+    def finish_deletions(self) -> None:
+        self._documents.abandon_uploads(LONGEST_UPLOAD)
+        for owner, document_id in self._documents.leftovers():
+            self._indexer.erase(owner, document_id)
+
+    def replace_lost_vectors(self) -> None:
+        """Documents are looked at one by one only if Chroma has fewer vectors than it should."""
+        counts = expected, found = self._documents.vector_count(), self._vectors.count()
+        if self._checked is None:
+            self._vectors.drop_other_models()
+        if found < expected and counts != self._checked:
+            for document in self._documents.with_vectors():
+                self._indexer.replace_lost_vectors(document)
+        self._checked = counts

@@ -18,7 +18,7 @@ from abreast.documents.in_child import render_page, unlock_pdf
 from abreast.documents.library.cache import IndexCache
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.indexer import Indexer
-from abreast.documents.library.naming import has_words, is_document_name, tidy_name
+from abreast.documents.library.names import has_words, is_document_name, tidy_name
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
 from abreast.errors import (
@@ -140,15 +140,18 @@ class Library:
 
     def page_image(self, owner: str, document_id: str, page: int) -> bytes:
         """A PNG. Pages start at 1."""
+        self.check_page(owner, document_id, page)
+        path, limits = self._files.readable(owner, document_id), FileLimits.of(self._settings)
+        with self._drawing[owner]:  # One page of each owner stands in line, so they take turns.
+            return self._sandbox.run(render_page, path, page, limits)
+
+    def check_page(self, owner: str, document_id: str, page: int) -> None:
         document = self.readable(owner, document_id)
         if not 1 <= page <= (document.pages or 0):
             raise NotFoundError(
                 f"“{document.name}” has no page {page}. Ask for 1 to {document.pages}.",
                 "page_not_found",
             )
-        path, limits = self._files.readable(owner, document_id), FileLimits.of(self._settings)
-        with self._drawing[owner]:  # One page of each owner stands in line, so they take turns.
-            return self._sandbox.run(render_page, path, page, limits)
 
     def readable(self, owner: str, document_id: str) -> StoredDocument:
         """The document, once it has been read."""

@@ -3,24 +3,31 @@
 A page's text is that of its passages, with one character after each. Offsets count in it.
 """
 
+import re
+import unicodedata
 from bisect import bisect_right
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, islice
 
 import numpy as np
 
 from abreast.documents.in_child import page_sizes
 from abreast.documents.library.library import Library
-from abreast.documents.library.passages import restored
-from abreast.documents.library.phrase import phrase_pattern
+from abreast.documents.library.passages import from_stored
 from abreast.documents.passage import BOX_SCALE, Box, Frame
 from abreast.documents.sandbox import Sandbox
-from abreast.errors import NotFoundError
 from abreast.platform.storage.documents import PageStore
 from abreast.platform.storage.files import FileStore
 
 MOST_OCCURRENCES = 10_000
 """Far more than anyone steps through, and half a megabyte to send."""
+
+_DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
+_LOOK_ALIKES = (_DASHES, "'\u2018\u2019\u02bc", '"\u201c\u201d\u201e')
+_ACCENTED = (range(0xC0, 0x250), range(0x386, 0x3CF), range(0x1E00, 0x2000))
+"""Latin and Greek letters."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ class Occurrences:
     total: int
 
 
-class Pages:
+class DocumentPages:
     def __init__(
         self, library: Library, store: PageStore, files: FileStore, sandbox: Sandbox
     ) -> None:
@@ -78,13 +85,8 @@ class Pages:
         return tuple(PageSize(*size) for size in sizes)
 
     def words(self, owner: str, document_id: str, page: int) -> tuple[PrintedWord, ...]:
-        document = self._library.readable(owner, document_id)
-        if not 1 <= page <= (document.pages or 0):
-            raise NotFoundError(
-                f"“{document.name}” has no page {page}. Ask for 1 to {document.pages}.",
-                "page_not_found",
-            )
-        passages = [restored(row) for row in self._store.passages(owner, document_id, page)]
+        self._library.check_page(owner, document_id, page)
+        passages = [from_stored(row) for row in self._store.passages(owner, document_id, page)]
         words: list[PrintedWord] = []
         offset = turn = 0
         for passage, following in zip(passages, [*passages[1:], None], strict=False):
@@ -117,7 +119,7 @@ class Pages:
                 numbers[first], start - starts[first], numbers[last], end - starts[last]
             )
 
-        matches = phrase_pattern(phrase).finditer("".join(texts))
+        matches = _phrase_pattern(phrase).finditer("".join(texts))
         items = tuple(occurrence(*match.span()) for match in islice(matches, MOST_OCCURRENCES))
         return Occurrences(items, len(items) + sum(1 for _ in matches))
 
@@ -128,3 +130,42 @@ def _turn(frame: Frame) -> int:
     if abs(down) >= abs(across):
         return 0 if down > 0 else 180
     return 270 if across > 0 else 90
+
+
+def _phrase_pattern(phrase: str) -> re.Pattern[str]:
+    """It ignores case, line breaks, the shapes of quotes and dashes, and accents not typed."""
+    typed = " ".join(unicodedata.normalize("NFC", phrase).split())
+    around = zip(f" {typed}", typed, f"{typed[1:]} ", strict=False)
+    return re.compile("".join(_pattern(*three) for three in around), re.IGNORECASE)
+
+
+def _pattern(before: str, character: str, after: str) -> str:
+    if character == " " and _may_part(before, after):
+        return r"\s*"
+    if before.isalpha() and after.isalpha():
+        if character in _DASHES:  # Reading takes out a hyphen at the end of a line.
+            return rf"[{_DASHES}\s]*"
+        if character == " ":
+            return rf"[{_DASHES}\s]+"
+    if character == " ":
+        return r"\s+"
+    alike = _alike().get(character.lower())
+    own = f"[{alike}]" if alike else re.escape(character)
+    return own + r"\s*" * (after != " " and _may_part(character, after))
+
+
+def _may_part(first: str, second: str) -> bool:
+    """Tables set a sign apart from its figure, and Chinese lines break between any characters."""
+    is_wide = unicodedata.east_asian_width(first) == "W"
+    return is_wide or unicodedata.category(first) == "Sc" or second == "%"
+
+
+@cache
+def _alike() -> dict[str, str]:
+    accented: dict[str, str] = defaultdict(str)
+    for letter in (chr(code) for codes in _ACCENTED for code in codes):
+        plain = unicodedata.normalize("NFD", letter)[0]
+        if plain != letter and plain.isalpha():
+            accented[plain.lower()] += letter
+    marks = {mark: group for group in _LOOK_ALIKES for mark in group}
+    return marks | {plain: plain + letters for plain, letters in accented.items()}

@@ -8,8 +8,8 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from abreast.documents.library.bm25 import idf, term_weight
-from abreast.documents.library.passages import restored
+from abreast.documents.library.index import idf, term_weight
+from abreast.documents.library.passages import from_stored
 from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.indexes import PostingStore
 from abreast.text.words import terms
@@ -39,7 +39,7 @@ class Postings:
         """A smaller library is searched by opening all of it, and needs no postings."""
         return documents > MOST_OPENED or passages > self._cached
 
-    def wanted(self, owner: str | None = None) -> list[tuple[str, str]]:
+    def pending(self, owner: str | None = None) -> list[tuple[str, str]]:
         """The owner and id of what is yet to be entered. Without an owner, everyone's."""
         large = [of for of, *size in self._store.libraries(owner) if self.is_large(*size)]
         return [(of, id) for of in large for id in self._store.lacking(of)]
@@ -50,7 +50,7 @@ class Postings:
             document = self._documents.find(owner, document_id)
             if document and self._store.lacks(document):
                 rows = self._documents.passages(owner, document_id)
-                self._store.save(document, _buckets(restored(row).with_context for row in rows))
+                self._store.save(document, _buckets(from_stored(row).with_context for row in rows))
 
     def scores(
         self,

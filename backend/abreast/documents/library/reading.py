@@ -42,7 +42,7 @@ MOST_CORES = 4
 _PAGE = TypeAdapter(Page)
 
 
-def helper_count() -> int:
+def part_reader_count() -> int:
     return min(usable_cores(), MOST_CORES) - 1
 
 
@@ -51,15 +51,15 @@ class FileReader:
         self,
         files: FileStore,
         sandbox: Sandbox,
-        helpers: Sandbox,
+        part_readers: Sandbox,
         limits: FileLimits,
         add: Callable[[str, str, BinaryIO], object],
     ) -> None:
-        """`helpers` share the pages of a long PDF. `add` is given the owner, name and content of
-        each file attached to an e-mail."""
+        """`part_readers` share the pages of a long PDF. `add` is given the owner, name and
+        content of each file attached to an e-mail."""
         self._files = files
         self._sandbox = sandbox
-        self._helpers = helpers
+        self._part_readers = part_readers
         self._limits = limits
         self._add = add
         self._recognising = Lock()
@@ -106,11 +106,11 @@ class FileReader:
     def _in_parts(self, path: Path, recognised: Sequence[Page]) -> list[bytes]:
         """The words of a long PDF, read on several cores. None for a short one."""
         pages = self._sandbox.run(count_pages, path, self._limits)
-        count = min(pages // LEAST_PART, 1 + self._helpers.size)
+        count = min(pages // LEAST_PART, 1 + self._part_readers.size)
         if count < 2:
             return []
         ends = [1 + pages * n // count for n in range(count + 1)]
-        sandboxes = [self._sandbox, *[self._helpers] * (count - 1)]
+        sandboxes = [self._sandbox, *[self._part_readers] * (count - 1)]
         with ThreadPoolExecutor(count) as threads:
             parts = [
                 threads.submit(own.run, read_part, path, range(*span), recognised, self._limits)

@@ -15,8 +15,7 @@ from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.operations.cells import Cells
 from abreast.engine.reading.verdict import Verdict
 from abreast.engine.search.query import phrases
-from abreast.engine.search.retriever import Hit
-from abreast.engine.search.search import RELEVANT, Search
+from abreast.engine.search.retriever import RELEVANT, DocumentSearch, PassageHit
 from abreast.platform.work import current_work
 from abreast.text.values.value import Kind
 
@@ -26,9 +25,9 @@ class Finding:
     row: Row
     cited: tuple[Section, ...]
     """The passage behind each found cell."""
-    searches: tuple[Search, ...] = ()
+    searches: tuple[DocumentSearch, ...] = ()
 
-    def hits(self) -> list[Hit]:
+    def hits(self) -> list[PassageHit]:
         """The relevant passages of every document. This may have to run the reranker."""
         return [hit for search in self.searches for hit in search.hits() if hit.score > RELEVANT]
 
@@ -67,7 +66,10 @@ class Finder:
         return sum(self._reader.is_prominent(aspect, document) for document in documents)
 
     def _read(
-        self, aspect: Aspect, documents: Sequence[DocumentIndex], searches: Sequence[Search | None]
+        self,
+        aspect: Aspect,
+        documents: Sequence[DocumentIndex],
+        searches: Sequence[DocumentSearch | None],
     ) -> Finding:
         cells, cited = [], []
         for document, search in zip(documents, searches, strict=True):

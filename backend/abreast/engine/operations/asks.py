@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import exp
 from pathlib import Path
 
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.models.linear import Linear, softmax
 from abreast.text.words import stem, words
 

@@ -24,9 +24,8 @@ from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.senses import aspect_in
 from abreast.engine.reading.verdict import Verdict
 from abreast.engine.search.query import aspect_query
-from abreast.engine.search.retriever import Retriever
+from abreast.engine.search.retriever import DocumentSearch, Retriever
 from abreast.engine.search.rewording import widened, without_parties
-from abreast.engine.search.search import Search
 from abreast.errors import UnavailableError
 from abreast.platform.models.loading import Models
 from abreast.platform.work import current_work, fall_back
@@ -57,12 +56,12 @@ class Cells:
         self._glossary = glossary
         self._limit = hits_per_document
 
-    def search(self, aspect: Aspect, document: DocumentIndex) -> Search:
+    def search(self, aspect: Aspect, document: DocumentIndex) -> DocumentSearch:
         query = aspect_query(aspect)
         if not aspect.is_listed:
             text = widened(query.text, document, self._glossary)
             query = replace(query, text=text, terms=tuple(terms(text)))
-        return Search(self._retriever, query, document, self._limit)
+        return DocumentSearch(self._retriever, query, document, self._limit)
 
     def evidence(self, question: str, document: DocumentIndex) -> list[Evidence]:
         """Among the passages that the reader looks through for it."""
@@ -77,7 +76,11 @@ class Cells:
         return [Evidence(document, *own) for own in kept]
 
     def read(
-        self, aspect: Aspect, document: DocumentIndex, search: Search, asks_yes_no: bool = False
+        self,
+        aspect: Aspect,
+        document: DocumentIndex,
+        search: DocumentSearch,
+        asks_yes_no: bool = False,
     ) -> Verdict:
         asks_yes_no = asks_yes_no or is_yes_no(aspect.text)
         local = self._local(aspect, document, search, asks_yes_no)
@@ -108,7 +111,7 @@ class Cells:
         yield from self._consultant.consult(document, likeliest)
 
     def _likeliest(
-        self, aspect: Aspect, search: Search, local: Verdict, document: DocumentIndex
+        self, aspect: Aspect, search: DocumentSearch, local: Verdict, document: DocumentIndex
     ) -> list[int]:
         """The local reader's own passages, then each way of searching in turn."""
         homes = [own for own in (local.passage, *local.homes) if own]
@@ -118,7 +121,7 @@ class Cells:
         return [*firsts, *(at for at in chain(*zip_longest(*ways)) if at is not None)]
 
     def _local(
-        self, aspect: Aspect, document: DocumentIndex, search: Search, asks_yes_no: bool
+        self, aspect: Aspect, document: DocumentIndex, search: DocumentSearch, asks_yes_no: bool
     ) -> Verdict:
         """With no language model."""
         current_work().cancellation.check()
@@ -128,7 +131,7 @@ class Cells:
         key = self, aspect, search.key, asks_yes_no
         return document.memo.get(key, lambda: work(aspect, document, search))
 
-    def _value(self, aspect: Aspect, document: DocumentIndex, search: Search) -> Verdict:
+    def _value(self, aspect: Aspect, document: DocumentIndex, search: DocumentSearch) -> Verdict:
         periods = periods_in(aspect.text)
         phrase = periods.rest
         is_known = (aspect.is_listed or self._glossary.knows(phrase)) and len(periods.years) < 2
@@ -138,7 +141,7 @@ class Cells:
             return self._by_formula(named, aspect, document, search)
         return _in_its_year(aspect, self.reader.read(aspect, document, search))
 
-    def _judged(self, question: Aspect, document: DocumentIndex, _: Search) -> Verdict:
+    def _judged(self, question: Aspect, document: DocumentIndex, _: DocumentSearch) -> Verdict:
         def read(text: str) -> Cell:
             aspect = self._aspect(text.rstrip("?"), document)
             return self._value(aspect, document, self.search(aspect, document)).cell
@@ -167,7 +170,7 @@ class Cells:
         return aspect_in(text, [document], self._glossary)
 
     def _by_formula(
-        self, named: NamedFormula, aspect: Aspect, document: DocumentIndex, search: Search
+        self, named: NamedFormula, aspect: Aspect, document: DocumentIndex, search: DocumentSearch
     ) -> Verdict:
         """The printed figure goes first, unless it is another one: a segment's, or a goal."""
         printed = self.reader.read(aspect, document)
@@ -184,7 +187,11 @@ class Cells:
         return Verdict(computed)
 
     def _calculated(
-        self, ways: Sequence[Calculation], aspect: Aspect, document: DocumentIndex, search: Search
+        self,
+        ways: Sequence[Calculation],
+        aspect: Aspect,
+        document: DocumentIndex,
+        search: DocumentSearch,
     ) -> Verdict:
         """ "Average selling price" and "rent increase" may be printed just so."""
         is_of_years = len(ways[0].periods.years) > 1

@@ -15,10 +15,15 @@ from abreast.engine.operations.reply import Reply, Said, paired
 from abreast.engine.operations.screening import may_read
 from abreast.engine.search.retriever import Retriever
 from abreast.errors import UnavailableError
-from abreast.platform.llm.language import LanguageModel, Message
+from abreast.platform.llm.language import (
+    LanguageModel,
+    PromptMessage,
+    WrongFormError,
+    ask_json,
+    estimate_tokens,
+    prompt_tokens,
+)
 from abreast.platform.llm.prompts import cells_prompt
-from abreast.platform.llm.structured import WrongFormError, ask_json
-from abreast.platform.llm.tokens import estimate_tokens, prompt_tokens
 from abreast.platform.settings import Settings
 from abreast.platform.work import fall_back, has_fallen_back
 
@@ -133,6 +138,6 @@ class Consultant:
 
 def _prompt(
     document: DocumentIndex, aspects: Sequence[Aspect], shown: Sequence[int]
-) -> list[Message]:
+) -> list[PromptMessage]:
     passages = [document.passages[at] for at in sorted(shown)]
     return cells_prompt([a.in_full for a in aspects], [(p.page, p.with_context) for p in passages])

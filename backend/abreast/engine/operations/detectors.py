@@ -15,7 +15,7 @@ from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.operations.asks import ask_in
 from abreast.engine.reading.candidates import structure_of
-from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.inference import Entailment
 from abreast.platform.models.linear import Linear, softmax
 from abreast.platform.models.loading import Models
 from abreast.text.tokens import Span

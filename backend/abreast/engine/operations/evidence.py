@@ -12,7 +12,7 @@ from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import Citation
 from abreast.engine.glossary.asked import parse_asked
 from abreast.engine.reading.candidates import structure_of
-from abreast.engine.search.retriever import Hit
+from abreast.engine.search.retriever import PassageHit
 from abreast.errors import UnavailableError
 from abreast.platform.models.loading import Models
 from abreast.platform.work import fall_back
@@ -82,7 +82,7 @@ class Evidence:
 
 
 def evidence_for(
-    question: str, hits: Sequence[Hit], models: Models, mark: re.Pattern[str] | None = None
+    question: str, hits: Sequence[PassageHit], models: Models, mark: re.Pattern[str] | None = None
 ) -> list[Evidence]:
     """Of one document: the best first, one for each clause. `mark` is the form that is wanted."""
     try:
@@ -98,7 +98,7 @@ def evidence_for(
 
 
 def _scored(
-    question: str, hits: Sequence[Hit], models: Models, mark: re.Pattern[str] | None
+    question: str, hits: Sequence[PassageHit], models: Models, mark: re.Pattern[str] | None
 ) -> list[Evidence]:
     """Words narrow the sentences down for the embedder, and that for the reranker."""
     vector, asked = models.embedder.embed_query(question), set(terms(question))
@@ -184,7 +184,7 @@ def _definition(term: str, document: DocumentIndex) -> Clause | None:
     return None
 
 
-def _sentences(hit: Hit) -> Iterator[Evidence]:
+def _sentences(hit: PassageHit) -> Iterator[Evidence]:
     """And the lines that are no sentences: a table's rows and a form's fields."""
     structure, passage = structure_of(hit.document), hit.passage
     clauses = structure.clauses(hit.position)

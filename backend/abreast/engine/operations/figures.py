@@ -20,7 +20,7 @@ from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.scoring import SURELY_RIGHT
 from abreast.engine.reading.verdict import cell_of
-from abreast.engine.search.search import Search
+from abreast.engine.search.retriever import DocumentSearch
 from abreast.text.values.value import FIGURE_KINDS, YEAR_UNIT
 
 MOST_WORDS = 0.75
@@ -35,7 +35,7 @@ class Figures:
         reader: CellReader,
         document: DocumentIndex,
         aspect_of: Callable[[str], Aspect],
-        search_for: Callable[[Aspect], Search | None],
+        search_for: Callable[[Aspect], DocumentSearch | None],
     ) -> None:
         self._document = document
         self._reader = reader

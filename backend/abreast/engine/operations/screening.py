@@ -12,9 +12,8 @@ from threading import Condition
 from cachetools import LRUCache, cached
 
 from abreast.engine.operations.reply import Reply, paired
-from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.language import LanguageModel, WrongFormError, ask_json
 from abreast.platform.llm.prompts import cells_prompt
-from abreast.platform.llm.structured import WrongFormError, ask_json
 from abreast.platform.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,8 @@ from abreast.engine.overlap.markup import plain
 from abreast.engine.overlap.novelty import content_of, drawn_on
 from abreast.engine.overlap.tokens import tokenize
 from abreast.errors import UnavailableError
-from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.language import LanguageModel, ask_json
 from abreast.platform.llm.prompts import concepts_prompt
-from abreast.platform.llm.structured import ask_json
 from abreast.platform.work import fall_back
 
 

@@ -12,8 +12,7 @@ from abreast.engine.overlap.markup import split_tables
 from abreast.engine.overlap.tables import Tables
 from abreast.engine.overlap.vectors import Vectors
 from abreast.errors import UnavailableError
-from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.entailment import Entailment, Inference
+from abreast.platform.models.inference import Embedder, Entailment, Inference
 from abreast.platform.work import fall_back
 
 __all__ = ["UNCHECKED", "Judge", "Verdict"]

@@ -26,7 +26,7 @@ from abreast.engine.overlap.vectors import Vectors
 from abreast.errors import UnavailableError
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.metrics import FILTER_DECISIONS, STAGE_SECONDS
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.settings import Settings
 from abreast.platform.work import fall_back
 from abreast.text.words import terms

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.work import current_work
 from abreast.text.sentences import sentences
 

@@ -18,10 +18,9 @@ from abreast.engine.planning.planner import Planner
 from abreast.engine.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.engine.scope.names import display_names
 from abreast.errors import Notice, UnavailableError
-from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.language import LanguageModel, WrongFormError, ask_json
 from abreast.platform.llm.prompts import plan_prompt
-from abreast.platform.llm.structured import WrongFormError, ask_json
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.settings import Settings
 from abreast.platform.work import fall_back
 from abreast.text.words import terms

@@ -8,7 +8,7 @@ from math import exp
 from pathlib import Path
 
 from abreast.errors import UnavailableError
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.models.linear import Linear, softmax
 from abreast.text.grammar import STOP_WORDS
 from abreast.text.numbers import NUMBER, YEAR, is_year

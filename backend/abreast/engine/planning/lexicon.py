@@ -15,7 +15,7 @@ from abreast.engine.operations.standards import ENDLESS, LONGEST_NAME, places_of
 from abreast.engine.operations.typed import KINDS
 from abreast.engine.operations.verdicts import is_yes_no
 from abreast.errors import UnavailableError
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.work import fall_back
 from abreast.text.grammar import STOP_WORDS
 from abreast.text.tokens import Span

@@ -35,7 +35,7 @@ from abreast.engine.scope.by_order import are_versions
 from abreast.engine.scope.names import display_names
 from abreast.engine.scope.question import Question
 from abreast.errors import Notice
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.text.numbers import YEAR
 from abreast.text.words import listed, terms
 

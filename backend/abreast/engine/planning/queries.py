@@ -14,7 +14,7 @@ from abreast.engine.planning.lexicon import Lexicon, Tag, kind_implied
 from abreast.engine.planning.parts import CONDITIONS, NEGATIONS, Part, parts_of
 from abreast.engine.planning.tags import tagged
 from abreast.engine.scope.language import NUMBERS, ORDINALS
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.text.values.value import Kind
 from abreast.text.words import words
 

@@ -24,7 +24,7 @@ from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.matching import Match, Matcher, contains
 from abreast.engine.search.query import aspect_query, phrases
-from abreast.engine.search.search import Search
+from abreast.engine.search.retriever import DocumentSearch
 from abreast.engine.search.shortlist import Scores, keyword_parts, shortlist
 from abreast.text.numbers import years_in
 from abreast.text.values.display import show
@@ -117,7 +117,7 @@ class Pool:
         document: DocumentIndex,
         glossary: Glossary,
         names: NameFinder,
-        search: Search | None,
+        search: DocumentSearch | None,
     ) -> None:
         self.aspect = aspect
         self.document = document

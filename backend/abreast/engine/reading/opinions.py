@@ -15,10 +15,9 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT, Candidate, Pool
 from abreast.engine.reading.features import describe, nearest_labels
 from abreast.engine.reading.scoring import Judgement
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder, SpanScores
 from abreast.platform.models.loading import Models
 from abreast.platform.models.network import Floats
-from abreast.platform.models.reader import Reading
 from abreast.text.values.value import Kind
 
 SHORTLIST = 10
@@ -158,7 +157,7 @@ class Opinions:
         return {hit.position: hit.score for hit in hits}
 
     @cached_property
-    def _readings(self) -> dict[int, tuple[Reading, int]]:
+    def _readings(self) -> dict[int, tuple[SpanScores, int]]:
         """For each passage read, the reading and where the passage's text starts in it."""
         passages = self._pool.document.passages
         found = list(self._relevance)

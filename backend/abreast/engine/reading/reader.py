@@ -26,7 +26,7 @@ from abreast.engine.reading.matching import contains
 from abreast.engine.reading.opinions import Opinions
 from abreast.engine.reading.scoring import STAGES, SURELY_RIGHT, Judgement, load_scorer
 from abreast.engine.reading.verdict import Verdict, decide
-from abreast.engine.search.search import Search
+from abreast.engine.search.retriever import DocumentSearch
 from abreast.errors import UnavailableError
 from abreast.platform.models.loading import Models
 from abreast.platform.work import fall_back
@@ -48,7 +48,7 @@ class CellReader:
         return PartyFinder(self._glossary.listed, self._names)
 
     def read(
-        self, aspect: Aspect, document: DocumentIndex, search: Search | None = None
+        self, aspect: Aspect, document: DocumentIndex, search: DocumentSearch | None = None
     ) -> Verdict:
         """Without a search, by labels and wording alone."""
         if not document.passages:
@@ -64,7 +64,7 @@ class CellReader:
         pool = self.pool(aspect, document, None)
         return bool(pool.named or pool.cued) and self.read(aspect, document).cell.status == "found"
 
-    def pool(self, aspect: Aspect, document: DocumentIndex, search: Search | None) -> Pool:
+    def pool(self, aspect: Aspect, document: DocumentIndex, search: DocumentSearch | None) -> Pool:
         return Pool(aspect, document, self._glossary, self._names, search)
 
     def judge(
@@ -132,7 +132,9 @@ class CellReader:
         is_plain = own.get("context.usual_section") and own.get("label.fit", 0) > NAMED
         return (pool, judgement) if is_plain and judgement.right >= SURELY_RIGHT else None
 
-    def _read(self, aspect: Aspect, document: DocumentIndex, search: Search | None) -> Verdict:
+    def _read(
+        self, aspect: Aspect, document: DocumentIndex, search: DocumentSearch | None
+    ) -> Verdict:
         if aspect.period_of:
             clause = replace(self._glossary.aspect(aspect.period_of), period_of="")
             return period_of(self.pool(clause, document, None), self.read(clause, document, search))

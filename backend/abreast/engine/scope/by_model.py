@@ -15,9 +15,8 @@ from abreast.engine.scope.references import find_references
 from abreast.engine.scope.tokens import tokenize
 from abreast.engine.scope.wording import Wording, covered
 from abreast.errors import Notice, UnavailableError
-from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.language import LanguageModel, WrongFormError, ask_json
 from abreast.platform.llm.prompts import reference_prompt
-from abreast.platform.llm.structured import WrongFormError, ask_json
 from abreast.platform.settings import Settings
 from abreast.platform.work import fall_back
 from abreast.text.words import words

@@ -1,7 +1,7 @@
 """Searching a library. One that is too large to open is narrowed by its postings and vectors."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import PurePath
@@ -11,14 +11,14 @@ import numpy as np
 from abreast.documents.library.cache import BY_KEYWORDS
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
-from abreast.documents.library.passages import restored
+from abreast.documents.library.passages import from_stored
 from abreast.documents.library.postings import Postings
-from abreast.engine.search.query import Phrase, Query
-from abreast.engine.search.retriever import Hit, Retriever
-from abreast.engine.search.shortlist import RRF_K
+from abreast.engine.search.query import Phrase, SearchQuery
+from abreast.engine.search.retriever import PassageHit, Retriever
+from abreast.engine.search.shortlist import fuse_ranks
 from abreast.errors import ConflictError, NotFoundError, UnavailableError, check_length
 from abreast.platform.cores import urgent
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.settings import Settings
 from abreast.platform.storage.documents import DocumentStore, PassageKey, StoredDocument
 from abreast.platform.storage.vectors import VectorStore
@@ -30,7 +30,7 @@ Shortlist = Callable[[str, Sequence[str], int], list[str]]
 
 DEPTH = 100
 """Passages by keywords, and as many by vectors."""
-FETCHED = 40
+CANDIDATES = 40
 
 
 class LibrarySearch:
@@ -54,7 +54,7 @@ class LibrarySearch:
 
     def search(
         self, owner: str, text: str, document_ids: Sequence[str] | None, limit: int
-    ) -> list[Hit]:
+    ) -> list[PassageHit]:
         """The best passages of those documents or, given None, of every usable one."""
         check_length("text", text, self._settings.max_message_length)
         with urgent():
@@ -67,25 +67,25 @@ class LibrarySearch:
         """Ids, oldest first: all of a small library, else the best `most` for each question."""
         if not self._is_large(documents := self._library.usable(owner)):
             return [document.id for document in documents]
-        if not (documents := self._once_read(documents)):
+        if not (documents := self._wait_until_read(documents)):
             return []
         with urgent():
             ids = {id for text in questions for id in self._best(text, documents, most)}
         return [document.id for document in documents if document.id in ids]
 
-    def _search_all(self, owner: str, text: str, limit: int) -> list[Hit]:
-        documents = self._once_read(self._library.usable(owner))
-        query, naming = self._retriever.query(text), names_in(text, documents)
+    def _search_all(self, owner: str, text: str, limit: int) -> list[PassageHit]:
+        documents = self._wait_until_read(self._library.usable(owner))
+        query, name_scores = self._retriever.query(text), _name_scores(text, documents)
         if self._is_large(documents):
-            ranked = self._candidates(query, documents, naming, limit)
+            ranked = self._candidates(query, documents, name_scores, limit)
         else:
             ranked = self._retriever.candidates(query, self._opened(documents), limit)
-        return self._retriever.skim(query, ranked, naming)[:limit]
+        return self._retriever.rerank_top(query, ranked, name_scores)[:limit]
 
     def _is_large(self, documents: Sequence[StoredDocument]) -> bool:
         return self._postings.is_large(len(documents), sum(d.passages for d in documents))
 
-    def _once_read(self, documents: Sequence[StoredDocument]) -> list[StoredDocument]:
+    def _wait_until_read(self, documents: Sequence[StoredDocument]) -> list[StoredDocument]:
         read = []
         for document in documents:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
@@ -104,38 +104,41 @@ class LibrarySearch:
 
     def _candidates(
         self,
-        query: Query,
+        query: SearchQuery,
         documents: Sequence[StoredDocument],
-        naming: dict[str, float],
+        name_scores: dict[str, float],
         limit: int,
-    ) -> list[Hit]:
+    ) -> list[PassageHit]:
         """The likeliest first. Each hit's document is cut down to that one passage."""
-        places = self._places(query, documents, naming)[: max(FETCHED, limit)]
+        places = self._fused(query, documents, name_scores)[: max(CANDIDATES, limit)]
         rows = self._documents.passages_at(documents[0].owner, places)
         by_id = {document.id: document for document in documents}
-        found = ((by_id[place[0]], restored(rows[place])) for place in places if place in rows)
-        return [Hit(DocumentIndex(d.id, d.name, d.title, [own]), 0, 0.0) for d, own in found]
+        found = ((by_id[place[0]], from_stored(rows[place])) for place in places if place in rows)
+        return [PassageHit(DocumentIndex(d.id, d.name, d.title, [own]), 0, 0.0) for d, own in found]
 
     def _best(self, text: str, documents: Sequence[StoredDocument], most: int) -> set[str]:
         """Ids. Up to half go by name, the rest by their best passage, or else are the newest."""
-        query, naming = self._retriever.query(text), names_in(text, documents)
-        by_text = dict.fromkeys(id for id, _ in self._places(query, documents, naming))
-        by_name = sorted(naming, key=lambda id: (-naming[id], id not in by_text))[: most // 2]
+        query, name_scores = self._retriever.query(text), _name_scores(text, documents)
+        by_text = dict.fromkeys(id for id, _ in self._fused(query, documents, name_scores))
+        by_name = sorted(name_scores, key=lambda id: (-name_scores[id], id not in by_text))[
+            : most // 2
+        ]
         newest = (document.id for document in reversed(documents))
         return set([*dict.fromkeys([*by_name, *by_text, *newest])][:most])
 
-    def _places(
-        self, query: Query, documents: Sequence[StoredDocument], naming: dict[str, float]
+    def _fused(
+        self, query: SearchQuery, documents: Sequence[StoredDocument], name_scores: dict[str, float]
     ) -> list[PassageKey]:
         """The best first."""
-        fused: dict[PassageKey, float] = defaultdict(float)
-        for found in self._by_keywords(query, documents, naming), self._by_vector(query, documents):
-            for rank, place in enumerate(found, 1):
-                fused[place] += 1 / (RRF_K + rank)
+        rankings = (
+            self._by_keywords(query, documents, name_scores),
+            self._by_vector(query, documents),
+        )
+        fused = fuse_ranks(rankings)
         return sorted(fused, key=lambda place: -fused[place])
 
     def _by_keywords(
-        self, query: Query, documents: Sequence[StoredDocument], naming: dict[str, float]
+        self, query: SearchQuery, documents: Sequence[StoredDocument], name_scores: dict[str, float]
     ) -> list[PassageKey]:
         sizes = [document.passages for document in documents]
         choices: list[Sequence[Phrase]] = [[(term,)] for term in dict.fromkeys(query.terms)]
@@ -145,11 +148,13 @@ class LibrarySearch:
         starts = np.cumsum([0, *sizes])
         homes = np.searchsorted(starts, having, side="right") - 1
         # A passage seldom repeats whose report it is in.
-        for_name = np.array([naming.get(document.id, 0.0) for document in documents])
+        for_name = np.array([name_scores.get(document.id, 0.0) for document in documents])
         best = np.argsort(-(scores[having] + for_name[homes]), kind="stable")[:DEPTH]
         return [(documents[homes[at]].id, int(having[at] - starts[homes[at]])) for at in best]
 
-    def _by_vector(self, query: Query, documents: Sequence[StoredDocument]) -> list[PassageKey]:
+    def _by_vector(
+        self, query: SearchQuery, documents: Sequence[StoredDocument]
+    ) -> list[PassageKey]:
         try:
             vector = self._embedder.embed_query(query.text)
         except UnavailableError as error:
@@ -164,7 +169,7 @@ class LibrarySearch:
         return [place for place in nearest if place[0] in ids]
 
 
-def names_in(text: str, documents: Sequence[StoredDocument]) -> dict[str, float]:
+def _name_scores(text: str, documents: Sequence[StoredDocument]) -> dict[str, float]:
     """By id, how far the text names a document: by rare words, and by much of its name."""
     asked = set(terms(text))
     names = [
@@ -174,8 +179,8 @@ def names_in(text: str, documents: Sequence[StoredDocument]) -> dict[str, float]
         if (words := set(terms(name))) & asked
     ]
     spread = Counter(term for _, words in names for term in words & asked)
-    naming: dict[str, float] = {}
+    name_scores: dict[str, float] = {}
     for id, words in names:
         rarity = sum(math.log(1 + len(documents) / spread[term]) for term in words & asked)
-        naming[id] = max(naming.get(id, 0.0), rarity * len(words & asked) / len(words))
-    return naming
+        name_scores[id] = max(name_scores.get(id, 0.0), rarity * len(words & asked) / len(words))
+    return name_scores

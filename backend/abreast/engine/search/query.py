@@ -17,7 +17,7 @@ _NAME = re.compile(r"\b(?:[A-Z]|\d+[A-Z])[\w&]*(?:['’]s?)?")
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     text: str
     """What the embedder and the reranker read."""
     terms: tuple[str, ...]
@@ -35,9 +35,9 @@ def phrases(texts: Iterable[str]) -> tuple[Phrase, ...]:
     return tuple(dict.fromkeys(phrase for text in texts if (phrase := tuple(terms(text)))))
 
 
-def aspect_query(aspect: Aspect) -> Query:
+def aspect_query(aspect: Aspect) -> SearchQuery:
     cues = tuple(phrase for text in aspect.cues if (phrase := parse_cue(text).phrase))
-    return Query(
+    return SearchQuery(
         aspect.question,
         tuple(terms(aspect.question)),
         tuple(filter(None, (phrases(aspect.labels), cues))),
@@ -47,7 +47,7 @@ def aspect_query(aspect: Aspect) -> Query:
     )
 
 
-def text_query(text: str, glossary: Glossary, title: str = "") -> Query:
+def text_query(text: str, glossary: Glossary, title: str = "") -> SearchQuery:
     """`title` is that of the one document searched: naming it says nothing about the passage."""
     question = _without(title, _question_in(text))
     asking = set(terms(" ".join(glossary.listed("asking_words"))))
@@ -57,7 +57,7 @@ def text_query(text: str, glossary: Glossary, title: str = "") -> Query:
     aspects = list({a.title: a for a in (*named, *needed, *glossary.aspects_in(text))}.values())
     printed = [*(aspect.labels for aspect in aspects), *(topic.printed for topic in topics)]
     sections = [heading for topic in topics for heading in topic.found_in]
-    return Query(
+    return SearchQuery(
         question,
         tuple(term for term in terms(question) if term not in asking) or tuple(terms(text)),
         tuple(filter(None, map(phrases, printed))),

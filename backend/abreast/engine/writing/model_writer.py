@@ -11,10 +11,9 @@ from abreast.engine.writing.splitter import ParagraphSplitter
 from abreast.engine.writing.verifier.evidence import Evidence
 from abreast.engine.writing.verifier.verify import verify
 from abreast.errors import Notice, UnavailableError
-from abreast.platform.llm.language import LanguageModel, Message
+from abreast.platform.llm.language import LanguageModel, PromptMessage, fitting
 from abreast.platform.llm.prompts import answer_prompt
-from abreast.platform.llm.tokens import fitting
-from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.inference import Entailment
 from abreast.platform.work import Usage, counted
 
 PROGRESS_SECONDS = 0.25
@@ -45,7 +44,7 @@ def write(
 ) -> Generator[Step, None, None]:
     """Each paragraph as soon as it is whole. Raises UnavailableError if the model fails."""
 
-    def prompt(passages: Sequence[Citation]) -> list[Message]:
+    def prompt(passages: Sequence[Citation]) -> list[PromptMessage]:
         marked = [with_mark(passage, evidence, bool(assignment.table)) for passage in passages]
         return answer_prompt(
             question=evidence.asked, names=evidence.names, passages=marked, **vars(assignment)
@@ -66,7 +65,7 @@ def write(
 
 def checked_paragraphs(
     model: LanguageModel,
-    prompt: Sequence[Message],
+    prompt: Sequence[PromptMessage],
     evidence: Evidence,
     entailment: Entailment | None = None,
     *,

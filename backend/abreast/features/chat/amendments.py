@@ -7,18 +7,18 @@ from pydantic import JsonValue
 
 from abreast.engine.writing.markup import joined
 from abreast.features.chat.events import event, saved_markdown
-from abreast.features.review.entry import Entry
+from abreast.features.review import ReviewEntry
 from abreast.platform.storage.chats import ChatStore, StoredEvent, StoredMessage
 
 ANSWER = "answer"
 """The kind of source. Its id is the message's, and a position counts the message's events."""
 
 
-def amend_answer(store: ChatStore, owner: str, entry: Entry) -> None:
+def amend_answer(store: ChatStore, owner: str, entry: ReviewEntry) -> None:
     store.amend_message(owner, entry.source.id, lambda message: _amended(message, entry))
 
 
-def _amended(message: StoredMessage, entry: Entry) -> StoredMessage:
+def _amended(message: StoredMessage, entry: ReviewEntry) -> StoredMessage:
     events = list(message.events)
     events[entry.position] = _ruled(_fields(events[entry.position]), entry)
     # What stands before the paragraphs, such as the table, stays as it is.
@@ -29,7 +29,7 @@ def _amended(message: StoredMessage, entry: Entry) -> StoredMessage:
     return replace(message, text=text, events=tuple(events))
 
 
-def _ruled(before: dict[str, JsonValue], entry: Entry) -> StoredEvent:
+def _ruled(before: dict[str, JsonValue], entry: ReviewEntry) -> StoredEvent:
     """The paragraph keeps its citations and its verification, whether it is shown or not."""
     decision, is_pending = entry.decision, entry.status == "pending"
     replaced = {"markdown", "flag", "text", *vars(decision)}

@@ -13,7 +13,7 @@ from abreast.features.chat.grid_tables import GridTables
 from abreast.features.chat.history import History, history_of
 from abreast.features.chat.responder import Responder
 from abreast.features.chat.written import with_usage
-from abreast.features.review.queue import ReviewQueue
+from abreast.features.review import ReviewQueue
 from abreast.platform.storage.chats import (
     Chat,
     ChatStore,

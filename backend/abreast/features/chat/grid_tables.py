@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
-from abreast.documents.library.naming import SHORT_ID
+from abreast.documents.library.names import SHORT_ID
 from abreast.engine.compare.columns import tags_of
 from abreast.engine.compare.comparison import Column
 from abreast.engine.operations.query import Table

@@ -24,7 +24,7 @@ from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.candidates import structure_of
 from abreast.engine.scope.by_order import are_versions, oldest_first
 from abreast.engine.search.query import phrases, text_query
-from abreast.engine.search.retriever import Hit, Retriever
+from abreast.engine.search.retriever import PassageHit, Retriever
 from abreast.engine.search.rewording import widened, without_parties
 from abreast.engine.writing.extracts import tell_nothing
 from abreast.engine.writing.markup import Citer, Paragraph, escape
@@ -121,7 +121,7 @@ class Passages:
         name = max(aspect.labels, key=uses) if aspect.is_listed else plan.aspects[0]
         return plan.question.replace(plan.aspects[0], name)
 
-    def _hits(self, question: str, document: DocumentIndex, is_why: bool) -> list[Hit]:
+    def _hits(self, question: str, document: DocumentIndex, is_why: bool) -> list[PassageHit]:
         query = text_query(question, self._glossary, document.title)
         if is_why:
             # Reasons stand in the commentary on the latest year, not in the statements.

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pydantic import TypeAdapter
 
 from abreast.documents.library.library import Library
-from abreast.documents.library.naming import find_document
+from abreast.documents.library.names import find_document
 from abreast.engine.compare.comparison import Column
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner

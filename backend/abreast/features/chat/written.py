@@ -18,7 +18,7 @@ from abreast.features.chat.gate import Gate, NewFilter
 from abreast.features.chat.history import History
 from abreast.features.chat.material import Material
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.inference import Entailment
 from abreast.platform.work import Usage, counted
 from abreast.text.words import terms
 

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from abreast.engine.glossary.formulas import operands_of
 from abreast.engine.operations.standards import standing
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
+from abreast.errors import NotFoundError
 from abreast.features.grids.formulas import formula_cell, in_order
 from abreast.features.grids.grid import GridCell
 from abreast.platform.storage.grids import GridPlan, StoredCell
@@ -20,11 +21,11 @@ UNREADABLE = "Could not be read"
 _CELL = TypeAdapter(Cell)
 
 
-def stored(aspect: str, reading: Cell, warning: str | None = None) -> StoredCell:
+def stored_cell(aspect: str, reading: Cell, warning: str | None = None) -> StoredCell:
     return StoredCell(reading.document_id, aspect, False, warning, _brief(reading), _dump(reading))
 
 
-def corrected(cell: StoredCell, correction: Cell | None) -> StoredCell:
+def with_correction(cell: StoredCell, correction: Cell | None) -> StoredCell:
     """With None, it goes back to what was read."""
     if correction is None:
         return replace(cell, brief=_brief(reading_of(cell)), correction=None)
@@ -35,26 +36,37 @@ def reading_of(cell: StoredCell) -> Cell:
     return _CELL.validate_json(cell.reading)
 
 
-def current(cell: StoredCell) -> Cell:
+def effective_cell(cell: StoredCell) -> Cell:
     return _confirmed(_CELL.validate_json(cell.correction or cell.reading), cell)
 
 
-def in_brief(plan: GridPlan, cell: StoredCell) -> GridCell:
+def brief_cell(plan: GridPlan, cell: StoredCell) -> GridCell:
     return _shown(plan, cell, _confirmed(_CELL.validate_json(cell.brief), cell))
 
 
-def in_full(plan: GridPlan, cell: StoredCell) -> GridCell:
-    return replace(_shown(plan, cell, current(cell)), reading=reading_of(cell))
+def full_cell(plan: GridPlan, cell: StoredCell | None) -> GridCell:
+    if cell is None:
+        raise cell_not_found()
+    return replace(_shown(plan, cell, effective_cell(cell)), reading=reading_of(cell))
 
 
-def derived(plan: GridPlan, row: Mapping[str, StoredCell]) -> Iterator[StoredCell]:
+def cell_not_found() -> NotFoundError:
+    return NotFoundError(
+        "The grid has no such cell, or has not read it yet. Check the document and the aspect.",
+        "cell_not_found",
+    )
+
+
+def derived_cells(plan: GridPlan, row: Mapping[str, StoredCell]) -> Iterator[StoredCell]:
     """The cells of formulas that have changed. A tick was for the old value; a correction stays."""
     row = dict(row)
     for column in in_order(plan.columns):
         names = operands_of(column.formula or "")
         if not row.keys() >= {*names}:
             continue
-        new = stored(column.name, formula_cell(column, {n: current(row[n]) for n in names}))
+        new = stored_cell(
+            column.name, formula_cell(column, {n: effective_cell(row[n]) for n in names})
+        )
         if old := row.get(column.name):
             is_same = old.correction or reading_of(old).worded == reading_of(new).worded
             brief = old.brief if old.correction else new.brief

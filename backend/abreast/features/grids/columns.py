@@ -1,15 +1,20 @@
-"""Checks columns as people write them, and says what is wrong with one."""
+"""Columns as people write them: tidying and checking them, and the lists that come ready."""
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from graphlib import CycleError
+from importlib.resources import files
+
+from pydantic import TypeAdapter
 
 from abreast.engine.glossary import formulas
 from abreast.engine.operations.standards import Alternative, standard_of
 from abreast.engine.operations.typed import KINDS
 from abreast.errors import InvalidError
 from abreast.features.grids.formulas import in_order, renamed
-from abreast.platform.storage.columns import GridColumn
+from abreast.platform.storage.columns import AspectList, GridColumn
 from abreast.text.values.value import YEAR_UNIT, Kind
 from abreast.text.words import listed
 
@@ -68,6 +73,17 @@ def checked(columns: Sequence[GridColumn]) -> tuple[GridColumn, ...]:
         circle = listed([f"“{name}”" for name in dict.fromkeys(error.args[1])], "and")
         raise InvalidError(f"The formulas of {circle} go in a circle.", "bad_column") from None
     return result
+
+
+@cache
+def starters() -> tuple[AspectList, ...]:
+    """The lists and playbooks that come with Abreast."""
+    lists = tomllib.loads(files(__package__).joinpath("starters.toml").read_text("utf-8"))
+    read = TypeAdapter(list[str | GridColumn]).validate_python
+    return tuple(
+        AspectList.of(id, own["name"], [*map(tidied, read(own["aspects"]))], starter=True)
+        for id, own in lists.items()
+    )
 
 
 def _fault(column: GridColumn, said: str) -> InvalidError:

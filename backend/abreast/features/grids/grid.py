@@ -1,16 +1,29 @@
-"""A grid as data. These classes are also its JSON: add fields, never rename or remove."""
+"""A grid as data, and as the rows of a comparison.
 
-from dataclasses import dataclass
+The classes are also its JSON: add fields, never rename or remove.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from abreast.engine.compare.comparison import Difference, Spread
+from abreast.engine.compare.columns import tags_of
+from abreast.engine.compare.comparison import Column, Comparison, Difference, Row, Spread
+from abreast.engine.compare.rows import make_row
+from abreast.engine.magnitudes import in_common_units
+from abreast.engine.operations.standards import standing
 from abreast.engine.reading.cell import Cell
 from abreast.errors import Notice
 from abreast.platform.storage.columns import GridColumn, Standing
 from abreast.platform.storage.grids import DocumentProgress, StoredGrid
 from abreast.platform.work import Usage
 from abreast.text.values.value import Number
+
+Cells = Mapping[tuple[str, str], Cell]
+"""By document id and aspect."""
+
+_MISSING = {"failed": "Document could not be read", "deleted": "Document deleted"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +97,7 @@ class Update:
 
 
 def describe(
-    stored: StoredGrid, sources: dict[str, DocumentProgress], troubles: dict[str, int]
+    stored: StoredGrid, sources: dict[str, DocumentProgress], cell_warnings: dict[str, int]
 ) -> Grid:
     plan = stored.plan
     documents = tuple(_document(id, name, sources.get(id)) for id, name in plan.names.items())
@@ -93,7 +106,7 @@ def describe(
     warnings = [_warning(document) for document in documents if not document.is_usable]
     warnings += [
         Notice("cells_failed", f"{text} This affects {count:,} of the cells.")
-        for text, count in troubles.items()
+        for text, count in cell_warnings.items()
     ]
     usage = Usage(stored.input_tokens, stored.output_tokens, stored.tokens_estimated)
     return Grid(
@@ -112,6 +125,26 @@ def describe(
     )
 
 
+def as_comparison(grid: Grid, cells: Cells) -> Comparison:
+    tags = tags_of([d.name for d in grid.documents])
+    columns = tuple(Column(d.id, d.name, tag) for d, tag in zip(grid.documents, tags, strict=True))
+    unfinished = Notice(
+        "unfinished", f"Only {grid.cells_read:,} of {grid.cells_total:,} cells have been read."
+    )
+    return Comparison(
+        tuple(document.id for document in grid.documents),
+        columns,
+        tuple(_judged(_row(grid, own.name, cells), own) for own in grid.columns),
+        warnings=(*grid.warnings, unfinished) if grid.status == "running" else grid.warnings,
+    )
+
+
+def summary(grid: Grid, aspect: str, cells: Cells) -> Summary:
+    row = _row(grid, aspect, cells)
+    magnitudes = tuple(in_common_units(row.cells))
+    return Summary(aspect, row.difference, row.spread, row.notes, magnitudes)
+
+
 def _document(id: str, name: str, source: DocumentProgress | None) -> GridDocument:
     if source is None:
         return GridDocument(id, name, "deleted")
@@ -124,3 +157,17 @@ def _warning(document: GridDocument) -> Notice:
     if document.status == "deleted":
         return Notice("document_deleted", f"“{document.name}” was deleted, and its cells with it.")
     return Notice("document_failed", f"“{document.name}” could not be read. {document.error}")
+
+
+def _row(grid: Grid, aspect: str, cells: Cells) -> Row:
+    return make_row(aspect, [cells.get((d.id, aspect)) or _missing(d) for d in grid.documents])
+
+
+def _judged(row: Row, column: GridColumn) -> Row:
+    standings = tuple(own for cell in row.cells if (own := standing(column, cell)))
+    return replace(row, standard=column.standard, fallback=column.fallback, standings=standings)
+
+
+def _missing(document: GridDocument) -> Cell:
+    """Unsure, because nobody has looked: "not stated" would be a claim about the document."""
+    return Cell(document.id, "unsure", _MISSING.get(document.status, "Not read yet"))

@@ -18,7 +18,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Rereading:
+class TeachingProgress:
     """How far a column has been read again."""
 
     examples: int

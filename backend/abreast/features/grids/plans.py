@@ -1,24 +1,26 @@
 """Checks what a grid is asked to hold, and names it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.scope.names import display_names
-from abreast.errors import InvalidError, TooLargeError
+from abreast.errors import InvalidError, NotFoundError, TooLargeError
 from abreast.features.grids.columns import checked, key, tidied
 from abreast.features.grids.formulas import renamed
 from abreast.platform.settings import Settings
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.documents import StoredDocument
-from abreast.platform.storage.grids import GridPlan
+from abreast.platform.storage.folders import FolderStore
+from abreast.platform.storage.grids import GridPlan, GridStore
 
 _ASPECTS_IN_TITLE = 3
 
 
 @dataclass(frozen=True)
-class Change:
+class PlanChange:
     """Additions and removals, so that two people's changes to one grid both hold."""
 
     title: str | None = None
@@ -43,7 +45,9 @@ class GridPlanner:
         self._glossary = glossary
         self._settings = settings
 
-    def changed(self, plan: GridPlan, change: Change, added: Sequence[StoredDocument]) -> GridPlan:
+    def changed(
+        self, plan: GridPlan, change: PlanChange, added: Sequence[StoredDocument]
+    ) -> GridPlan:
         gone = {*change.remove_documents}
         names = {id: name for id, name in plan.names.items() if id not in gone}
         new = [*{d.id: d for d in added if d.id not in names}.values()]
@@ -92,7 +96,25 @@ class GridPlanner:
             )
 
 
-def _kept(plan: GridPlan, change: Change) -> list[GridColumn]:
+def rename_rows(
+    grids: GridStore, folders: FolderStore, planner: GridPlanner, document: StoredDocument
+) -> None:
+    """Gives the document its new name in the grids that have a row for it."""
+
+    def with_new_name(plan: GridPlan) -> tuple[GridPlan, dict[str, str]]:
+        """The row gets the name that it would get if it were added now, and keeps its place."""
+        names = planner.changed(plan, PlanChange(remove_documents=[document.id]), [document]).names
+        return replace(plan, names={id: names[id] for id in plan.names}), PlanChange().new_names(
+            plan
+        )
+
+    for grid_id in folders.grids_with(document.owner, document.id):
+        # It may be gone, or past a limit that was lowered.
+        with suppress(NotFoundError, TooLargeError):
+            grids.change(document.owner, grid_id, with_new_name)
+
+
+def _kept(plan: GridPlan, change: PlanChange) -> list[GridColumn]:
     """Formulas follow a column to its new name."""
     _check_known(change.change_columns, plan.columns)
     names, edits = change.new_names(plan), {key(n): c for n, c in change.change_columns.items()}

@@ -15,10 +15,16 @@ from abreast.engine.teaching.lesson import MOST_EXAMPLES, Example, Finding, Less
 from abreast.engine.teaching.marks import Mark, Marks
 from abreast.engine.teaching.selection import Part, places_in, places_of
 from abreast.errors import ConflictError, InvalidError, NotFoundError
-from abreast.features.grids import cells
+from abreast.features.grids.cells import (
+    cell_not_found,
+    effective_cell,
+    full_cell,
+    reading_of,
+    with_correction,
+)
 from abreast.features.grids.corrections import Correction, fitted
 from abreast.features.grids.grid import GridCell
-from abreast.features.grids.offers import Approved, Offer, Rereading
+from abreast.features.grids.offers import Approved, Offer, TeachingProgress
 from abreast.platform.cores import give_way
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.grids import GridStore, StoredCell, StoredGrid
@@ -59,32 +65,32 @@ class Teaching:
         """Sets a cell, as a correction that cites the selected words."""
         grid, column = self.column(owner, grid_id, aspect)
         if not (found := self._store.cells(grid, document_id=document_id, aspect=aspect)):
-            raise _no_cell()
+            raise cell_not_found()
         marks = self._marks(grid, column, document_id)
-        cell = _selected(column, cells.reading_of(found[0]), marks, selection)
+        cell = _selected(column, reading_of(found[0]), marks, selection)
 
         def amend(stored: StoredCell) -> StoredCell:
-            stays = stored.reviewed and cells.current(stored).text == cell.text
-            return replace(cells.corrected(stored, cell), reviewed=stays)
+            stays = stored.reviewed and effective_cell(stored).text == cell.text
+            return replace(with_correction(stored, cell), reviewed=stays)
 
-        if not (stored := self._store.amend_cell(grid, document_id, aspect, amend)):
-            raise _no_cell()
-        return cells.in_full(grid.plan, stored)
+        return full_cell(grid.plan, self._store.amend_cell(grid, document_id, aspect, amend))
 
-    def offers(self, owner: str, grid_id: str, aspect: str) -> Generator[Rereading, None, None]:
+    def offers(
+        self, owner: str, grid_id: str, aspect: str
+    ) -> Generator[TeachingProgress, None, None]:
         """A step for each row that is open to change. Nothing is saved."""
         grid, column = self.column(owner, grid_id, aspect)
         stored = {own.document_id: own for own in self._store.cells(grid, aspect=aspect)}
         rows = [stored[id] for id in grid.plan.names if id in stored]
         lesson = Lesson([*islice(self._examples(grid, column, rows), MOST_EXAMPLES)])
         rows = [own for own in rows if lesson.examples and _is_open(own)]
-        yield (step := Rereading(len(lesson.examples), 0, len(rows)))
+        yield (step := TeachingProgress(len(lesson.examples), 0, len(rows)))
         for number, row in enumerate(rows, 1):
             give_way()
             offer = None
             with suppress(NotFoundError, ConflictError):  # The document may have gone since.
                 marks = self._marks(grid, column, row.document_id)
-                if finding := lesson.find(marks, cells.reading_of(row)):
+                if finding := lesson.find(marks, reading_of(row)):
                     offer = _offer(column, row, finding, grid.plan.names[row.document_id])
             yield replace(step, rows_read=number, offer=offer)
 
@@ -110,12 +116,12 @@ class Teaching:
         found = self._store.cells(grid, document_id=id, aspect=column.name)
         with suppress(NotFoundError, ConflictError):
             if found and (mark := self._marks(grid, column, id).named(approval.key)):
-                cell = _taught(column, cells.reading_of(found[0]), mark, approval.text)
+                cell = _taught(column, reading_of(found[0]), mark, approval.text)
         if not cell or cell.text != approval.text:
             return False
 
         def amend(stored: StoredCell) -> StoredCell:
-            return cells.corrected(stored, cell) if _is_open(stored) else stored
+            return with_correction(stored, cell) if _is_open(stored) else stored
 
         stored = self._store.amend_cell(grid, id, column.name, amend)
         return bool(stored and _is_open(stored))
@@ -124,13 +130,13 @@ class Teaching:
         self, grid: StoredGrid, column: GridColumn, rows: Sequence[StoredCell]
     ) -> Iterator[Example]:
         """Corrections first, then ticks. An approved offer is only one once it has been ticked."""
-        settled = [(cells.current(row), row) for row in rows if not _is_open(row)]
+        settled = [(effective_cell(row), row) for row in rows if not _is_open(row)]
         for cell, row in sorted(settled, key=lambda pair: pair[0].origin != "edited"):
             if cell.status == "found" and cell.citation:
                 with suppress(NotFoundError, ConflictError):
                     marks = self._marks(grid, column, row.document_id)
                     if mark := marks.cited(cell, is_clause=column.type == "clause"):
-                        yield Example(mark, cell, cells.reading_of(row))
+                        yield Example(mark, cell, reading_of(row))
 
     def _marks(self, grid: StoredGrid, column: GridColumn, document_id: str) -> Marks:
         document = self._library.open(grid.owner, document_id)
@@ -139,7 +145,7 @@ class Teaching:
 
 
 def _is_open(stored: StoredCell) -> bool:
-    return not stored.reviewed and cells.current(stored).origin != "edited"
+    return not stored.reviewed and effective_cell(stored).origin != "edited"
 
 
 def _asks_yes_no(column: GridColumn, reading: Cell) -> bool:
@@ -180,10 +186,10 @@ def _selected(column: GridColumn, reading: Cell, marks: Marks, selection: Select
 
 def _offer(column: GridColumn, row: StoredCell, finding: Finding, name: str) -> Offer | None:
     """A yes, a no or a choice that the words do not state is that of the nearest example."""
-    mark, example, now = finding.mark, finding.example, cells.current(row)
+    mark, example, now = finding.mark, finding.example, effective_cell(row)
     negated = {bool(_NEGATION.search(own.fact.text)) for own in (mark, example.mark)}
     is_alike = len(negated) == 1 if mark.family == "clause" else mark.says(example.mark.cell)
-    cell = _taught(column, cells.reading_of(row), mark, example.cell.text if is_alike else None)
+    cell = _taught(column, reading_of(row), mark, example.cell.text if is_alike else None)
     if not cell:
         return None
     is_same = cell.text == now.text or (not (cell.answer or column.choices) and mark.says(now))
@@ -208,10 +214,3 @@ def _taught(column: GridColumn, reading: Cell, mark: Mark, answer: str | None) -
     if column.type == "clause":
         return replace(cell, text=mark.fact.text) if cell.value is None else None
     return cell if of_type(column, cell) == cell else None
-
-
-def _no_cell() -> NotFoundError:
-    return NotFoundError(
-        "The grid has no such cell, or has not read it yet. Check the document and the aspect.",
-        "cell_not_found",
-    )

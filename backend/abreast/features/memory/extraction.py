@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field
 from abreast.features.memory.fact import content, fact_of
 from abreast.features.memory.relation import Relations
 from abreast.features.memory.statements import LONGEST_FACT, Reading, Statement
-from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.language import LanguageModel, ask_json
 from abreast.platform.llm.prompts import memory_prompt
-from abreast.platform.llm.structured import ask_json
 from abreast.platform.storage.memories import Memory
 
 MOST_FACTS = 20

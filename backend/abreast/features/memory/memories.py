@@ -18,7 +18,7 @@ from abreast.features.memory.relation import Relations
 from abreast.features.memory.statements import Reading, read
 from abreast.features.memory.wording import phrases
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.inference import Entailment
 from abreast.platform.settings import Settings
 from abreast.platform.storage.memories import Memory, MemoryStore, Profile
 from abreast.platform.work import current_work, fall_back

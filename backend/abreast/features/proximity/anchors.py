@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.models.network import Floats
 from abreast.platform.storage.graphs import GroupBy, Purpose
 from abreast.text.grammar import STOP_WORDS

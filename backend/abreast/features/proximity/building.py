@@ -10,7 +10,7 @@ from abreast.features.proximity.identity import Identifier
 from abreast.features.proximity.tasks import Tasks
 from abreast.features.proximity.updater import Updater
 from abreast.platform.jobs.queues import Jobs
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore

@@ -14,7 +14,7 @@ from abreast.features.proximity.identity import Identifier
 from abreast.features.proximity.items import item_of, tidy
 from abreast.features.proximity.space import BY_WORDS, packed, unit
 from abreast.features.proximity.themes import terms_of, without_shouting
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.models.network import Floats
 from abreast.platform.storage.documents import DocumentStore, StoredDocument
 from abreast.platform.storage.graph_nodes import NodeFeatures, NodeSource, NodeStore

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from abreast.features.reports.saved import Written
-from abreast.features.review.entry import Entry
+from abreast.features.review import ReviewEntry
 from abreast.platform.storage.reports import ReportStore
 
 _STRIDE = 10_000
@@ -15,14 +15,14 @@ def position_of(section: int, paragraph: int) -> int:
     return section * _STRIDE + paragraph
 
 
-def amend_report(store: ReportStore, owner: str, entry: Entry) -> None:
+def amend_report(store: ReportStore, owner: str, entry: ReviewEntry) -> None:
     section, paragraph = divmod(entry.position, _STRIDE)
     store.amend_section(
         owner, entry.source.id, section, lambda text: _ruled(text, paragraph, entry)
     )
 
 
-def _ruled(text: str, at: int, entry: Entry) -> str:
+def _ruled(text: str, at: int, entry: ReviewEntry) -> str:
     written = Written.load(text)
     is_flagged = entry.status == "pending" and entry.decision.action == "FLAG"
     paragraphs = list(written.paragraphs)

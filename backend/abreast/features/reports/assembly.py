@@ -7,7 +7,7 @@ from abreast.engine.compare.comparison import Column
 from abreast.engine.writing.markup import UNVERIFIED, caution, escape, inert
 from abreast.features.reports.report import Chapter, Metadata, Outline, Report, Section, Source
 from abreast.features.reports.saved import BELOW_STANDARD, SUMMARY, Place, Record, Written
-from abreast.platform.llm.tokens import estimate_tokens
+from abreast.platform.llm.language import estimate_tokens
 from abreast.platform.storage.reports import StoredReport
 
 

@@ -20,7 +20,7 @@ from abreast.features.reports.report import Outline
 from abreast.features.reports.saved import Place
 from abreast.features.reports.shelf import Shelf
 from abreast.features.reports.shortness import shortness
-from abreast.features.review.queue import ReviewQueue
+from abreast.features.review import ReviewQueue
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.metrics import STAGE_SECONDS
 from abreast.platform.settings import Settings

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 
 from abreast.engine.overlap.markup import plain, split_tables
 from abreast.features.reports.report import Draft
-from abreast.platform.llm.tokens import estimate_tokens
+from abreast.platform.llm.language import estimate_tokens
 from abreast.platform.settings import Settings
 from abreast.text.numbers import printed_figures
 from abreast.text.sentences import sentences

@@ -10,7 +10,7 @@ from abreast.engine.overlap.decision import Checked
 from abreast.errors import NotFoundError, Notice
 from abreast.features.reports.amendments import position_of
 from abreast.features.reports.saved import Place, Record, Written
-from abreast.features.review.queue import ReviewQueue
+from abreast.features.review import ReviewQueue
 from abreast.platform.storage.reports import REPORT, ReportStore, StoredReport
 from abreast.platform.storage.reviews import DecisionSource
 from abreast.platform.work import Cancelled, Usage

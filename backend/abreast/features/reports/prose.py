@@ -17,11 +17,15 @@ from abreast.features.reports.findings import Gathered
 from abreast.features.reports.journal import Journal
 from abreast.features.reports.report import Draft, Outline
 from abreast.features.reports.saved import Place
-from abreast.platform.llm.language import LanguageModel, Message
+from abreast.platform.llm.language import (
+    BadAnswerError,
+    LanguageModel,
+    ModelError,
+    PromptMessage,
+    ask_json,
+    fitting,
+)
 from abreast.platform.llm.prompts import report_prompt, sub_questions_prompt
-from abreast.platform.llm.providers.provider import BadAnswerError, ModelError
-from abreast.platform.llm.structured import ask_json
-from abreast.platform.llm.tokens import fitting
 from abreast.platform.settings import Settings
 
 _QUESTIONS_A_ROUND = 3
@@ -113,7 +117,7 @@ class Prose:
             nonlocal was_unusable
             task = self._task(place, words, [_UNUSABLE] if was_unusable else faults)
 
-            def prompt(passages: Sequence[Citation]) -> list[Message]:
+            def prompt(passages: Sequence[Citation]) -> list[PromptMessage]:
                 marked = [with_mark(own, evidence, bool(figures)) for own in passages]
                 return report_prompt(part, task, evidence.names, figures, marked)
 

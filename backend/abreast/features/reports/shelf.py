@@ -10,7 +10,7 @@ from abreast.engine.search.library_search import Shortlist
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
 from abreast.features.reports.choice import choose
 from abreast.features.reports.journal import Journal
-from abreast.platform.models.embedder import Embedder
+from abreast.platform.models.inference import Embedder
 from abreast.platform.work import current_work, fall_back
 
 _WAIT_SECONDS = 0.3

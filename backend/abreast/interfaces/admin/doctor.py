@@ -6,9 +6,8 @@ from contextlib import closing
 
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.errors import AbreastError, UnavailableError
-from abreast.features.model_setup.setup import ModelSetup
-from abreast.features.model_setup.trial import Finding, State, tried, try_model
-from abreast.platform.llm.current import CurrentModel
+from abreast.features.model_setup import CheckResult, ModelSetup, State, run_check, try_model
+from abreast.platform.llm.configuration import ActiveModel
 from abreast.platform.models.loading import load_models, sources
 from abreast.platform.settings import Settings
 from abreast.platform.storage.chroma import check_chroma
@@ -19,31 +18,31 @@ from abreast.platform.storage.processes import ProcessStore
 _SAMPLE = "The monthly rent is $2,400. The deposit is $900."
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(settings: Settings) -> Iterator[CheckResult]:
     """No document of the user's is read or sent."""
-    yield tried("Data folder", lambda: _data_folder(settings))
-    yield tried("Database", lambda: _database(settings))
-    yield tried("Chroma", lambda: _chroma(settings))
-    yield tried("Glossary", lambda: _glossary(settings))
-    yield tried("Models", lambda: _models(settings))
+    yield run_check("Data folder", lambda: _data_folder(settings))
+    yield run_check("Database", lambda: _database(settings))
+    yield run_check("Chroma", lambda: _chroma(settings))
+    yield run_check("Glossary", lambda: _glossary(settings))
+    yield run_check("Models", lambda: _models(settings))
     yield from _language_model(settings)
 
 
-def _language_model(settings: Settings) -> Iterator[Finding]:
+def _language_model(settings: Settings) -> Iterator[CheckResult]:
     try:
-        model = CurrentModel(settings)
+        model = ActiveModel(settings)
     except AbreastError as error:
-        yield Finding("Language model", "failed", error.message)
+        yield CheckResult("Language model", "failed", error.message)
         return
     with closing(model):
         in_use = ModelSetup(settings, model).in_use()
         if in_use.model:
             yield from try_model(model, in_use.model)
         elif in_use.problem:
-            yield Finding("Language model", "failed", in_use.problem)
+            yield CheckResult("Language model", "failed", in_use.problem)
         else:
             none = "None is set, so the composer writes the answers."
-            yield Finding("Language model", "note", none)
+            yield CheckResult("Language model", "note", none)
 
 
 def _data_folder(settings: Settings) -> tuple[State, str]:

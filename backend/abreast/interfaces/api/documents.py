@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Query, Response, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field, SecretStr, StringConstraints
 
-from abreast.documents.library.naming import NAME_LENGTH
-from abreast.documents.library.samples import Sample
+from abreast.documents.library.bundled import Sample
+from abreast.documents.library.names import NAME_LENGTH
 from abreast.errors import Notice
 from abreast.features.redline.versions import OtherVersion
 from abreast.interfaces.api.parameters import Cursor, Id, Ids, Limit, Owner, Text, TheApp, room_for

@@ -16,7 +16,7 @@ from abreast.features.export.exported import Exported
 from abreast.features.export.issues import IssuesFormat, export_issues
 from abreast.features.grids.corrections import Correction
 from abreast.features.grids.grid import Grid, GridCell, Summary, Update
-from abreast.features.grids.plans import Change
+from abreast.features.grids.plans import PlanChange
 from abreast.interfaces.api.downloads import download, file_responses
 from abreast.interfaces.api.errors import Error
 from abreast.interfaces.api.exports import DocumentsAsRows
@@ -32,7 +32,7 @@ from abreast.interfaces.api.parameters import (
 )
 from abreast.interfaces.api.reference import EventStream, stream_responses
 from abreast.interfaces.api.sse import event_stream, slowly
-from abreast.platform.llm.tokens import Estimate
+from abreast.platform.llm.language import Estimate
 from abreast.platform.storage.columns import AspectList, GridColumn
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 
@@ -121,7 +121,7 @@ def create_grid(app: TheApp, owner: Owner, body: NewGrid) -> Grid:
 def estimate_grid(app: TheApp, owner: Owner, body: NewGrid) -> Estimate:
     """The most that this grid would ask of the language model. Nothing is saved, read or sent."""
     ids = app.folders.scope(owner, body.document_ids, body.folder_id)
-    change = Change(add_documents=ids, add_aspects=body.aspects)
+    change = PlanChange(add_documents=ids, add_aspects=body.aspects)
     return app.grids.estimate(owner, change)
 
 
@@ -150,13 +150,13 @@ def change_grid(app: TheApp, owner: Owner, grid_id: str, body: GridChange) -> Gr
     """Only new cells are read. What is removed takes its cells and corrections with it."""
     if body.add_documents or body.add_aspects or body.change_columns:
         app.backlog.check_room(owner, "grids", besides=grid_id)
-    return app.grids.change(owner, grid_id, Change(**dict(body)))
+    return app.grids.change(owner, grid_id, PlanChange(**dict(body)))
 
 
 @router.post("/grids/{grid_id}/estimate")
 def estimate_change(app: TheApp, owner: Owner, grid_id: str, body: GridChange) -> Estimate:
     """The most that the cells which this change adds would ask of the language model."""
-    return app.grids.estimate(owner, Change(**dict(body)), grid_id)
+    return app.grids.estimate(owner, PlanChange(**dict(body)), grid_id)
 
 
 @router.delete("/grids/{grid_id}", status_code=204)

@@ -3,11 +3,10 @@
 from fastapi import APIRouter, Depends, Request
 
 from abreast.errors import ForbiddenError
-from abreast.features.model_setup.setup import ModelInUse
-from abreast.features.model_setup.trial import Finding
+from abreast.features.model_setup import CheckResult, ModelInUse
 from abreast.interfaces.api.parameters import TheApp
 from abreast.interfaces.api.sse import waiting
-from abreast.platform.llm.saved import ModelServer, ServedModel
+from abreast.platform.llm.configuration import ModelServer, ServedModel
 from abreast.platform.storage.listing import Listing
 
 
@@ -50,6 +49,6 @@ async def list_language_models(app: TheApp, body: ModelServer) -> Listing[str]:
 
 
 @router.post("/test")
-async def try_language_model(app: TheApp, body: ServedModel | None = None) -> Listing[Finding]:
+async def try_language_model(app: TheApp, body: ServedModel | None = None) -> Listing[CheckResult]:
     """Puts two fixed questions to a model, or with no body to the one in use. Nothing is saved."""
     return Listing(tuple(await waiting(app.model_setup.test, body)))

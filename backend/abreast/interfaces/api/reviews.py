@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from abreast.features.review.entry import Entry
-from abreast.features.review.queue import Resolved
-from abreast.features.review.statistics import Statistics
+from abreast.features.review import Resolved, ReviewEntry, Statistics
 from abreast.interfaces.api.parameters import Cursor, Limit, Owner, TheApp
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 from abreast.platform.storage.reviews import ReviewStatus
@@ -22,7 +20,7 @@ class Ruling(BaseModel):
 @dataclass(frozen=True)
 class Export:
     statistics: Statistics
-    items: list[Entry]
+    items: list[ReviewEntry]
 
 
 @router.get("")
@@ -32,13 +30,13 @@ def list_reviews(
     status: ReviewStatus | None = None,
     cursor: Cursor = None,
     limit: Limit = DEFAULT_LIMIT,
-) -> Listing[Entry]:
+) -> Listing[ReviewEntry]:
     """The decisions of the repetition filter, all or of one status."""
     return app.reviews.list(owner, status, cursor, limit)
 
 
 @router.patch("/{entry_id}")
-def rule_on_review(app: TheApp, owner: Owner, entry_id: str, body: Ruling) -> Entry:
+def rule_on_review(app: TheApp, owner: Owner, entry_id: str, body: Ruling) -> ReviewEntry:
     """Keeps or drops a paragraph, and amends the text that it belongs to."""
     return app.reviews.rule(owner, entry_id, body.status)
 

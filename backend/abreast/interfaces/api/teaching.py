@@ -10,7 +10,7 @@ from sse_starlette import EventSourceResponse
 from abreast.engine.teaching.selection import Part
 from abreast.errors import AbreastError
 from abreast.features.chat.events import Event, event
-from abreast.features.grids.offers import Approved, Rereading
+from abreast.features.grids.offers import Approved, TeachingProgress
 from abreast.features.grids.teaching import MOST_WORDS, Approval, Selection
 from abreast.interfaces.api.errors import Error
 from abreast.interfaces.api.grids import ChangedCell
@@ -21,8 +21,8 @@ from abreast.interfaces.api.sse import event_stream, slowly
 router = APIRouter(prefix="/v1/grids/{grid_id}", tags=["grids"])
 
 _EVENTS: dict[str, tuple[object, str]] = {
-    "progress": (Rereading, "First, and after each row, with its `offer` if there is one."),
-    "done": (Rereading, "Last. With no `examples`, no row was read."),
+    "progress": (TeachingProgress, "First, and after each row, with its `offer` if there is one."),
+    "done": (TeachingProgress, "Last. With no `examples`, no row was read."),
     "error": (Error, "Last, if the grid is deleted or the server stops."),
 }
 
@@ -100,11 +100,11 @@ async def approve_offers(
     return await slowly(app.teaching.approve, owner, grid_id, aspect, approvals)
 
 
-def _events(steps: Iterator[Rereading]) -> Generator[Event, None, None]:
+def _events(steps: Iterator[TeachingProgress]) -> Generator[Event, None, None]:
     try:
         for step in steps:
             yield event("progress", step)
     except AbreastError as error:
         yield event("error", detail=error.message, code=error.code)
     else:
-        yield event("done", Rereading(step.examples, step.rows_read, step.rows_total))
+        yield event("done", TeachingProgress(step.examples, step.rows_read, step.rows_total))

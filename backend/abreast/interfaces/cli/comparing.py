@@ -181,7 +181,7 @@ def _check_output(output: Path, sources: "Sources") -> None:
 
 def _playbook(source: str, data_dir: Path | None) -> "list[abreast.GridColumn]":
     """A saved one is in the library, even when the documents are files."""
-    from abreast.features.grids.starters import starters
+    from abreast.features.grids.columns import starters
     from abreast.interfaces.cli.sources import may_have_library
     from abreast.interfaces.client.playbooks import named
 

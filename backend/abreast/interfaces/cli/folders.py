@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import abreast
-from abreast.documents.library.naming import SHORT_ID
+from abreast.documents.library.names import SHORT_ID
 from abreast.errors import AbreastError, InvalidError, UnauthorizedError
 from abreast.interfaces.cli.options import AsJson, DataDir
 from abreast.interfaces.cli.terminal import print_json, tell, warn

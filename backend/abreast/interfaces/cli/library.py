@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import abreast
-from abreast.documents.library.naming import SHORT_ID, has_words
+from abreast.documents.library.names import SHORT_ID, has_words
 from abreast.errors import AbreastError, InvalidError
 from abreast.interfaces.cli.options import AsJson, DataDir, InFolder
 from abreast.interfaces.cli.terminal import print_json, progress_bar, tell

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from abreast.documents.library.naming import find_document
+from abreast.documents.library.names import find_document
 from abreast.errors import InvalidError, NotFoundError
 from abreast.interfaces.cli.terminal import progress_bar, warn
 from abreast.interfaces.client.client import Client

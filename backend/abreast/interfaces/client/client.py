@@ -10,7 +10,7 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-from abreast.documents.library.naming import find_document
+from abreast.documents.library.names import find_document
 from abreast.engine.compare.comparison import Comparison
 from abreast.engine.reading.cell import Cell
 from abreast.errors import AbreastError, InvalidError
@@ -27,7 +27,7 @@ from abreast.interfaces.client.reports import write_report
 from abreast.interfaces.client.saving import save, save_issues
 from abreast.interfaces.client.shapes import Answer, Document, Folder, Hit
 from abreast.interfaces.client.teaching import TaughtColumn
-from abreast.platform.llm.tokens import Estimate
+from abreast.platform.llm.language import Estimate
 from abreast.platform.settings import load_settings
 from abreast.platform.storage.columns import GridColumn
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from abreast.documents.library.naming import is_clutter, is_document_name
+from abreast.documents.library.names import is_clutter, is_document_name
 from abreast.errors import InvalidError
 
 

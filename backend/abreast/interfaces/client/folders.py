@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from abreast.documents.library.naming import SHORT_ID, find_document
+from abreast.documents.library.names import SHORT_ID, find_document
 from abreast.errors import NotFoundError
 from abreast.interfaces.client.connection import Connection
 from abreast.interfaces.client.documents import list_documents

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from pydantic import TypeAdapter
 
 from abreast.errors import InvalidError, NotFoundError, UnavailableError
-from abreast.features.grids.offers import Offer, Rereading
+from abreast.features.grids.offers import Offer, TeachingProgress
 from abreast.interfaces.client.connection import Connection
 from abreast.text.words import listed
 
@@ -46,7 +46,7 @@ class TaughtColumn:
                 cause.get("detail", "The server stopped. Try again."),
                 cause.get("code", "server_gone"),
             )
-        read = TypeAdapter(Rereading).validate_json
+        read = TypeAdapter(TeachingProgress).validate_json
         if not read(data).examples:
             raise InvalidError(
                 "The column has no example yet. Quote a cell's words, or tick one.", "no_examples"

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from abreast.documents.library.naming import distinct_names, names_from
+from abreast.documents.library.names import distinct_names, names_from
 from abreast.errors import AbreastError
 from abreast.interfaces.client.connection import Connection
 from abreast.interfaces.client.documents import list_documents, send_file

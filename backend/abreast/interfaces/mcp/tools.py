@@ -13,7 +13,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from abreast.documents.library.naming import has_words
+from abreast.documents.library.names import has_words
 from abreast.features.redline.markdown import overview
 from abreast.interfaces.client.client import Client
 from abreast.interfaces.mcp.lease import Lease

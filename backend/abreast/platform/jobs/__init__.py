@@ -1,0 +1,1 @@
+"""Work outside a request: durable queues, resumable jobs and periodic tasks."""

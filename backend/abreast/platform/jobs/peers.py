@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 from abreast.errors import UnavailableError, is_store_fault
-from abreast.platform.jobs.periodic import Standstill
+from abreast.platform.jobs.periodic import StallDetector
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.processes import Process, ProcessStore
@@ -21,16 +21,16 @@ class Peers:
         self._store = ProcessStore(database)
         self._me = me
         self._beat_seconds = beat_seconds
-        self._silent = Standstill[Process]()
+        self._silent = StallDetector[Process]()
 
     def join(self) -> None:
         """Refused while a process with another embedding model or data folder lives."""
         with self._database.exclusive("joining"):
-            silent, seen = Standstill[Process](), self._unlike()
+            silent, seen = StallDetector[Process](), self._unlike()
             while unlike := self._unlike():
                 if living := [process for process in unlike if process not in seen]:
                     raise _refusal(self._me, living[0])
-                for process in silent.among(unlike):
+                for process in silent.stalled(unlike):
                     self._store.remove(process.id)
                 time.sleep(self._beat_seconds)
             self._store.add(self._me)
@@ -41,11 +41,11 @@ class Peers:
         try:
             if not self._store.beat(self._me):
                 self._rejoin()
-            for process in self._silent.among(self._store.all()):
+            for process in self._silent.stalled(self._store.all()):
                 log.warning("Process %s has gone silent", process.id)
                 self._store.remove(process.id)
         except UnavailableError:
-            self._silent = Standstill()  # The others could not reach the database either.
+            self._silent = StallDetector()  # The others could not reach the database either.
             raise
 
     def take_over(self, jobs: Jobs) -> None:

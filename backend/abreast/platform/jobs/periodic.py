@@ -11,7 +11,7 @@ from abreast.platform.cores import is_anyone_waiting
 PeriodicTask = Callable[[], None]
 Key = TypeVar("Key", bound=Hashable)
 
-PATIENCE = 6
+MISSED_ROUNDS = 6
 """Rounds without a sign of life, after which a process counts as dead."""
 _FIRST_SECONDS = 1.0
 """The first round comes this soon, but does not hold up the start."""
@@ -70,14 +70,14 @@ class WarmUp:
             self.steps.pop(0)()
 
 
-class Standstill(Generic[Key]):
+class StallDetector(Generic[Key]):
     """Counts rounds rather than seconds, so that no two machines' clocks need agree."""
 
-    def __init__(self, patience: int = PATIENCE) -> None:
-        self._patience = patience
+    def __init__(self, most_rounds: int = MISSED_ROUNDS) -> None:
+        self._most_rounds = most_rounds
         self._rounds: dict[Key, int] = {}
 
-    def among(self, keys: Iterable[Key]) -> list[Key]:
+    def stalled(self, keys: Iterable[Key]) -> list[Key]:
         """Call it once a round. Gives the keys that have not changed for too long."""
         self._rounds = {key: self._rounds.get(key, -1) + 1 for key in keys}
-        return [key for key, rounds in self._rounds.items() if rounds >= self._patience]
+        return [key for key, rounds in self._rounds.items() if rounds >= self._most_rounds]

@@ -19,7 +19,7 @@ from dbos import error as dbos_error
 from sqlalchemy import URL, exc
 
 from abreast.errors import UnavailableError, is_store_fault
-from abreast.platform.jobs.periodic import Standstill
+from abreast.platform.jobs.periodic import StallDetector
 from abreast.platform.logs import described
 from abreast.platform.metrics import QUEUED_JOBS
 
@@ -92,7 +92,7 @@ class Jobs:
         self._worker_id = worker_id
         self._queues: list[JobQueue[...]] = []
         self._running: set[str | None] = set()
-        self._stranded = Standstill[str](patience=1)
+        self._stranded = StallDetector[str](most_rounds=1)
         self._poll_seconds = _LONE_POLL_SECONDS if isinstance(location, Path) else _POLL_SECONDS
         if isinstance(location, Path):
             location = URL.create("sqlite", database=str(location))
@@ -156,7 +156,7 @@ class Jobs:
         """Drop the records of finished jobs, and of those whose end a full disk kept unrecorded."""
         self.given_up = {*map(_key, self._with_status(_GIVEN_UP))}
         mine = (job for job in self._with_status("PENDING") if job.executor_id == self._worker_id)
-        stranded = self._stranded.among({job.workflow_id for job in mine} - self._running)
+        stranded = self._stranded.stalled({job.workflow_id for job in mine} - self._running)
         self._delete([*stranded, *(job.workflow_id for job in self._with_status(*_FINISHED))])
 
     def busy_workers(self) -> set[str]:

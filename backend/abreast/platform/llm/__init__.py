@@ -1,0 +1,1 @@
+"""The language model, which is optional: what it is asked, and how it is reached."""

@@ -1,4 +1,4 @@
-"""The embedder, reranker, reader, entailment model and language models."""
+"""The small models: embedder, reranker, reader, entailment model and chooser."""
 
 import os
 

@@ -2,18 +2,26 @@
 
 import subprocess
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Encoding, Tokenizer
 
 from abreast.errors import UnavailableError
 from abreast.platform.cores import Cores
-from abreast.platform.models.chooser import Chooser
-from abreast.platform.models.embedder import Embedder
-from abreast.platform.models.entailment import Entailment
-from abreast.platform.models.network import Network
-from abreast.platform.models.on_cpu import open_on_cpu
-from abreast.platform.models.prepared import Role, Source
-from abreast.platform.models.reader import Reader
-from abreast.platform.models.reranker import Reranker
+from abreast.platform.models.inference import Chooser, Embedder, Entailment, Reader, Reranker
+from abreast.platform.models.network import Engine, Floats, Network, padded
+from abreast.platform.models.prepared import (
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    TOKENIZER_FILE,
+    ModelManifest,
+    ModelSource,
+    Role,
+)
+from abreast.platform.models.runtime import evaluate, open_session
 from abreast.platform.settings import Settings
 
 
@@ -27,13 +35,13 @@ class Models:
     networks: tuple[Network, ...] = ()
 
 
-def sources(settings: Settings) -> list[Source]:
+def sources(settings: Settings) -> list[ModelSource]:
     return [
-        Source(Role.EMBEDDER, settings.embedder_model),
-        Source(Role.RERANKER, settings.reranker_model),
-        Source(Role.READER, settings.reader_model),
-        Source(Role.ENTAILMENT, settings.entailment_model),
-        Source(Role.CHOOSER, settings.chooser_model),
+        ModelSource(Role.EMBEDDER, settings.embedder_model),
+        ModelSource(Role.RERANKER, settings.reranker_model),
+        ModelSource(Role.READER, settings.reader_model),
+        ModelSource(Role.ENTAILMENT, settings.entailment_model),
+        ModelSource(Role.CHOOSER, settings.chooser_model),
     ]
 
 
@@ -77,7 +85,7 @@ def _on_cpu(settings: Settings) -> dict[Role, Network]:
     prepare_models(settings)
     models_dir, cores = settings.models_dir.expanduser(), Cores(settings.threads)
     return {
-        source.role: open_on_cpu(source.role, source.folder(models_dir), cores)
+        source.role: _open_on_cpu(source.role, source.folder(models_dir), cores)
         for source in sources(settings)
     }
 
@@ -86,3 +94,41 @@ def _on_gpu(settings: Settings) -> dict[Role, Network]:
     from abreast.platform.models.on_gpu import open_on_device
 
     return {source.role: open_on_device(source, settings.device) for source in sources(settings)}
+
+
+def _open_on_cpu(role: Role, folder: Path, cores: Cores) -> Network:
+    def load() -> tuple[Tokenizer, Engine]:
+        with _reporting_damage(role, folder):
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+            return tokenizer, _CpuEngine(folder / GRAPH_FILE, cores)
+
+    with _reporting_damage(role, folder):
+        manifest = ModelManifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
+    return Network(role, manifest, load)
+
+
+@contextmanager
+def _reporting_damage(role: Role, folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Both libraries raise direct children of Exception.
+        raise UnavailableError(
+            f"The prepared {role} model is damaged ({error}). "
+            f"Delete {folder}, and it is prepared again at the next start.",
+            "model_unavailable",
+        ) from error
+
+
+class _CpuEngine:
+    """With no batches there is no padding to compute, and no result depends on another input."""
+
+    def __init__(self, graph: Path, cores: Cores) -> None:
+        self._session = open_session(graph)
+        self._cores = cores
+
+    def run(self, encodings: Sequence[Encoding]) -> list[Floats]:
+        return self._cores.map(self._output, encodings)
+
+    def _output(self, encoding: Encoding) -> Floats:
+        output: Floats = evaluate(self._session, padded([encoding], 0))[0][0]
+        return output

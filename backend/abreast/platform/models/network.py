@@ -10,7 +10,7 @@ from tokenizers import Encoding, Tokenizer
 
 from abreast.errors import UnavailableError
 from abreast.platform.metrics import STAGE_SECONDS
-from abreast.platform.models.prepared import Manifest, Role
+from abreast.platform.models.prepared import ModelManifest, Role
 
 Floats = NDArray[np.float32]
 
@@ -28,7 +28,7 @@ class Network:
     _engine: Engine
 
     def __init__(
-        self, role: Role, manifest: Manifest, load: Callable[[], tuple[Tokenizer, Engine]]
+        self, role: Role, manifest: ModelManifest, load: Callable[[], tuple[Tokenizer, Engine]]
     ) -> None:
         self._role = role
         self.manifest = manifest

@@ -9,7 +9,7 @@ from tokenizers import Encoding
 from abreast.errors import UnavailableError
 from abreast.platform.models.export.original import Original, fetch
 from abreast.platform.models.network import Floats, Network, padded
-from abreast.platform.models.prepared import Role, Source
+from abreast.platform.models.prepared import ModelSource, Role
 
 BATCH_TOKENS = 16_384
 """Padding included. The default models then need well under 2 GB of the device's memory."""
@@ -17,7 +17,7 @@ LENGTH_SPREAD = 1.3
 """A batch ends where the next input is this much longer than its first, to bound the padding."""
 
 
-def open_on_device(source: Source, device: str) -> Network:
+def open_on_device(source: ModelSource, device: str) -> Network:
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise UnavailableError(
             f"ABREAST_DEVICE is {device}, but PyTorch finds no GPU. "
@@ -26,7 +26,7 @@ def open_on_device(source: Source, device: str) -> Network:
         )
     original = fetch(source)
     try:
-        engine = _Batched(original, device)
+        engine = _BatchedEngine(original, device)
     except RuntimeError as error:
         raise UnavailableError(
             f"The {source.role} model cannot be put on {device}: {error}. Check ABREAST_DEVICE.",
@@ -35,7 +35,7 @@ def open_on_device(source: Source, device: str) -> Network:
     return Network(source.role, original.manifest, lambda: (original.tokenizer, engine))
 
 
-class _Batched:
+class _BatchedEngine:
     def __init__(self, original: Original, device: str) -> None:
         self._original = original
         self._head = original.head.to(device)

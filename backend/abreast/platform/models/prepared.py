@@ -31,7 +31,7 @@ class Role(StrEnum):
         return f"ABREAST_{self.name}_MODEL"
 
 
-class Manifest(BaseModel, frozen=True):
+class ModelManifest(BaseModel, frozen=True):
     """What a server needs to know about a model without loading the original."""
 
     id: str
@@ -44,7 +44,7 @@ class Manifest(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelSource:
     """A role, and the hub name or folder that fills it."""
 
     role: Role

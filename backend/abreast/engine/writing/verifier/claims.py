@@ -16,7 +16,7 @@ from abreast.engine.writing.verifier.attribution import Names
 from abreast.engine.writing.verifier.evidence import Evidence
 from abreast.engine.writing.verifier.marks import passages_at
 from abreast.errors import UnavailableError
-from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.inference import Entailment
 from abreast.text.sentences import sentences
 from abreast.text.words import listed, terms, words
 

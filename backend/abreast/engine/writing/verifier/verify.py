@@ -14,7 +14,7 @@ from abreast.engine.writing.verifier.evidence import Evidence
 from abreast.engine.writing.verifier.figures import DIGITS, Figure, figures
 from abreast.engine.writing.verifier.ranks import aspect_spans, rank_claims
 from abreast.engine.writing.verifier.sources import Sources
-from abreast.platform.models.entailment import Entailment
+from abreast.platform.models.inference import Entailment
 from abreast.text.sentences import sentences
 from abreast.text.tokens import Span
 from abreast.text.values.value import YEAR_UNIT

@@ -9,9 +9,15 @@ import anthropic
 import httpx2
 from anthropic.types import RawMessageStreamEvent
 
-from abreast.platform.llm.providers.call import Call
-from abreast.platform.llm.providers.provider import Delta, Request, schema_of
-from abreast.platform.llm.providers.remote import FORMAT, THINKING, Options, Remote, base_of
+from abreast.platform.llm.providers.provider import Delta, ProviderRequest, schema_of
+from abreast.platform.llm.providers.remote import (
+    FORMAT,
+    THINKING,
+    Call,
+    RemoteProvider,
+    RequestOptions,
+    base_of,
+)
 from abreast.platform.settings import Settings
 
 DEFAULT_URL = "https://api.anthropic.com"
@@ -19,12 +25,12 @@ MOST_MODELS = 1000
 """The longest page that it gives."""
 
 
-class Anthropic(Remote):
+class AnthropicProvider(RemoteProvider):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, base_of(settings.llm_base_url or DEFAULT_URL, "/v1(/messages)?"))
 
     def _stream(
-        self, request: Request, options: Options, call: Call
+        self, request: ProviderRequest, options: RequestOptions, call: Call
     ) -> Generator[Delta, None, None]:
         """Its API has no temperature."""
         output: dict[str, Any] = {}
@@ -81,3 +87,6 @@ def _delta(event: RawMessageStreamEvent) -> Delta:
         counts = (event.usage.input_tokens, event.usage.output_tokens) if event.usage else ()
         return Delta("", "", event.delta.stop_reason, *counts)
     return Delta()
+
+
+PROVIDER = AnthropicProvider

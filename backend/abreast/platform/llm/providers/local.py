@@ -12,12 +12,12 @@ from queue import Empty, SimpleQueue
 
 from pydantic import BaseModel
 
+from abreast.platform.llm.language import ModelError
 from abreast.platform.llm.providers.provider import (
     THINKING_TOKENS,
     Delta,
-    ModelError,
     Provider,
-    Request,
+    ProviderRequest,
     silence,
 )
 from abreast.platform.settings import Settings
@@ -35,7 +35,7 @@ class _Reply(BaseModel):
     delta: Delta = Delta()
 
 
-class Local(Provider):
+class LocalProvider(Provider):
     """The child starts with the first question, and writes one answer at a time."""
 
     def __init__(self, settings: Settings) -> None:
@@ -43,7 +43,7 @@ class Local(Provider):
         self._turn = threading.Lock()
         self._child: _Child | None = None
 
-    def attempt(self, request: Request) -> Generator[Delta, None, None]:
+    def attempt(self, request: ProviderRequest) -> Generator[Delta, None, None]:
         cancellation = current_work().cancellation
         while not self._turn.acquire(timeout=POLL_SECONDS):
             cancellation.check()
@@ -83,7 +83,9 @@ class _Child:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def answer(self, request: Request, cancellation: Cancellation) -> Generator[Delta, None, None]:
+    def answer(
+        self, request: ProviderRequest, cancellation: Cancellation
+    ) -> Generator[Delta, None, None]:
         if not self._is_loaded:
             self._receive(LOADING_SECONDS, cancellation)
             self._is_loaded = True
@@ -141,3 +143,6 @@ class _Child:
             for line in lines:
                 self._replies.put(line)
         self._replies.put(b"")
+
+
+PROVIDER = LocalProvider

@@ -8,21 +8,27 @@ from typing import Any
 import httpx
 import ollama
 
-from abreast.platform.llm.providers.call import Call
-from abreast.platform.llm.providers.provider import Delta, Request, schema_of
-from abreast.platform.llm.providers.remote import FORMAT, THINKING, Options, Remote, base_of
+from abreast.platform.llm.providers.provider import Delta, ProviderRequest, schema_of
+from abreast.platform.llm.providers.remote import (
+    FORMAT,
+    THINKING,
+    Call,
+    RemoteProvider,
+    RequestOptions,
+    base_of,
+)
 from abreast.platform.settings import Settings
 
 DEFAULT_URL = "http://localhost:11434"
 
 
-class Ollama(Remote):
+class OllamaProvider(RemoteProvider):
     def __init__(self, settings: Settings) -> None:
         address = settings.llm_base_url or DEFAULT_URL
         super().__init__(settings, base_of(address, "/v1(/chat/completions)?|/api(/chat)?"))
 
     def _stream(
-        self, request: Request, options: Options, call: Call
+        self, request: ProviderRequest, options: RequestOptions, call: Call
     ) -> Generator[Delta, None, None]:
         form: Any = None
         if shape := request.shape:
@@ -73,3 +79,6 @@ class Ollama(Remote):
         if self._url.userinfo:
             return next(httpx.BasicAuth(self._url.username, self._url.password).auth_flow(request))
         return request
+
+
+PROVIDER = OllamaProvider

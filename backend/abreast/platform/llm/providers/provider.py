@@ -9,16 +9,15 @@ from pydantic import BaseModel
 from pydantic.dataclasses import dataclass as validated
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from abreast.errors import UnavailableError
-from abreast.platform.llm.language import Message
+from abreast.platform.llm.language import PromptMessage, StalledError
 
 THINKING_TOKENS = 4096
 """Added to the length limit of a model that cannot be kept from thinking, since thinking counts."""
 
 
 @dataclass(frozen=True)
-class Request:
-    messages: Sequence[Message]
+class ProviderRequest:
+    messages: Sequence[PromptMessage]
     max_tokens: int
     """For the answer alone."""
     shape: type[BaseModel] | None = None
@@ -39,25 +38,6 @@ class Delta:
     output_tokens: int | None = None
 
 
-class ModelError(UnavailableError):
-    """`cause` completes the sentence "The language model ..."."""
-
-    def __init__(self, cause: str, *, passing: bool = False, wait: float = 0) -> None:
-        super().__init__(f"The language model {cause}.", "model_failed")
-        self.passing = passing
-        """Another attempt may succeed."""
-        self.wait = wait
-        """The seconds that the server asked for before it."""
-
-
-class BadAnswerError(ModelError):
-    """The model works, but what it wrote cannot be used. Another prompt may do better."""
-
-
-class StalledError(ModelError):
-    """It was waited for in vain."""
-
-
 def silence(seconds: float) -> StalledError:
     return StalledError(f"was silent for {seconds:g} s. Raise ABREAST_LLM_TIMEOUT if it is slow")
 
@@ -67,7 +47,7 @@ class Provider(ABC):
     """Where the model is, without any secret."""
 
     @abstractmethod
-    def attempt(self, request: Request) -> Generator[Delta, None, None]:
+    def attempt(self, request: ProviderRequest) -> Generator[Delta, None, None]:
         """Raises ModelError or Cancelled. Closing it ends the model's work."""
 
     @abstractmethod

@@ -13,14 +13,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from abreast.errors import UnavailableError
-from abreast.platform.models.prepared import Role, Source
+from abreast.platform.models.prepared import ModelSource, Role
 
 
 def main(models_dir: str, *assignments: str) -> int:
     pairs = (assignment.split("=", 1) for assignment in assignments)
     try:
         with redirect_stdout(sys.stderr):
-            _prepare_all([Source(Role(role), name) for role, name in pairs], Path(models_dir))
+            _prepare_all([ModelSource(Role(role), name) for role, name in pairs], Path(models_dir))
     except UnavailableError as error:
         print(error)
     except OSError as error:
@@ -32,7 +32,7 @@ def main(models_dir: str, *assignments: str) -> int:
     return 1
 
 
-def _prepare_all(sources: Sequence[Source], models_dir: Path) -> None:
+def _prepare_all(sources: Sequence[ModelSource], models_dir: Path) -> None:
     models_dir.mkdir(parents=True, exist_ok=True)
     lock = FileLock(models_dir / ".lock")
     try:
@@ -49,7 +49,7 @@ def _prepare_all(sources: Sequence[Source], models_dir: Path) -> None:
         lock.release()
 
 
-def _prepare(source: Source, models_dir: Path) -> None:
+def _prepare(source: ModelSource, models_dir: Path) -> None:
     # Imported late: it takes seconds, which come after the first line of progress or not at all.
     from abreast.platform.models.export.graph import export
 

@@ -21,10 +21,10 @@ from abreast.platform.models.prepared import (
     GRAPH_FILE,
     MANIFEST_FILE,
     TOKENIZER_FILE,
-    Manifest,
+    ModelManifest,
+    ModelSource,
     Precision,
     Role,
-    Source,
 )
 from abreast.platform.models.runtime import evaluate, open_session, save_optimized
 
@@ -43,7 +43,7 @@ OUTPUT_AXES = {Role.READER: {0: "batch", 1: "tokens"}, Role.CHOOSER: {1: "answer
 Tensors = dict[str, NDArray[np.int64]]
 
 
-def export(source: Source, folder: Path) -> Manifest:
+def export(source: ModelSource, folder: Path) -> ModelManifest:
     """Keeps the fastest graph whose results hold."""
     # Tracing warns about every branch it takes. The comparison with the original is what counts.
     warnings.simplefilter("ignore")

@@ -17,7 +17,7 @@ from transformers import (
 )
 
 from abreast.errors import UnavailableError
-from abreast.platform.models.prepared import Manifest, Role, Source
+from abreast.platform.models.prepared import ModelManifest, ModelSource, Role
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 LABELS = {"entailment", "neutral", "contradiction"}
@@ -74,7 +74,7 @@ class Original:
     head: Head
     inputs: tuple[str, ...]
     tokenizer: Tokenizer
-    manifest: Manifest
+    manifest: ModelManifest
 
     def size(self, name: str) -> int:
         """From the configuration, which a sentence-transformers model keeps in an inner part."""
@@ -82,7 +82,7 @@ class Original:
         return max(getattr(config, name, 1) for config in configs)
 
 
-def fetch(source: Source) -> Original:
+def fetch(source: ModelSource) -> Original:
     """A model that was downloaded before is loaded without a word to the hub."""
     try:
         with suppress(OSError, ValueError):
@@ -99,7 +99,7 @@ def fetch(source: Source) -> Original:
         ) from error
 
 
-def unfit(source: Source, cause: str) -> UnavailableError:
+def unfit(source: ModelSource, cause: str) -> UnavailableError:
     return UnavailableError(
         f"{source.name} cannot be the {source.role} model: {cause}. "
         f"Set {source.role.variable} to another one.",
@@ -111,7 +111,7 @@ def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
 
 
-def _load(source: Source, offline: bool) -> Original:
+def _load(source: ModelSource, offline: bool) -> Original:
     """Raises ValueError if the model cannot fill the role, and OSError if it cannot be had."""
     load = {Role.EMBEDDER: _embedder, Role.CHOOSER: _chooser}.get(source.role, _classifier)
     model, tokenizer, manifest = load(source, offline)
@@ -119,7 +119,7 @@ def _load(source: Source, offline: bool) -> Original:
     return Original(Head(source.role, model).eval(), inputs, tokenizer.backend_tokenizer, manifest)
 
 
-def _embedder(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Manifest]:
+def _embedder(source: ModelSource, offline: bool) -> tuple[torch.nn.Module, Any, ModelManifest]:
     model = SentenceTransformer(
         source.location, device="cpu", local_files_only=offline, model_kwargs=dict(TRACEABLE)
     )
@@ -128,7 +128,7 @@ def _embedder(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Mani
     passage = next(filter(None, map(model.prompts.get, ("document", "passage", "corpus"))), default)
     if (query or passage) and not all(getattr(part, "include_prompt", True) for part in model):
         raise ValueError("it leaves its prompt out of the pooling, which is not supported")
-    manifest = Manifest(
+    manifest = ModelManifest(
         id=_identify(source, model, query, passage),
         max_tokens=model.max_seq_length,
         pad_id=model.tokenizer.pad_token_id or 0,
@@ -138,17 +138,17 @@ def _embedder(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Mani
     return model, model.tokenizer, manifest
 
 
-def _chooser(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Manifest]:
+def _chooser(source: ModelSource, offline: bool) -> tuple[torch.nn.Module, Any, ModelManifest]:
     model = AutoModelForSeq2SeqLM.from_pretrained(
         source.location, local_files_only=offline, **TRACEABLE
     )
     if not hasattr(model.config, "relative_attention_num_buckets"):
         raise ValueError("it is not of the T5 family")
     tokenizer = AutoTokenizer.from_pretrained(source.location, local_files_only=offline)
-    return model, tokenizer, Manifest(id=_identify(source, model), max_tokens=512, pad_id=0)
+    return model, tokenizer, ModelManifest(id=_identify(source, model), max_tokens=512, pad_id=0)
 
 
-def _classifier(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Manifest]:
+def _classifier(source: ModelSource, offline: bool) -> tuple[torch.nn.Module, Any, ModelManifest]:
     reads = source.role is Role.READER
     kind = AutoModelForQuestionAnswering if reads else AutoModelForSequenceClassification
     model, report = kind.from_pretrained(
@@ -165,7 +165,7 @@ def _classifier(source: Source, offline: bool) -> tuple[torch.nn.Module, Any, Ma
     if source.role is Role.ENTAILMENT and sorted(labels) != sorted(LABELS):
         raise ValueError(f"its labels are {', '.join(labels)}, not {', '.join(sorted(LABELS))}")
     tokenizer = AutoTokenizer.from_pretrained(source.location, local_files_only=offline)
-    manifest = Manifest(
+    manifest = ModelManifest(
         id=_identify(source, model),
         max_tokens=min(tokenizer.model_max_length, _positions(model)),
         pad_id=tokenizer.pad_token_id or 0,
@@ -181,7 +181,7 @@ def _positions(model: Any) -> int:
     return int(model.config.max_position_embeddings) - (0 if padding is None else padding + 1)
 
 
-def _identify(source: Source, model: torch.nn.Module, *prompts: str) -> str:
+def _identify(source: ModelSource, model: torch.nn.Module, *prompts: str) -> str:
     digest = hashlib.sha256(repr(prompts).encode())
     for weights in model.parameters():
         digest.update(weights.detach().numpy().tobytes())

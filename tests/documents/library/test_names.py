@@ -1,6 +1,6 @@
 import pytest
 
-from abreast.documents.library.naming import find_document
+from abreast.documents.library.names import find_document
 from abreast.errors import InvalidError, NotFoundError
 
 LIBRARY = [

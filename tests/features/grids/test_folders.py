@@ -4,9 +4,9 @@ from contextlib import closing
 from functools import partial
 from unittest.mock import Mock
 
-from abreast.features.grids.following import FolderGrids, with_folder
+from abreast.features.grids.folders import FolderGrids, with_folder
 from abreast.features.grids.grids import Grids
-from abreast.features.grids.plans import Change, GridPlanner
+from abreast.features.grids.plans import GridPlanner, PlanChange
 from abreast.platform.settings import Settings
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
@@ -20,14 +20,14 @@ def test_a_full_grid_warns_and_takes_the_next_document_once_there_is_room(tmp_pa
         planner = GridPlanner(glossary, Settings(grid_max_documents=2))
         linked = partial(with_folder, folders, 2)
         grids = Grids(GridStore(database), documents, planner, Mock(), Mock(), linked)
-        following = FolderGrids(database, grids, 2)
+        folder_grids = FolderGrids(database, grids, 2)
         for id in "abcd":
             documents.add("ann", id, f"{id}.pdf", id)
         folder = folders.create("ann", "Leases", ["a"]).id
-        id = following.create("ann", folder, [], ["rent"]).id
+        id = folder_grids.create("ann", folder, [], ["rent"]).id
 
         def state():
-            following.catch_up()
+            folder_grids.catch_up()
             grid = grids.get("ann", id)
             return "".join(d.id for d in grid.documents), [own.code for own in grid.warnings]
 
@@ -37,7 +37,7 @@ def test_a_full_grid_warns_and_takes_the_next_document_once_there_is_room(tmp_pa
         assert "leaves out 2 of the folder “Leases”" in grid.warnings[0].text
         assert state() == ("ab", ["grid_full"]) and grids.get("ann", id).version == grid.version
 
-        grids.change("ann", id, Change(remove_documents=["a"]))
+        grids.change("ann", id, PlanChange(remove_documents=["a"]))
         assert state() == ("bc", ["grid_full"])
         folders.change("ann", folder, {}, ["a", "b"])
         assert state() == ("cd", [])

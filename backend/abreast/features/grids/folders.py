@@ -8,7 +8,7 @@ from abreast.documents.library.folders import with_documents_of
 from abreast.errors import NotFoundError, Notice, TooLargeError
 from abreast.features.grids.grid import Grid
 from abreast.features.grids.grids import Grids
-from abreast.features.grids.plans import Change
+from abreast.features.grids.plans import PlanChange
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.folders import FolderStore, GridLink, StoredFolder
@@ -69,7 +69,7 @@ class FolderGrids:
         )
         if after != link:
             # Even with no rows to change, this has an open page fetch the new warnings.
-            self._grids.change(owner, grid.id, Change(add_documents=new, remove_documents=gone))
+            self._grids.change(owner, grid.id, PlanChange(add_documents=new, remove_documents=gone))
             self._store.save_link(after)
 
 

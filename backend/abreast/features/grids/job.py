@@ -1,26 +1,35 @@
-"""The jobs that read a grid's cells. Each turn is short, so a small grid passes a large one."""
+"""The job that reads a grid's cells, and an estimate of what it could ask of a language model."""
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import astuple
+from math import ceil
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
 from abreast.engine.compare.comparer import Comparer
-from abreast.engine.operations.consulting import ASPECTS_AT_ONCE, UNREAD
+from abreast.engine.operations.consulting import (
+    ASPECTS_AT_ONCE,
+    MOST_CHARACTERS,
+    MOST_STEPS,
+    TAG_TOKENS,
+    UNREAD,
+)
 from abreast.engine.reading.cell import Cell
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
-from abreast.features.grids.cells import UNREADABLE, stored
+from abreast.features.grids.cells import UNREADABLE, stored_cell
 from abreast.platform.cores import give_way
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.jobs.turns import RECHECK_SECONDS, ResumableJob
-from abreast.platform.llm.language import LanguageModel
+from abreast.platform.llm.language import Estimate, LanguageModel, prompt_tokens
+from abreast.platform.llm.prompts import cells_prompt
+from abreast.platform.settings import Settings
 from abreast.platform.storage.columns import GridColumn
-from abreast.platform.storage.grids import GridStore, StoredCell, StoredGrid
+from abreast.platform.storage.grids import DocumentSize, GridStore, StoredCell, StoredGrid
 from abreast.platform.work import Cancelled, Usage, collect_fallbacks, counting, working
 
 _TURN_SECONDS = 2.0
@@ -35,10 +44,17 @@ _MOST_FAILURES = 3
 """Documents in a row. Then the fault is the model's, and the rest of the grid goes without it."""
 _MODEL_FAILED = Notice("model_failed", UNREAD)
 
+_CHARACTERS_A_TOKEN = 2
+"""As in tables of figures. Prose has nearly twice as many."""
+_LONG = DocumentSize(passages=40, characters=MOST_CHARACTERS)
+"""About what one request holds. A document with more passages is not even measured."""
+
 log = logging.getLogger(__name__)
 
 
-class Filler(ResumableJob[StoredGrid]):
+class GridJob(ResumableJob[StoredGrid]):
+    """Each turn is short, so a small grid passes a large one."""
+
     def __init__(
         self,
         store: GridStore,
@@ -178,11 +194,43 @@ class Filler(ResumableJob[StoredGrid]):
             # One cell must not cost the thousands after it.
             log.exception("A cell of document %s could not be read", document.id)
             failed = Cell(document.id, "unsure", UNREADABLE)
-            return stored(column.name, failed, "Reading failed; the server's log says why.")
+            return stored_cell(column.name, failed, "Reading failed; the server's log says why.")
         warning = " ".join(note.text for note in lacking + fallbacks)
-        return stored(column.name, cell, warning or None)
+        return stored_cell(column.name, cell, warning or None)
+
+
+class Estimator:
+    """The most that cells could ask of the language model, from their documents' stored sizes."""
+
+    def __init__(self, store: GridStore, model: LanguageModel | None, settings: Settings) -> None:
+        self._store = store
+        self._model = model
+        self._settings = settings
+
+    def estimate(self, owner: str, cells: Mapping[str, Sequence[str]]) -> Estimate:
+        """`cells` are the aspects that are to be read, by document id."""
+        if not self._model:
+            return Estimate()
+        room, requests, tokens = self._model.room, 0, 0
+        prompts = {aspects: _prompts(aspects) for aspects in {*map(tuple, cells.values())}}
+        for id, size in self._store.sizes(owner, [*cells], _LONG.passages).items():
+            size = size if size and size.characters < MOST_CHARACTERS else _LONG
+            passages = ceil(size.characters / _CHARACTERS_A_TOKEN) + size.passages * TAG_TOKENS
+            for prompt in prompts[tuple(cells[id])]:
+                # A model that has seen the whole document is not asked again.
+                is_whole = size is not _LONG and prompt + passages <= room
+                times = 1 if is_whole else 1 + MOST_STEPS
+                requests += times
+                tokens += times * min(prompt + passages, room)
+        return Estimate(requests, tokens, requests * self._settings.llm_max_tokens)
 
 
 def _asked(column: GridColumn) -> str | GridColumn:
     """A bare name is read just as a comparison reads it."""
     return column if column.type or column.question else column.name
+
+
+def _prompts(aspects: Sequence[str]) -> list[int]:
+    """The tokens of each request's instructions and aspects."""
+    starts = range(0, len(aspects), ASPECTS_AT_ONCE)
+    return [prompt_tokens(cells_prompt(aspects[n : n + ASPECTS_AT_ONCE], [])) for n in starts]

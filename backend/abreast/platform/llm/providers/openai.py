@@ -9,16 +9,22 @@ import httpx2
 from openai import OpenAI
 from openai.types.chat import ChatCompletionChunk
 
-from abreast.platform.llm.providers.call import Call
-from abreast.platform.llm.providers.provider import Delta, Request, schema_of
-from abreast.platform.llm.providers.remote import FORMAT, THINKING, Options, Remote, base_of
+from abreast.platform.llm.providers.provider import Delta, ProviderRequest, schema_of
+from abreast.platform.llm.providers.remote import (
+    FORMAT,
+    THINKING,
+    Call,
+    RemoteProvider,
+    RequestOptions,
+    base_of,
+)
 from abreast.platform.settings import Settings
 
 _AZURE_HOST = re.compile(r"\.azure\.(com|us|cn)$")
 _AZURE_DEPLOYMENT = re.compile(r"/openai/deployments/([^/]+)$")
 
 
-class OpenAICompatible(Remote):
+class OpenAIProvider(RemoteProvider):
     def __init__(self, settings: Settings) -> None:
         url = base_of(settings.llm_base_url or "", "/chat/completions|/responses")
         self._is_azure = bool(_AZURE_HOST.search(url.host)) or "api-version" in url.params
@@ -28,7 +34,7 @@ class OpenAICompatible(Remote):
         super().__init__(settings, url)
 
     def _stream(
-        self, request: Request, options: Options, call: Call
+        self, request: ProviderRequest, options: RequestOptions, call: Call
     ) -> Generator[Delta, None, None]:
         fields: dict[str, Any] = {}
         if request.shape:
@@ -93,3 +99,6 @@ def _words(content: Any, kind: str) -> str:
     if isinstance(content, list):
         return "".join(_words(part.get(kind), "text") for part in content)
     return content or ""
+
+
+PROVIDER = OpenAIProvider

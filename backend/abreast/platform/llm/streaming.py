@@ -2,28 +2,30 @@
 
 import logging
 import random
+import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
 from pydantic import BaseModel
 
-from abreast.platform.llm.language import Message
+from abreast.platform.llm.language import (
+    BadAnswerError,
+    ModelError,
+    PromptMessage,
+    StalledError,
+    estimate_tokens,
+    prompt_tokens,
+)
 from abreast.platform.llm.providers.provider import (
     THINKING_TOKENS,
-    BadAnswerError,
     Delta,
-    ModelError,
     Provider,
-    Request,
-    StalledError,
+    ProviderRequest,
 )
-from abreast.platform.llm.reasoning import LateReasoningError, ReasoningFilter
-from abreast.platform.llm.tokens import estimate_tokens, prompt_tokens, record
+from abreast.platform.metrics import TOKENS
 from abreast.platform.settings import Settings
 from abreast.platform.work import Cancellation, current_work
-
-log = logging.getLogger(__name__)
 
 BACKOFF_SECONDS = 0.5
 """Before the first retry. Short, because the composer can answer instead."""
@@ -42,12 +44,84 @@ CHARACTERS_A_TOKEN = 4
 MOST_CHARACTERS_A_TOKEN = 3 * CHARACTERS_A_TOKEN
 """It ends an answer from a server that ignores the length limit."""
 
+_OPENING_TAGS, _CLOSING_TAGS = ("<think>", "<thinking>"), ("</think>", "</thinking>")
+_TAG = re.compile(f"({'|'.join(_OPENING_TAGS + _CLOSING_TAGS)})")
+
+log = logging.getLogger(__name__)
+
 
 class _ThinksError(Exception):
     """The model thinks although it was told not to, and its length limit has no room for that."""
 
 
-class SupervisedModel:
+class LateReasoningError(Exception):
+    """A closing tag came with no opening one, after text had already been passed on."""
+
+
+class ReasoningFilter:
+    """Takes `<think>` and `<thinking>` blocks out of a stream of text.
+
+    Some chat templates put the opening tag in the prompt, so that only the closing one arrives.
+    The first paragraph is therefore held until it ends. With `expected`, for a model that is known
+    to do this, all is held until the closing tag or the end of the stream.
+    """
+
+    def __init__(self, *, expected: bool = False) -> None:
+        self._expected = expected
+        self._undecided = True
+        self._inside = False
+        self._spoken = False
+        self._held = ""
+        self._partial_tag = ""
+        self.dropped = 0
+        """How many characters were reasoning."""
+
+    @property
+    def is_inside(self) -> bool:
+        return self._inside
+
+    def feed(self, piece: str) -> str:
+        text = self._partial_tag + piece
+        _, bracket, tail = text.rpartition("<")
+        tail = bracket + tail
+        partial = any(tag.startswith(tail) and tag != tail for tag in _OPENING_TAGS + _CLOSING_TAGS)
+        self._partial_tag = tail if partial else ""
+        for part in _TAG.split(text.removesuffix(self._partial_tag)):
+            self._take(part)
+        if self._undecided and (self._expected or "\n\n" not in self._held.lstrip()):
+            return ""
+        self._undecided = False
+        return self._release()
+
+    def flush(self) -> str:
+        self._take(self._partial_tag)
+        self._partial_tag = ""
+        return self._release()
+
+    def _take(self, part: str) -> None:
+        if part in _OPENING_TAGS:
+            self._inside, self._undecided = True, False
+        elif part in _CLOSING_TAGS:
+            if not self._inside:
+                if self._spoken:
+                    raise LateReasoningError
+                self.dropped += len(self._held)
+                self._held = ""
+            self._inside = self._undecided = False
+        elif self._inside:
+            self.dropped += len(part)
+        else:
+            self._held += part
+
+    def _release(self) -> str:
+        text, self._held = self._held if self._spoken else self._held.lstrip(), ""
+        self._spoken = self._spoken or bool(text)
+        return text
+
+
+class CheckedModel:
+    """The `LanguageModel` on top of any provider."""
+
     def __init__(self, provider: Provider, settings: Settings) -> None:
         self._provider = provider
         self._settings = settings
@@ -64,7 +138,7 @@ class SupervisedModel:
         return self._settings.llm_context_tokens - self._answer_tokens
 
     def stream(
-        self, messages: Sequence[Message], shape: type[BaseModel] | None = None
+        self, messages: Sequence[PromptMessage], shape: type[BaseModel] | None = None
     ) -> Generator[str, None, None]:
         if (size := prompt_tokens(messages)) > self.room:
             raise ModelError(
@@ -75,7 +149,7 @@ class SupervisedModel:
         messages = [
             replace(m, content=m.content.encode(errors="replace").decode()) for m in messages
         ]
-        request = Request(messages, self._answer_tokens, shape, self._thinks)
+        request = ProviderRequest(messages, self._answer_tokens, shape, self._thinks)
         try:
             yield from self._retried(request)
             return
@@ -90,7 +164,7 @@ class SupervisedModel:
     def _answer_tokens(self) -> int:
         return current_work().long_answer_tokens or self._settings.llm_max_tokens
 
-    def _retried(self, request: Request) -> Generator[str, None, None]:
+    def _retried(self, request: ProviderRequest) -> Generator[str, None, None]:
         work, spoke = current_work(), False
         cancellation, outages = work.cancellation, {} if work.outages is None else work.outages
         is_held_back = bool(work.long_answer_tokens or request.shape)
@@ -117,7 +191,7 @@ class SupervisedModel:
                 cancellation.sleep(min(wait, LONGEST_RETRY_AFTER))
 
     def _answer(
-        self, request: Request, is_held_back: bool, cancellation: Cancellation
+        self, request: ProviderRequest, is_held_back: bool, cancellation: Cancellation
     ) -> Generator[str, None, None]:
         reasoning = ReasoningFilter(expected=self._reasons_unannounced or bool(request.shape))
         repeats = DATA_LOOP_REPEATS if request.shape else LOOP_REPEATS
@@ -180,7 +254,7 @@ def _metered(deltas: Iterator[Delta], prompt_size: int) -> Generator[Delta, None
         for delta in deltas:
             guess = outputs + estimate_tokens(delta.text + delta.reasoning)
             now = delta.input_tokens or inputs or prompt_size, delta.output_tokens or guess
-            record(now[0] - inputs, now[1] - outputs)
+            _record(now[0] - inputs, now[1] - outputs)
             inputs, outputs = now
             is_finished = is_finished or bool(delta.finish)
             is_exact = is_finished and bool(delta.output_tokens)
@@ -192,7 +266,7 @@ def _metered(deltas: Iterator[Delta], prompt_size: int) -> Generator[Delta, None
         if not is_finished:
             raise
     finally:
-        record(0, 0, estimated=bool(inputs) and not is_exact)
+        _record(0, 0, estimated=bool(inputs) and not is_exact)
 
 
 def _loops(text: str, repeats: int) -> bool:
@@ -212,3 +286,12 @@ def _too_long() -> ModelError:
     is_long = current_work().long_answer_tokens
     setting = "REPORT_SECTION_MAX_TOKENS" if is_long else "LLM_MAX_TOKENS"
     return BadAnswerError(f"was cut off at its length limit. Raise ABREAST_{setting}")
+
+
+def _record(input_tokens: int, output_tokens: int, *, estimated: bool = False) -> None:
+    TOKENS.labels("in").inc(max(input_tokens, 0))
+    TOKENS.labels("out").inc(max(output_tokens, 0))
+    for usage in current_work().usages:
+        usage.input_tokens += input_tokens
+        usage.output_tokens += output_tokens
+        usage.estimated |= estimated

@@ -7,7 +7,7 @@ from abreast.engine.overlap.decision import Analysis, Checked, Decision, Paragra
 from abreast.errors import NotFoundError
 from abreast.features.chat.amendments import ANSWER, amend_answer
 from abreast.features.chat.history import history_of
-from abreast.features.review.queue import Resolved, ReviewQueue
+from abreast.features.review import Resolved, ReviewQueue
 from abreast.platform.settings import Settings
 from abreast.platform.storage.chats import ChatStore
 from abreast.platform.storage.database import Database

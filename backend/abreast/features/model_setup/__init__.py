@@ -1,1 +1,0 @@
-"""Choosing and trying a language model, for the page and for `abreast doctor`."""
