@@ -24,8 +24,7 @@ from abreast.engine.reading.senses import aspect_in
 from abreast.engine.teaching.lesson import Example, Lesson
 from abreast.engine.teaching.marks import Marks
 from abreast.engine.teaching.selection import places_of
-from abreast.interfaces.admin.evaluation.labels import CellLabel, read_labels
-from abreast.interfaces.admin.evaluation.scoring import cell_outcome
+from abreast.interfaces.admin.evaluation import CellLabel, cell_outcome, read_labels
 from benchmarks.readings import Readings
 
 COUNTS = (1, 3)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from abreast.features.redline.changes import Redline
     from abreast.features.reports.report import Report
     from abreast.interfaces.client.client import Client
-    from abreast.interfaces.client.shapes import Answer, Document, Folder, Hit
+    from abreast.interfaces.client.results import Answer, Document, Folder, Hit
     from abreast.platform.llm.language import Estimate
     from abreast.platform.storage.columns import GridColumn
 
@@ -39,14 +39,14 @@ __all__ = [
 
 # Every command and child process runs this file, so the names are imported when first used.
 _HOMES = {
-    "Answer": "interfaces.client.shapes",
+    "Answer": "interfaces.client.results",
     "Client": "interfaces.client.client",
     "Comparison": "engine.compare.comparison",
-    "Document": "interfaces.client.shapes",
+    "Document": "interfaces.client.results",
     "Estimate": "platform.llm.language",
-    "Folder": "interfaces.client.shapes",
+    "Folder": "interfaces.client.results",
     "GridColumn": "platform.storage.columns",
-    "Hit": "interfaces.client.shapes",
+    "Hit": "interfaces.client.results",
     "Offer": "features.grids.offers",
     "Redline": "features.redline.changes",
     "Report": "features.reports.report",

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.test_grids import cell
 from tests.browser.test_playbooks import open_grid
 from tests.browser.test_viewer import drag
-from tests.interfaces.api.test_teaching import TICKETS, ticket
+from tests.tickets import TICKETS, ticket
 
 
 def test_words_selected_on_one_page_teach_the_other_rows(app, site):

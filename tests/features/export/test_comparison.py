@@ -13,7 +13,7 @@ from abreast.engine.compare.comparison import Column
 from abreast.engine.reading.cell import Cell
 from abreast.errors import InvalidError, Notice
 from abreast.features.export.comparison import export_comparison
-from abreast.interfaces.api.downloads import download
+from abreast.interfaces.api.responses import download
 from tests.features.export.examples import COLUMNS, MEMOS, cell, comparison
 
 LIKE_FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1+1"]

@@ -23,7 +23,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from abreast.interfaces.cli.accounts import opened
+from abreast.interfaces.cli.accounts import open_accounts
 from tests.server import PATIENCE
 
 REQUESTS_A_ROUTE = int(os.environ.get("REQUESTS_A_ROUTE", 4))
@@ -50,7 +50,7 @@ SEEDED = settings(
 @pytest.fixture(scope="module")
 def server(server):
     """The shared server under an account of its own, where deleting harms no other test."""
-    with opened(server.data_dir) as accounts:
+    with open_accounts(server.data_dir) as accounts:
         accounts.add("schemathesis")
         own = copy(server)
         own.key = {"Authorization": f"Bearer {accounts.add_key('schemathesis')}"}

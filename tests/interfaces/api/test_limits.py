@@ -10,10 +10,10 @@ import pytest
 from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
-from abreast.interfaces.api.rate import BURST_SECONDS, THREADS, RateLimit
+from abreast.interfaces.api.limits import BURST_SECONDS, THREADS, in_thread
+from abreast.interfaces.api.middleware import RateLimit
 from abreast.interfaces.api.server import create_api
-from abreast.interfaces.api.sse import slowly
-from abreast.interfaces.client import patience
+from abreast.interfaces.client.connection import MAX_RETRY_SECONDS, send_with_retries
 from abreast.platform.accounts import Accounts
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
@@ -60,7 +60,7 @@ def test_an_accounts_slow_requests_fill_its_own_share_alone():
         release.wait(PATIENCE)
 
     async def api(scope, receive, send):
-        await slowly(hang if scope["path"] == "/slow" else int)
+        await in_thread(hang if scope["path"] == "/slow" else int)
         await OK(scope, receive, send)
 
     async def ask():
@@ -165,9 +165,9 @@ def test_the_client_waits_as_told_and_sends_the_whole_file_again(monkeypatch, tm
     (tmp_path / "a.txt").write_text("Rent is due.")
     http = httpx.Client(base_url="http://localhost", transport=httpx.MockTransport(answer))
     with (tmp_path / "a.txt").open("rb") as file:
-        assert patience.patiently(http, "POST", "/", files={"file": file}).status_code == 202
+        assert send_with_retries(http, "POST", "/", files={"file": file}).status_code == 202
     assert waits == [200, 200] and all(b"Rent is due." in body for body in bodies)
 
     waits.clear()
-    assert patience.patiently(http, "GET", "/").status_code == 429
-    assert sum(waits) == patience.PATIENCE_SECONDS
+    assert send_with_retries(http, "GET", "/").status_code == 429
+    assert sum(waits) == MAX_RETRY_SECONDS

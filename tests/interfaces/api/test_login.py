@@ -7,6 +7,7 @@ import time
 from contextlib import closing
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from sqlalchemy import func, select
 from starlette.testclient import TestClient
@@ -14,9 +15,9 @@ from starlette.testclient import TestClient
 import abreast
 from abreast.features.chat.events import event
 from abreast.interfaces.api import login
-from abreast.interfaces.api.rate import RateLimit
+from abreast.interfaces.api.middleware import Authentication, RateLimit
+from abreast.interfaces.api.responses import event_stream
 from abreast.interfaces.api.server import create_api
-from abreast.interfaces.api.sse import event_stream
 from abreast.platform.accounts import Accounts
 from abreast.platform.settings import Settings
 from abreast.platform.storage.accounts import AccountStore
@@ -98,7 +99,7 @@ def test_an_open_stream_ends_when_its_key_is_revoked(database, tmp_path, monkeyp
         await event_stream(events())(scope, receive, send)
 
     rules = login.Login(Accounts(store), settings)
-    http = TestClient(login.Authentication(RateLimit(stream, settings), rules))
+    http = TestClient(Authentication(RateLimit(stream, settings), rules))
     *before, last = http.get("/events", headers=bearer(key)).text.split("event: ")[1:]
     assert len(before) > 5 and last.startswith("error") and '"bad_key"' in last
 
@@ -246,3 +247,29 @@ def test_a_client_says_what_is_wrong_with_its_key_or_url():
         abreast.Client(api_key="sk-other")
     with pytest.raises(abreast.AbreastError, match=r"No Abreast answers at http://127\.0\.0\.1"):
         abreast.Client(url=f"http://127.0.0.1:{free_port()}").documents()
+
+
+def test_a_page_never_reads_or_writes_as_another_than_it_was_opened_as(server):
+    key = add_account(server.data_dir, "stale-tab")
+    with httpx.Client(base_url=server.url, trust_env=False) as browser:
+
+        def identity():
+            return browser.get("/v1/session").json()["identity"]
+
+        def statuses(who):
+            said = {"Abreast-Identity": who}
+            asked = [
+                browser.get("/v1/documents", headers=said),
+                browser.post("/v1/chats", json={}, headers=said),
+                browser.get("/v1/reviews/export", params={"as_identity": who}),
+            ]
+            return [answer.json()["code"] if answer.is_error else "ok" for answer in asked]
+
+        nobody = identity()
+        browser.post("/v1/session", json={"key": key})
+        signed_in = identity()
+        assert (statuses(signed_in), statuses(nobody)) == (["ok"] * 3, ["account_changed"] * 3)
+
+        revoke_keys(server.data_dir, "stale-tab")
+        assert identity() == nobody  # Another tab asks, which takes the cookie away.
+        assert (statuses(signed_in), statuses(nobody)) == (["account_changed"] * 3, ["ok"] * 3)

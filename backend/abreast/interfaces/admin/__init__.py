@@ -1,1 +1,1 @@
-"""Backing up a library, restoring it, and rebuilding its vectors."""
+"""The work behind `abreast backup`, `restore`, `reindex`, `doctor` and `evaluate`."""

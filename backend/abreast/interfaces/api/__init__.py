@@ -1,1 +1,1 @@
-"""The HTTP routes. They validate, call the app and serialise; they hold no logic."""
+"""The HTTP API. `server.py` puts the routes, the middleware and the web app together."""

@@ -1,13 +1,15 @@
-"""Every error leaves as `{detail, code}`."""
+"""Every error leaves as `{detail, code}`. OpenAI's and MCP's clients also get their own shape."""
 
 import errno
-from collections.abc import Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from http import HTTPStatus
+from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, JsonValue
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -31,35 +33,87 @@ _REMEDIES = {
 _FAULTS_SHOWN = 3
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
+# OpenAI's clients expect 400 for a bad request, and would send one that got a 409 again.
+_OPENAI_STATUSES = {409: 400, 422: 400}
+_OPENAI_PATHS = ("/v1/models", "/v1/chat/completions")
+_JSON_RPC_REFUSED = -32600
 
-class Error(BaseModel):
+
+class ErrorBody(BaseModel):
     detail: str
     code: str
+
+
+class OpenAIRoute(APIRoute):
+    """Reshapes what the API's own handlers make of an expected error."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_or_explain(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except Exception as error:
+                handlers = request.app.exception_handlers
+                kind = next(kind for kind in type(error).__mro__ if kind in handlers)
+                if kind is Exception:
+                    raise
+                usual = await handlers[kind](request, error)
+            body = ErrorBody.model_validate_json(usual.body)
+            status = _OPENAI_STATUSES.get(usual.status_code, usual.status_code)
+            return JSONResponse(openai_error(body.detail, body.code, status), status)
+
+        return handle_or_explain
 
 
 def error_response(
     status: int, detail: str, code: str, headers: Mapping[str, str] | None = None
 ) -> JSONResponse:
-    return JSONResponse(Error(detail=detail, code=code).model_dump(), status, headers)
+    return JSONResponse(ErrorBody(detail=detail, code=code).model_dump(), status, headers)
 
 
 def handle_errors(api: FastAPI) -> None:
-    api.exception_handler(errors.AbreastError)(_expected)
-    api.exception_handler(RequestValidationError)(_invalid)
-    api.exception_handler(HTTPException)(_refused)
-    api.exception_handler(ClientDisconnect)(_gone)
-    api.exception_handler(Exception)(_unexpected)
+    api.exception_handler(errors.AbreastError)(_on_own_error)
+    api.exception_handler(RequestValidationError)(_on_invalid_request)
+    api.exception_handler(HTTPException)(_on_http_error)
+    api.exception_handler(ClientDisconnect)(_on_disconnect)
+    api.exception_handler(Exception)(_on_crash)
 
 
-async def _expected(request: Request, error: errors.AbreastError) -> JSONResponse:
+def openai_error(detail: str, code: str, status: int) -> dict[str, JsonValue]:
+    """OpenAI's clients look for `error.message`."""
+    kind = "invalid_request_error" if status < 500 else "server_error"
+    error: JsonValue = {"message": detail, "type": kind, "param": None, "code": code}
+    return {"error": error, "detail": detail, "code": code}
+
+
+def refusal(path: str, error: errors.AbreastError) -> JSONResponse:
+    """For a request that is turned away before it reaches its route, in that route's shape."""
+    status, headers = _status_and_headers(error)
+    detail, code = error.message, error.code
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if path.startswith(_OPENAI_PATHS):
+        return JSONResponse(openai_error(detail, code, status), status, headers)
+    if path == "/mcp":  # Its clients show the user nothing but a JSON-RPC error.
+        rpc_error = {"code": _JSON_RPC_REFUSED, "message": detail}
+        body = {"jsonrpc": "2.0", "id": None, "error": rpc_error, "detail": detail, "code": code}
+        return JSONResponse(body, status, headers)
+    return error_response(status, detail, code, headers)
+
+
+async def _on_own_error(request: Request, error: errors.AbreastError) -> JSONResponse:
+    status, headers = _status_and_headers(error)
+    return error_response(status, error.message, error.code, headers)
+
+
+def _status_and_headers(error: errors.AbreastError) -> tuple[int, dict[str, str]]:
     if isinstance(error, errors.BusyError):
-        headers = {"Retry-After": str(error.retry_after)}
-        return error_response(429, error.message, error.code, headers)
-    status = next((n for kind, n in _STATUSES.items() if isinstance(error, kind)), 500)
-    return error_response(status, error.message, error.code)
+        return 429, {"Retry-After": str(error.retry_after)}
+    return next((n for kind, n in _STATUSES.items() if isinstance(error, kind)), 500), {}
 
 
-async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+async def _on_invalid_request(request: Request, error: RequestValidationError) -> JSONResponse:
     # The input is not echoed: it may be huge, or a password.
     faults = "; ".join(
         f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
@@ -68,7 +122,7 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
     return error_response(422, f"Correct the request. {faults}.", "invalid_request")
 
 
-async def _refused(request: Request, error: HTTPException) -> JSONResponse:
+async def _on_http_error(request: Request, error: HTTPException) -> JSONResponse:
     if full := _disk_full(error.__cause__):  # FastAPI blames the request for it.
         return full
     status = error.status_code
@@ -76,12 +130,12 @@ async def _refused(request: Request, error: HTTPException) -> JSONResponse:
     return error_response(status, _REMEDIES.get(status, error.detail), code, error.headers)
 
 
-async def _gone(request: Request, error: ClientDisconnect) -> JSONResponse:
+async def _on_disconnect(request: Request, error: ClientDisconnect) -> JSONResponse:
     """Only the log and the metrics see this. The status is nginx's."""
     return error_response(499, "The client left, so the work was stopped.", "client_gone")
 
 
-async def _unexpected(request: Request, error: Exception) -> JSONResponse:
+async def _on_crash(request: Request, error: Exception) -> JSONResponse:
     """Starlette raises the error again afterwards, and the server logs it."""
     if full := _disk_full(error):
         return full

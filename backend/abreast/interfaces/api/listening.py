@@ -1,7 +1,10 @@
-"""The port, and the web server on it."""
+"""Starting a server: its port, and the web server on it."""
 
 import errno
+import gc
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -52,3 +55,14 @@ def serve_forever(
         timeout_graceful_shutdown=stop_seconds,
     )
     uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def gc_frozen() -> Iterator[None]:
+    """Nearly all that is imported and built in here stays, so no collection need ever walk it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,22 +1,16 @@
 """Who is asking. Every path needs an answer to that, unless it is listed as public."""
 
 from contextlib import suppress
-from functools import partial
 from secrets import compare_digest
 
 import anyio
 from anyio import to_thread
-from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from abreast.errors import UnauthorizedError, UnavailableError
-from abreast.interfaces.api.completions.errors import refusal
 from abreast.platform.accounts import Accounts
 from abreast.platform.settings import KEY_PREFIX, Settings
 from abreast.platform.storage.accounts import Caller
-from abreast.platform.storage.owner import LOCAL_OWNER
-from abreast.platform.work import working
 
 COOKIE = "abreast_session"
 IDENTITY_HEADER = "Abreast-Identity"
@@ -95,7 +89,7 @@ class Login:
             )
         return None
 
-    async def until_shut_out(self, request: HTTPConnection) -> UnauthorizedError:
+    async def wait_for_revocation(self, request: HTTPConnection) -> UnauthorizedError:
         """Waits until the same request would be refused, and gives the reason."""
         while True:
             await anyio.sleep(RECHECK_SECONDS)
@@ -125,40 +119,6 @@ class Login:
         )
 
 
-class Authentication:
-    """Sets `owner` in the request's state, before any body is read. It is None on public paths."""
-
-    def __init__(self, api: ASGIApp, login: Login) -> None:
-        self._api = api
-        self._login = login
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            await self._api(scope, receive, send)
-            return
-        request, path, respond = HTTPConnection(scope), scope["path"], self._api
-        request.state.owner, request.state.is_admin, caller = None, False, None
-        try:
-            if path == METRICS_PATH:
-                await self._login.check_scraper(request)
-            elif path not in PUBLIC_PATHS and not path.startswith("/static/"):
-                caller = await self._login.caller(request)
-                request.state.owner = caller.owner if caller else LOCAL_OWNER
-                request.state.is_admin = self._login.is_admin(caller)
-                send = _never_stored(send) if caller else send
-                request.state.until_shut_out = partial(self._login.until_shut_out, request)
-        except UnauthorizedError as error:
-            respond = refusal(path, 401, error.message, error.code, {"WWW-Authenticate": "Bearer"})
-        except UnavailableError as error:
-            respond = refusal(path, 503, error.message, error.code)
-        try:
-            with working(owner=request.state.owner):
-                await respond(scope, receive, send)
-        finally:
-            if caller and scope["method"] != "GET":
-                await self._login.erase_late_writes(caller)
-
-
 def identity_of(caller: Caller | None) -> str:
     """Not the account's name, which a later account with another library may get."""
     return caller.key_id if caller else "nobody"
@@ -167,14 +127,3 @@ def identity_of(caller: Caller | None) -> str:
 def _bearer(request: HTTPConnection) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
-
-
-def _never_stored(send: Send) -> Send:
-    """Or the next person at a browser would find an account's pages in its cache."""
-
-    async def send_uncached(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            MutableHeaders(scope=message)["Cache-Control"] = "no-store"
-        await send(message)
-
-    return send_uncached

@@ -6,16 +6,7 @@ import sys
 import typer
 
 from abreast.errors import AbreastError
-from abreast.interfaces.cli import (
-    accounts,
-    backups,
-    comparing,
-    folders,
-    library,
-    serving,
-    teaching,
-    upkeep,
-)
+from abreast.interfaces.cli import accounts, admin, comparing, library, serving
 from abreast.interfaces.cli.terminal import tell
 
 commands = typer.Typer(
@@ -30,23 +21,23 @@ commands.command()(serving.serve)
 commands.command()(serving.worker)
 commands.command()(library.add)
 commands.command("list")(library.list_documents)
-commands.add_typer(folders.folders, name="folders")
-commands.command()(folders.watch)
+commands.add_typer(library.folders, name="folders")
+commands.command()(library.watch)
 commands.command()(library.ask)
 commands.command()(comparing.compare)
 commands.command()(comparing.grid)
-commands.command()(teaching.teach)
+commands.command()(comparing.teach)
 commands.command()(comparing.redline)
 commands.command()(comparing.report)
 commands.command()(serving.mcp)
 commands.add_typer(accounts.accounts, name="accounts")
 commands.add_typer(accounts.keys, name="keys")
-commands.command()(backups.backup)
-commands.command()(backups.restore)
-commands.command()(backups.reindex)
-commands.command()(upkeep.prepare)
-commands.command()(upkeep.doctor)
-commands.command()(upkeep.evaluate)
+commands.command()(admin.backup)
+commands.command()(admin.restore)
+commands.command()(admin.reindex)
+commands.command()(admin.prepare)
+commands.command()(admin.doctor)
+commands.command()(admin.evaluate)
 
 
 def main() -> None:

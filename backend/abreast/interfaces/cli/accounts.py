@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from abreast.interfaces.cli.options import AsJson, DataDir
-from abreast.interfaces.cli.terminal import print_json, tell
+from abreast.interfaces.cli.terminal import AsJson, DataDir, print_json, tell
 from abreast.platform.storage.owner import LOCAL_OWNER
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ Name = Annotated[str, typer.Argument(help="The account's name.")]
 
 
 @contextmanager
-def opened(data_dir: Path | None) -> Iterator["Accounts"]:
+def open_accounts(data_dir: Path | None) -> Iterator["Accounts"]:
     from abreast.platform.accounts import Accounts
     from abreast.platform.settings import load_settings
     from abreast.platform.storage.accounts import AccountStore
@@ -44,10 +43,10 @@ def add_account(
     data_dir: DataDir = None,
 ) -> None:
     """Add an account, and print its first key."""
-    with opened(data_dir) as known:
-        is_first = not known.store.any()
-        known.add(name, library)
-        _show_once(known.add_key(name), name)
+    with open_accounts(data_dir) as registry:
+        is_first = not registry.store.any()
+        registry.add(name, library)
+        _show_once(registry.add_key(name), name)
     if is_first and library is None:
         tell(
             "Its library is empty. What was stored without an account stays in the library "
@@ -60,8 +59,8 @@ def list_accounts(as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """List the accounts, and the libraries that removed ones have left."""
     from abreast.platform.storage.accounts import Account
 
-    with opened(data_dir) as known:
-        found = known.store.all()
+    with open_accounts(data_dir) as registry:
+        found = registry.store.all()
     if as_json:
         print_json(found, list[Account])
     elif found:
@@ -80,16 +79,16 @@ def set_admin(
     data_dir: DataDir = None,
 ) -> None:
     """Let an account choose the language model, to which every account's text is sent."""
-    with opened(data_dir) as known:
-        known.store.set_admin(name, not off)
+    with open_accounts(data_dir) as registry:
+        registry.store.set_admin(name, not off)
     tell(f"{name} is {'not' if off else 'now'} an administrator.")
 
 
 @accounts.command("remove")
 def remove_account(name: Name, data_dir: DataDir = None) -> None:
     """Remove an account and revoke its keys. Its library is kept."""
-    with opened(data_dir) as known:
-        library = known.store.remove(name)
+    with open_accounts(data_dir) as registry:
+        library = registry.store.remove(name)
     tell(
         f"Removed {name}, and revoked its keys. Its documents, chats and all else are kept.\n"
         f"To hand them on: abreast accounts add NAME --library {library}\n"
@@ -103,8 +102,8 @@ def erase_library(
     data_dir: DataDir = None,
 ) -> None:
     """Delete for good the library that a removed account has left."""
-    with opened(data_dir) as known:
-        known.store.erase(library)
+    with open_accounts(data_dir) as registry:
+        registry.store.erase(library)
     tell("Erased from the database. Its files and vectors go as soon as a server runs.")
 
 
@@ -115,8 +114,8 @@ def add_key(
     data_dir: DataDir = None,
 ) -> None:
     """Make another key for an account, and print it."""
-    with opened(data_dir) as known:
-        _show_once(known.add_key(name, label), name)
+    with open_accounts(data_dir) as registry:
+        _show_once(registry.add_key(name, label), name)
 
 
 @keys.command("list")
@@ -128,8 +127,8 @@ def list_keys(
     """List the keys by their ids. The keys themselves are not stored."""
     from abreast.platform.storage.accounts import Key
 
-    with opened(data_dir) as known:
-        found = known.store.list_keys(name)
+    with open_accounts(data_dir) as registry:
+        found = registry.store.list_keys(name)
     if as_json:
         print_json(found, list[Key])
     elif found:
@@ -145,8 +144,8 @@ def revoke_key(
     data_dir: DataDir = None,
 ) -> None:
     """Revoke a key on every server, and sign out the browsers that used it."""
-    with opened(data_dir) as known:
-        known.store.revoke(id)
+    with open_accounts(data_dir) as registry:
+        registry.store.revoke(id)
     tell("Revoked.")
 
 

@@ -1,4 +1,4 @@
-"""`abreast compare`, `grid`, `redline` and `report`."""
+"""`abreast compare`, `grid`, `redline`, `report` and `teach`."""
 
 import os
 from pathlib import Path
@@ -8,13 +8,20 @@ import typer
 
 import abreast
 from abreast.errors import InvalidError
-from abreast.interfaces.cli.options import AsJson, DataDir, InFolder
-from abreast.interfaces.cli.terminal import print_json, progress_bar, tell, warn
+from abreast.interfaces.cli.terminal import (
+    AsJson,
+    DataDir,
+    InFolder,
+    print_json,
+    progress_bar,
+    tell,
+    warn,
+)
 
 if TYPE_CHECKING:
     from abreast import Client
-    from abreast.interfaces.cli.sources import Sources
-    from abreast.interfaces.client.saving import Result
+    from abreast.interfaces.cli.inputs import CommandInputs
+    from abreast.interfaces.client.results import Result
 
 Documents = Annotated[
     list[str] | None,
@@ -46,11 +53,11 @@ def compare(
     from abreast.engine.writing.table import markdown_table
 
     aspects = _checked(aspect)
-    sources = _sources(documents, data_dir, output, abreast.Comparison, folder)
-    if len(sources) < 2 and not folder:
+    inputs = _inputs(documents, data_dir, output, abreast.Comparison, folder)
+    if len(inputs) < 2 and not folder:
         raise InvalidError("Give two or more files to compare.", "too_few_documents")
-    sources.refuse_twins()
-    with sources.opened() as (client, found):
+    inputs.refuse_duplicates()
+    with inputs.opened() as (client, found):
         with progress_bar("Comparing"):
             comparison = client.compare(found, aspects)
         _deliver(client, comparison, markdown_table(comparison), as_json, output)
@@ -73,19 +80,19 @@ def grid(
     """Read aspects from many documents, a row for each. A grid of library documents is saved."""
     from abreast.engine.writing.table import marked_table
     from abreast.features.export.issues import NO_STANDARDS
-    from abreast.interfaces.client.saving import ISSUES_FORMATS, format_among
+    from abreast.interfaces.client.results import ISSUES_FORMATS, format_among
 
     if not (_checked(aspect) or playbook or suggest):
         said = 'Name what to read, as in --aspect "rent", or give --playbook or --suggest.'
         raise InvalidError(said, "no_aspects")
-    sources = _sources(documents, data_dir, output, abreast.Comparison, folder)
+    inputs = _inputs(documents, data_dir, output, abreast.Comparison, folder)
     columns = _playbook(playbook, data_dir) if playbook else []
     if issues:
         format_among(issues, ISSUES_FORMATS)
-        _check_output(issues, sources)
+        _check_output(issues, inputs)
         if not any(column.standard for column in columns):
             raise InvalidError(NO_STANDARDS, "no_standards")
-    with sources.opened() as (client, found):
+    with inputs.opened() as (client, found):
         aspects: list[str | abreast.GridColumn] = [*columns, *_checked(aspect)]
         if suggest:
             taken = {(own if isinstance(own, str) else own.name).casefold() for own in aspects}
@@ -96,7 +103,7 @@ def grid(
                 f"{most.input_tokens:,} tokens in and {most.output_tokens:,} out."
             )
         with progress_bar("Filling the grid") as progress:
-            comparison = client.grid(sources.folder or found, aspects, progress=progress)
+            comparison = client.grid(inputs.folder or found, aspects, progress=progress)
         table = marked_table(comparison, documents_as_rows=True)
         _deliver(client, comparison, table, as_json, output, documents_as_rows=True)
         if issues:
@@ -116,10 +123,10 @@ def redline(
     """Show what changed between two versions. Adds nothing to the library."""
     from abreast.features.redline.markdown import redline_markdown
 
-    sources = _sources([before, after], data_dir, output, abreast.Redline)
-    if any(Path(text).is_dir() for text in (before, after) if sources.files):
+    inputs = _inputs([before, after], data_dir, output, abreast.Redline)
+    if any(Path(text).is_dir() for text in (before, after) if inputs.files):
         raise InvalidError("A redline takes two files, and no folder.", "too_many_documents")
-    with sources.opened() as (client, found):
+    with inputs.opened() as (client, found):
         with progress_bar("Comparing"):
             changes = client.redline(found[0], found[-1])  # Files of one content are one document.
         _deliver(client, changes, redline_markdown(changes).rstrip(), as_json, output)
@@ -138,11 +145,47 @@ def report(
         raise InvalidError("The question is empty. Ask one before the files.", "empty_question")
     if os.path.isfile(question):  # noqa: PTH113  # A long question is no error here.
         raise InvalidError(f"{question} is a file. Ask a question before it.", "no_question")
-    sources = _sources(documents, data_dir, output, abreast.Report, folder)
-    with sources.opened() as (client, found):
+    inputs = _inputs(documents, data_dir, output, abreast.Report, folder)
+    with inputs.opened() as (client, found):
         with progress_bar("Writing the report") as progress:
             written = client.report(question, found, progress=progress)
         _deliver(client, written, written.markdown.rstrip(), as_json, output)
+
+
+def teach(
+    grid: Annotated[str, typer.Argument(help="The title or id of a saved grid.")],
+    column: Annotated[str, typer.Argument(help="The name of one of its columns.")],
+    document: Annotated[str | None, typer.Argument(help="The row to set first.")] = None,
+    quote: Annotated[str | None, typer.Argument(help="Its value, as the page prints it.")] = None,
+    page: Annotated[int | None, typer.Option(min=1, help="The page of the quote.")] = None,
+    value: Annotated[str | None, typer.Option(help="What the quote comes to, such as yes.")] = None,
+    approve: Annotated[bool, typer.Option("--approve", help="Make the changes.")] = False,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Set a cell from words on its page, and list what that would change in the other rows."""
+    if not quote and (document or page or value):
+        raise InvalidError("Name a document, and quote its words after that.", "no_words")
+    with abreast.Client(data_dir) as client:
+        if document and quote:
+            cell = client.teach(grid, column, document, quote, page=page, value=value)
+            tell(
+                f"Set to {_shortened(cell.text)}, from page {cell.citation and cell.citation.page}."
+            )
+        with progress_bar("Reading the column again"):
+            offers = client.offers(grid, column)
+        if as_json:
+            print_json(offers, list[abreast.Offer])
+        for own in () if as_json else offers:
+            now, new = _shortened(own.now.worded), _shortened(own.offered.text)
+            cited = own.offered.citation
+            print(f"{own.name}: {now} → {new} (page {cited and cited.page})")
+        if not offers:
+            tell("The examples change no other row.")
+        elif approve:
+            tell(f"Approved {client.approve(grid, column, offers)} of {len(offers)}.")
+        else:
+            tell("Add --approve to make these changes.")
 
 
 def _checked(aspects: list[str] | None) -> list[str]:
@@ -152,41 +195,41 @@ def _checked(aspects: list[str] | None) -> list[str]:
     return stripped
 
 
-def _sources(
+def _inputs(
     arguments: list[str] | None,
     data_dir: Path | None,
     output: Path | None,
     kind: "type[Result]",
     folder: str | None = None,
-) -> "Sources":
+) -> "CommandInputs":
     """A bad `output` is refused now, and not after the work."""
-    from abreast.interfaces.cli.sources import Sources
-    from abreast.interfaces.client.saving import format_of
+    from abreast.interfaces.cli.inputs import CommandInputs
+    from abreast.interfaces.client.results import format_of
 
     if not arguments and not folder:
         raise typer.BadParameter("give documents, or --folder.", param_hint="DOCUMENTS")
-    sources = Sources(arguments or (), data_dir, folder)
+    inputs = CommandInputs(arguments or (), data_dir, folder)
     if output:
         format_of(output, kind)
-        _check_output(output, sources)
-    return sources
+        _check_output(output, inputs)
+    return inputs
 
 
-def _check_output(output: Path, sources: "Sources") -> None:
+def _check_output(output: Path, inputs: "CommandInputs") -> None:
     if output.is_dir() or not output.expanduser().parent.is_dir():
         raise InvalidError(f"{output} cannot be written. Check its folder.", "bad_file")
-    if output.exists() and any(output.samefile(path) for path in sources.files):
+    if output.exists() and any(output.samefile(path) for path in inputs.files):
         raise InvalidError(f"{output} is one of the inputs. Write elsewhere.", "bad_file")
 
 
 def _playbook(source: str, data_dir: Path | None) -> "list[abreast.GridColumn]":
     """A saved one is in the library, even when the documents are files."""
     from abreast.features.grids.columns import starters
-    from abreast.interfaces.cli.sources import may_have_library
-    from abreast.interfaces.client.playbooks import named
+    from abreast.interfaces.cli.inputs import may_have_library
+    from abreast.interfaces.client.grids import find_playbook
 
     if not (Path(source).expanduser().is_file() or may_have_library(data_dir)):
-        return named(source, starters())
+        return find_playbook(source, starters())
     with abreast.Client(data_dir) as client:
         return client.playbook(source)
 
@@ -217,3 +260,7 @@ def _deliver(
     if output:
         client.save(result, output, documents_as_rows=documents_as_rows)
         tell(f"Saved {output}.")
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 100 else f"{text[:99]}…"

@@ -1,8 +1,21 @@
-"""Results go to stdout. Everything else goes to stderr, so that results can be piped."""
+"""The options and output that commands share.
+
+Results go to stdout. Everything else goes to stderr, so that results can be piped.
+"""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DataDir = Annotated[Path | None, typer.Option(help="Where documents and chats live.")]
+InFolder = Annotated[
+    str | None, typer.Option(help="A folder of the library, in place of documents.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def tell(text: str) -> None:

@@ -3,7 +3,8 @@
 import json
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Self
@@ -17,25 +18,36 @@ from abreast.errors import AbreastError, InvalidError
 from abreast.features.grids.offers import Offer
 from abreast.features.redline.changes import Redline
 from abreast.features.reports.report import Report
-from abreast.interfaces.client.answers import answer_in
 from abreast.interfaces.client.connection import Connection
-from abreast.interfaces.client.documents import Progress, add_files, list_documents
-from abreast.interfaces.client.files import files_in
-from abreast.interfaces.client.folders import Folders
-from abreast.interfaces.client.playbooks import playbook_file, saved_playbook
-from abreast.interfaces.client.reports import write_report
-from abreast.interfaces.client.saving import save, save_issues
-from abreast.interfaces.client.shapes import Answer, Document, Folder, Hit
-from abreast.interfaces.client.teaching import TaughtColumn
+from abreast.interfaces.client.grids import TaughtColumn, read_playbook, saved_playbook
+from abreast.interfaces.client.library import (
+    FolderClient,
+    Progress,
+    add_files,
+    files_in,
+    list_documents,
+)
+from abreast.interfaces.client.results import (
+    Answer,
+    Document,
+    Folder,
+    Hit,
+    parse_answer,
+    save,
+    save_issues,
+)
 from abreast.platform.llm.language import Estimate
 from abreast.platform.settings import load_settings
 from abreast.platform.storage.columns import GridColumn
+from abreast.platform.storage.report_status import UNFINISHED
+
+_GRID_POLL_SECONDS = 0.3
+
+_REPORT_POLL_SECONDS = 0.5
 
 Documents = Iterable[Document | str]
 """Each is a document, its id, or its file name with or without the extension."""
 Aspects = Iterable[str] | Iterable[str | GridColumn]
-
-_POLL_SECONDS = 0.3
 
 
 class Client:
@@ -59,7 +71,7 @@ class Client:
         key = settings.api_key.get_secret_value().strip() if settings.api_key else ""
         url = None if data_dir else settings.server_url
         self._connection = Connection(settings.data_dir, url, key)
-        self.folders = Folders(self._connection)
+        self.folders = FolderClient(self._connection)
 
     def __enter__(self) -> Self:
         return self
@@ -118,7 +130,7 @@ class Client:
             documents=None if documents is None else self._ids(documents),
             grid=grid,
         )
-        return answer_in(completion)
+        return parse_answer(completion)
 
     def compare(self, documents: Documents, aspects: Iterable[str] = ()) -> Comparison:
         """Compare two or more documents. With no aspects, Abreast chooses the rows."""
@@ -138,7 +150,7 @@ class Client:
         )
         path = f"/v1/grids/{grid['id']}"
         while grid["status"] != "done":
-            time.sleep(_POLL_SECONDS)
+            time.sleep(_GRID_POLL_SECONDS)
             grid = json.loads(self._connection.request("GET", path))
             (progress or _ignore)(grid["cells_read"] / max(grid["cells_total"], 1))
         return TypeAdapter(Comparison).validate_json(
@@ -154,7 +166,7 @@ class Client:
     def playbook(self, source: str | os.PathLike[str]) -> list[GridColumn]:
         """The columns of a playbook or list: its file, or the name of a starter or a saved one."""
         if Path(source).expanduser().is_file():
-            return playbook_file(Path(source).expanduser())
+            return read_playbook(Path(source).expanduser())
         return saved_playbook(self._connection, os.fspath(source))
 
     def suggest_columns(self, documents: Documents) -> list[GridColumn]:
@@ -200,7 +212,7 @@ class Client:
         self, question: str, documents: Documents, *, progress: Progress | None = None
     ) -> Report:
         """Write a long, cited report. It is saved, to read in the web app. Ctrl-C cancels it."""
-        return write_report(self._connection, question, self._ids(documents), progress or _ignore)
+        return _write_report(self._connection, question, self._ids(documents), progress or _ignore)
 
     def save(
         self,
@@ -235,3 +247,31 @@ def _columns(aspects: Aspects) -> list[object]:
 
 def _ignore(share: float) -> None:
     pass
+
+
+def _write_report(
+    connection: Connection, question: str, document_ids: Sequence[str], progress: Progress
+) -> Report:
+    body = {"question": question, "document_ids": document_ids}
+    started = json.loads(connection.request("POST", "/v1/reports", json=body, repeatable=False))
+    path = f"/v1/reports/{started['id']}"
+    try:
+        report = _wait_for_report(connection, path, progress)
+    except KeyboardInterrupt:
+        # Otherwise it would go on spending a model's tokens, now or at the next start.
+        with suppress(AbreastError):
+            connection.request("POST", f"{path}/cancel")
+        raise
+    if report.status != "done":
+        raise AbreastError(report.error or "The report was cancelled.", f"report_{report.status}")
+    return report
+
+
+def _wait_for_report(connection: Connection, path: str, progress: Progress) -> Report:
+    adapter = TypeAdapter(Report)
+    while True:
+        report = adapter.validate_json(connection.request("GET", path))
+        progress(report.progress)
+        if report.status not in UNFINISHED:
+            return report
+        time.sleep(_REPORT_POLL_SECONDS)

@@ -4,25 +4,30 @@ Embedded Chroma is for one process, so nothing else may open the folder.
 """
 
 import json
+import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
 
 from abreast.errors import AbreastError, InvalidError, UnauthorizedError, UnavailableError
-from abreast.interfaces.client.patience import patiently
 from abreast.platform.settings import KEY_PREFIX
 from abreast.platform.storage.data_folder import Address, announced, is_held, is_server_starting
+from abreast.platform.work import current_work
 
 _WAIT_SECONDS = 60
 """For another process to finish starting or stopping, which takes about ten."""
 _POLL_SECONDS = 0.2
 _HEALTH_SECONDS = 10
+
+MAX_RETRY_SECONDS = 600
+"""Twice what one file may take to read, so a full queue that moves at all makes room."""
 
 
 class Connection:
@@ -51,12 +56,12 @@ class Connection:
         """A request that is `repeatable` does no harm if the server gets it twice."""
         try:
             try:
-                response = patiently(self._connected(), method, path, **parts)
+                response = send_with_retries(self._connected(), method, path, **parts)
             except httpx.TransportError as error:
                 self._http = None
                 if not (repeatable or isinstance(error, httpx.ConnectError)):
                     raise
-                response = patiently(self._connected(), method, path, **parts)
+                response = send_with_retries(self._connected(), method, path, **parts)
         except httpx.TransportError as error:
             raise UnavailableError(
                 "The server stopped before it had answered. Try again.", "server_gone"
@@ -106,7 +111,13 @@ class Connection:
             raise UnavailableError("The server has stopped. Start it again.", "server_gone")
         self._stop_child(at_once=True)
         self._child = child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "abreast.interfaces.api.private", str(self._data_dir)],
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "abreast.interfaces.api.private_server",
+                str(self._data_dir),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -134,6 +145,24 @@ class Connection:
                     child.wait()
             finally:
                 child.kill()
+
+
+def content_of(response: httpx.Response) -> bytes:
+    if response.is_error:
+        raise _error_in(response)
+    return response.content
+
+
+def send_with_retries(http: httpx.Client, method: str, path: str, **parts: Any) -> httpx.Response:
+    """A request that got 429 did nothing, so it is safe to repeat."""
+    waited = 0
+    while (response := _send_cancellable(http, method, path, **parts)).status_code == 429:
+        retry_after = response.headers.get("Retry-After", "")
+        seconds = max(int(retry_after), 1) if retry_after.isdecimal() else 1
+        if (waited := waited + seconds) > MAX_RETRY_SECONDS:
+            break
+        current_work().cancellation.sleep(seconds)
+    return response
 
 
 def _authorization(key: str) -> dict[str, str]:
@@ -182,12 +211,6 @@ def _client(address: Address, headers: dict[str, str]) -> httpx.Client:
     )
 
 
-def content_of(response: httpx.Response) -> bytes:
-    if response.is_error:
-        raise _error_in(response)
-    return response.content
-
-
 def _error_in(response: httpx.Response) -> AbreastError:
     try:
         body = response.json()
@@ -197,3 +220,22 @@ def _error_in(response: httpx.Response) -> AbreastError:
         return UnavailableError(
             f"The server answered with status {response.status_code}. Try again.", "server_gone"
         )
+
+
+def _send_cancellable(http: httpx.Client, method: str, path: str, **parts: Any) -> httpx.Response:
+    """Hangs up when cancelled, which stops the server's work too."""
+    cancellation = current_work().cancellation
+    cancellation.check()
+    with ExitStack() as watching:
+
+        def trace(event: str, info: dict[str, Any]) -> None:
+            if event.endswith(("connect_tcp.complete", "unix_socket.complete", "tls.complete")):
+                own = info["return_value"].get_extra_info("socket")
+                watching.enter_context(cancellation.calling(partial(_hang_up, own)))
+
+        return http.request(method, path, extensions={"trace": trace}, **parts)
+
+
+def _hang_up(connection: socket.socket) -> None:
+    with suppress(OSError):  # It has ended already.
+        connection.shutdown(socket.SHUT_RDWR)

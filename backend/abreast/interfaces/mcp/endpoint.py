@@ -10,10 +10,10 @@ from fastapi import APIRouter, Response
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from abreast.interfaces.api.rate import Share, current_request
+from abreast.interfaces.api.limits import AccountLimits, current_request
 from abreast.interfaces.client.client import Client
 from abreast.interfaces.client.connection import Connection, content_of
-from abreast.interfaces.client.folders import Folders
+from abreast.interfaces.client.library import FolderClient
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -30,9 +30,9 @@ class _Exchange(Response):
     """The library reads the request and writes the answer itself."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        share, client = current_request.get().share, _InnerClient(scope)
-        # Not `waiting`, whose lookout for a disconnect would take the unread body.
-        manager = await to_thread.run_sync(_manager, client, share, limiter=share.waiters)
+        limits, client = current_request.get().limits, _InnerClient(scope)
+        # Not `wait_in_thread`, whose watch for a disconnect would take the unread body.
+        manager = await to_thread.run_sync(_manager, client, limits, limiter=limits.wait_threads)
         try:
             async with manager.run():
                 await manager.handle_request(scope, receive, send)
@@ -40,19 +40,19 @@ class _Exchange(Response):
             raise refused.exceptions[0] from None
 
 
-def _manager(client: Client, share: Share) -> "StreamableHTTPSessionManager":
+def _manager(client: Client, limits: AccountLimits) -> "StreamableHTTPSessionManager":
     """The library takes a second to import, and most servers never need it."""
     from mcp.server.transport_security import TransportSecuritySettings
 
     from abreast.interfaces.mcp.tools import create_server
 
     # A tool waits for routes, so it must not take one of the threads that they run in.
-    server = create_server(client, idle_seconds=None, threads=share.waiters)
+    server = create_server(client, idle_seconds=None, threads=limits.wait_threads)
     server.streamable_http_app(
         stateless_http=True,
         json_response=True,
         json_cancel_on_disconnect=True,
-        max_request_body_size=share.settings.max_request_mb * 2**20,
+        max_request_body_size=limits.settings.max_request_mb * 2**20,
         # The guard has checked the host and the origin, and knows the proxy's name.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
@@ -64,7 +64,7 @@ class _InnerClient(Client):
 
     def __init__(self, outer: Scope) -> None:
         self._connection = _InnerConnection(outer)
-        self.folders = Folders(self._connection)
+        self.folders = FolderClient(self._connection)
 
 
 class _InnerConnection(Connection):

@@ -1,7 +1,13 @@
-"""The tools, and the server that offers them on either transport."""
+"""The tools, and the server that offers them on either transport.
+
+Their results leave out boxes and runners-up, which would only fill the assistant's context.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial, wraps
 from importlib.metadata import version
 from itertools import count
@@ -10,23 +16,19 @@ from typing import Annotated, Any
 from anyio import CapacityLimiter, to_thread
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from abreast.documents.library.names import has_words
+from abreast.documents.passage import Citation
+from abreast.engine.compare.comparison import Row
+from abreast.engine.reading.cell import Cell, Status
+from abreast.errors import AbreastError
+from abreast.features.redline.changes import Change, ChangeKind
 from abreast.features.redline.markdown import overview
 from abreast.interfaces.client.client import Client
-from abreast.interfaces.mcp.lease import Lease
-from abreast.interfaces.mcp.shapes import (
-    Answered,
-    Changes,
-    Compared,
-    Listed,
-    Passage,
-    brief_answer,
-    brief_change,
-    brief_row,
-)
+from abreast.interfaces.client.library import find_documents
+from abreast.interfaces.client.results import Answer
 from abreast.platform.work import Cancellation, working
 
 IDLE_SECONDS = 60
@@ -43,6 +45,74 @@ _STARTING = "Starting Abreast. The first time, it prepares its models, which tak
 Name = Annotated[str, Field(description="A document's id or file name, from list_documents.")]
 
 
+@dataclass(frozen=True)
+class ToolDocument:
+    id: str
+    name: str
+    pages: int | None
+    status: str
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class ToolPassage:
+    document: str
+    page: int
+    text: str
+
+
+@dataclass(frozen=True)
+class ToolAnswer:
+    markdown: str
+    citations: list[ToolPassage]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class ToolQuote:
+    page: int
+    text: str
+
+
+@dataclass(frozen=True)
+class ToolCell:
+    document: str
+    status: Status
+    text: str
+    source: ToolQuote | None
+
+
+@dataclass(frozen=True)
+class ToolRow:
+    aspect: str
+    values: list[ToolCell]
+    difference: str | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class ToolComparison:
+    rows: list[ToolRow]
+    only_in_one: list[ToolPassage]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class ToolChange:
+    kind: ChangeKind
+    material: bool
+    summary: str
+    before: ToolQuote | None
+    after: ToolQuote | None
+
+
+@dataclass(frozen=True)
+class ToolRedline:
+    overview: str
+    total: int
+    changes: list[ToolChange]
+
+
 class Tools:
     """The docstrings are what the assistant reads. A remote caller has these too: none may take
     a path."""
@@ -56,13 +126,12 @@ class Tools:
         folder: Annotated[str, Field(description="The name of a folder of the library.")] = "",
         limit: Annotated[int, Field(ge=1)] = 100,
         offset: Annotated[int, Field(ge=0)] = 0,
-    ) -> list[Listed]:
+    ) -> list[ToolDocument]:
         """List the documents in the library, oldest first. If `limit` of them come back there may
         be more: ask again with an offset. One whose status is `failed` cannot be used."""
-        among = self._client.folders.get(folder).documents if folder else self._client.documents()
-        found = [own for own in among if has_words(f"{own.name} {own.title}", name)]
+        found = find_documents(self._client.folders, name, folder)
         return [
-            Listed(d.id, d.name, d.pages, d.status, [*d.warnings, *filter(None, [d.error])])
+            ToolDocument(d.id, d.name, d.pages, d.status, [*d.warnings, *filter(None, [d.error])])
             for d in found[offset : offset + limit]
         ]
 
@@ -71,32 +140,32 @@ class Tools:
         query: str,
         documents: list[Name] | None = None,
         limit: Annotated[int, Field(ge=1, le=100)] = 5,
-    ) -> list[Passage]:
+    ) -> list[ToolPassage]:
         """Find the passages that best match a query, in some documents or the whole library."""
         hits, names = self._client.search(query, documents or None, limit), self._names()
-        return [Passage(names.get(h.document_id, h.document_id), h.page, h.text) for h in hits]
+        return [ToolPassage(names.get(h.document_id, h.document_id), h.page, h.text) for h in hits]
 
     def ask(
         self,
         question: str,
         documents: list[Name] | None = None,
         grid: Annotated[str, Field(description="The title of a saved grid to answer from.")] = "",
-    ) -> Answered:
+    ) -> ToolAnswer:
         """Answer a question from some documents or the whole library, with the page and quote of
         each citation. It can look up, compare, rank, count and add up, as in "Which lease has the
         highest rent?". Earlier questions are not remembered, so ask each in full."""
         answer = self._client.ask(question, documents or None, grid=grid or None)
-        return brief_answer(answer, self._names())
+        return _answer(answer, self._names())
 
-    def compare(self, documents: list[Name], aspects: list[str] | None = None) -> Compared:
+    def compare(self, documents: list[Name], aspects: list[str] | None = None) -> ToolComparison:
         """Compare two or more documents on aspects such as "rent" or "governing law". Gives each
         document's value with its page and quote, and the difference: the first minus the second.
         Without aspects it finds the key differences."""
         comparison = self._client.compare(documents, aspects or ())
         names = {column.document_id: column.name for column in comparison.columns}
-        return Compared(
-            [brief_row(row, names) for row in comparison.rows],
-            [Passage(names[c.document_id], c.page, c.quote) for c in comparison.unpaired],
+        return ToolComparison(
+            [_row(row, names) for row in comparison.rows],
+            [ToolPassage(names[c.document_id], c.page, c.quote) for c in comparison.unpaired],
             [warning.text for warning in comparison.warnings],
         )
 
@@ -106,12 +175,12 @@ class Tools:
         after: Name,
         limit: Annotated[int, Field(ge=1)] = 50,
         offset: Annotated[int, Field(ge=0)] = 0,
-    ) -> Changes:
+    ) -> ToolRedline:
         """List what changed between two versions of a document, the material changes first. If
         `total` is more than were given, ask again with an offset."""
         redline = self._client.redline(before, after)
-        edits = [brief_change(change) for change in redline.changes[offset : offset + limit]]
-        return Changes(overview(redline), len(redline.changes), edits)
+        edits = [_change(change) for change in redline.changes[offset : offset + limit]]
+        return ToolRedline(overview(redline), len(redline.changes), edits)
 
     def _names(self) -> dict[str, str]:
         return {document.id: document.name for document in self._client.documents()}
@@ -130,13 +199,41 @@ def create_server(
         subscriptions=False,
         middleware=[partial(_with_progress, client)],
     )
-    tools, lease = Tools(client), Lease(client, idle_seconds)
+    tools, lock = Tools(client), _ClientLock(client, idle_seconds)
     for tool in (tools.list_documents, tools.search, tools.ask, tools.compare, tools.redline):
         server.add_tool(
-            _in_thread(lease.taken()(tool), threads),
+            _in_thread(lock.held()(tool), threads),
             annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False),
         )
     return server
+
+
+def _answer(answer: Answer, names: dict[str, str]) -> ToolAnswer:
+    rows = answer.comparison.rows if answer.comparison else ()
+    cited = [*(cell.citation for row in rows for cell in row.cells), *answer.citations]
+    quotes = (
+        ToolPassage(names.get(c.document_id, c.document_id), c.page, c.quote) for c in cited if c
+    )
+    return ToolAnswer(answer.markdown, [*dict.fromkeys(quotes)], [w.text for w in answer.warnings])
+
+
+def _row(row: Row, names: dict[str, str]) -> ToolRow:
+    summary = row.difference or row.spread
+    values = [_cell(cell, names[cell.document_id]) for cell in row.cells]
+    return ToolRow(row.aspect, values, summary.text if summary else None, list(row.notes))
+
+
+def _cell(cell: Cell, name: str) -> ToolCell:
+    return ToolCell(name, cell.status, cell.text, _quote(cell.citation))
+
+
+def _change(change: Change) -> ToolChange:
+    before, after = _quote(change.before), _quote(change.after)
+    return ToolChange(change.kind, change.material, change.summary, before, after)
+
+
+def _quote(citation: Citation | None) -> ToolQuote | None:
+    return ToolQuote(citation.page, citation.quote) if citation else None
 
 
 def _in_thread(
@@ -175,3 +272,33 @@ async def _with_progress(
         return await call_next(ctx)
     finally:
         reporting.cancel()
+
+
+class _ClientLock:
+    """Lends the client to one tool at a time, and lets go of the data folder when idle."""
+
+    def __init__(self, client: Client, idle_seconds: float | None) -> None:
+        """None is for a client that holds no folder."""
+        self._client = client
+        self._idle_seconds = idle_seconds
+        self._lock = threading.Lock()
+        self._timer: threading.Timer | None = None
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            try:
+                yield
+            except AbreastError as error:
+                raise ToolError(error.message) from error
+            finally:
+                if self._idle_seconds is not None:
+                    self._timer = threading.Timer(self._idle_seconds, self._close_client)
+                    self._timer.daemon = True
+                    self._timer.start()
+
+    def _close_client(self) -> None:
+        with self._lock:
+            self._client.close()

@@ -1,1 +1,0 @@
-"""Measuring the product on documents whose answers the user knows."""

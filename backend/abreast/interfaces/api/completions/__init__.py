@@ -1,1 +1,0 @@
-"""Abreast as a model, for clients of the OpenAI API."""
