@@ -1,51 +1,15 @@
-// Every call to the server. A failure is an ApiError whose message can be shown as it is.
+// Every route of the server that the app calls.
 
-import { readEvents } from "./sse.js";
+import { announceChange, json, list, readEvents, send, streamEvents, uploadTo, withCursor } from "./http.js";
 
 /** Behind a proxy, the app may be under a path. */
 const V1 = new URL("../../v1", import.meta.url).pathname;
-
-export class ApiError extends Error {
-  constructor(message, status = 0, retryAfter = 1) {
-    super(message);
-    this.status = status;
-    this.retryAfter = retryAfter;
-  }
-}
-
-const UNREACHABLE = "The server cannot be reached. Check that Abreast is running, then try again.";
-
-// How long to keep trying while the server says that this account has too much going on.
-const PATIENCE_SECONDS = 5;
-const UPLOAD_PATIENCE_SECONDS = 600;
-// How long a deletion waits for earlier requests, one of which may be a long export.
-const DELETION_PATIENCE_SECONDS = 10;
 
 const documentPath = (id) => `${V1}/documents/${encodeURIComponent(id)}`;
 const chatPath = (id) => `${V1}/chats/${encodeURIComponent(id)}`;
 
 export const fileUrl = (id) => `${documentPath(id)}/file`;
 export const pageUrl = (id, page) => `${documentPath(id)}/pages/${page}.png`;
-
-let unauthorized = () => {};
-
-/** `listener` is called whenever the server asks for a log-in. */
-export function whenUnauthorized(listener) {
-  unauthorized = listener;
-}
-
-let identity = {};
-let changed = () => {};
-
-/** From now on the server refuses this page's requests if it would take them for anyone else's. */
-export function actAs(who) {
-  identity = { "Abreast-Identity": who };
-}
-
-/** `listener` gets the path and method of each request that may have changed something, at its end. */
-export function whenChanged(listener) {
-  changed = listener;
-}
 
 export const getSession = () => json("GET", `${V1}/session`);
 export const postSession = (key) => send("POST", `${V1}/session`, { key });
@@ -71,7 +35,6 @@ export const addSample = (id) => json("POST", `${V1}/samples/${encodeURIComponen
 export const listChats = (cursor) => json("GET", withCursor(`${V1}/chats`, cursor));
 export const createChat = (ids) => json("POST", `${V1}/chats`, { document_ids: ids });
 export const createGridChat = (gridId) => json("POST", `${V1}/chats`, { grid_id: gridId });
-export const describeGrid = (id) => json("GET", `${V1}/grids/${encodeURIComponent(id)}`);
 export const getChat = (id) => json("GET", chatPath(id));
 export const changeChat = (id, changes) => send("PATCH", chatPath(id), changes);
 export const deleteChat = (id) => send("DELETE", chatPath(id));
@@ -84,10 +47,8 @@ export const tableExportUrl = (chatId, id, format) =>
 
 export const listPages = (id) => list(`${documentPath(id)}/pages`);
 export const listWords = (id, page) => list(`${documentPath(id)}/pages/${page}/words`);
-export async function findPhrase(id, text, signal) {
-  const path = `${documentPath(id)}/find?${new URLSearchParams({ text })}`;
-  return (await send("GET", path, undefined, signal)).json();
-}
+export const findPhrase = (id, text, signal) =>
+  json("GET", `${documentPath(id)}/find?${new URLSearchParams({ text })}`, undefined, signal);
 
 export const listVersions = (id) => list(`${documentPath(id)}/versions`);
 export const getRedline = (before_id, after_id) =>
@@ -121,9 +82,7 @@ export const changeGridCell = (id, documentId, aspect, changes) =>
   json("PATCH", cellPath(id, documentId, aspect), changes);
 
 /** Yields the events of a grid until it is done. Aborting `signal` does not stop its reading. */
-export async function* followGrid(id, signal) {
-  yield* readEvents((await send("GET", `${gridPath(id)}/events`, undefined, signal)).body);
-}
+export const gridEvents = (id, signal) => streamEvents(`${gridPath(id)}/events`, signal);
 
 const offersPath = (id, aspect) => `${gridPath(id)}/offers?${new URLSearchParams({ aspect })}`;
 export const approveOffers = (id, aspect, offers) => json("POST", offersPath(id, aspect), { offers });
@@ -131,25 +90,20 @@ export const selectForCell = (id, document_id, aspect, words) =>
   json("PUT", `${gridPath(id)}/cell/selection?${new URLSearchParams({ document_id, aspect })}`, words);
 
 /** Yields the events of reading a column by example. Aborting `signal` stops it. */
-export async function* followOffers(id, aspect, signal) {
-  yield* readEvents((await send("GET", offersPath(id, aspect), undefined, signal)).body);
-}
+export const offerEvents = (id, aspect, signal) => streamEvents(offersPath(id, aspect), signal);
 
 const reportPath = (id) => `${V1}/reports/${encodeURIComponent(id)}`;
 export const reportExportUrl = (id, format) => `${reportPath(id)}/export?format=${format}`;
 export const listReports = () => list(`${V1}/reports`);
 export const createReport = (question, ids, folder_id) =>
   json("POST", `${V1}/reports`, { question, document_ids: ids, folder_id });
-export const getReport = async (id, signal) =>
-  (await send("GET", reportPath(id), undefined, signal)).json();
+export const getReport = (id, signal) => json("GET", reportPath(id), undefined, signal);
 export const cancelReport = (id) => send("POST", `${reportPath(id)}/cancel`);
 export const retryReport = (id) => send("POST", `${reportPath(id)}/retry`);
 export const deleteReport = (id) => send("DELETE", reportPath(id));
 
 /** Yields the events of a report until it ends. Aborting `signal` does not stop its writing. */
-export async function* followReport(id, signal) {
-  yield* readEvents((await send("GET", `${reportPath(id)}/events`, undefined, signal)).body);
-}
+export const reportEvents = (id, signal) => streamEvents(`${reportPath(id)}/events`, signal);
 
 export const getMap = () => json("GET", `${V1}/map`);
 export const changeMap = (changes) => json("PATCH", `${V1}/map`, changes);
@@ -164,7 +118,7 @@ export const deleteAspectList = (id) => send("DELETE", `${V1}/aspect-lists/${enc
 export const reviewExportUrl = (who = "") => `${V1}/reviews/export?as_identity=${who}`;
 export const listReviews = (status, cursor) =>
   json("GET", `${V1}/reviews?${new URLSearchParams({ status, ...(cursor && { cursor }) })}`);
-export const ruleOnReview = (id, status) =>
+export const setReviewStatus = (id, status) =>
   send("PATCH", `${V1}/reviews/${encodeURIComponent(id)}`, { status });
 export const resolveReviews = () => json("POST", `${V1}/reviews/resolve`);
 export const reviewStatistics = () => json("GET", `${V1}/reviews/statistics`);
@@ -181,12 +135,12 @@ export const setMemorySettings = (settings) => send("PUT", `${V1}/memories/setti
 
 const MODEL_PATH = `${V1}/language-model`;
 const askModelServer = async (what, body, signal) =>
-  (await (await send("POST", `${MODEL_PATH}/${what}`, body, signal)).json()).items;
+  (await json("POST", `${MODEL_PATH}/${what}`, body, signal)).items;
 export const getLanguageModel = () => json("GET", MODEL_PATH);
-export const saveLanguageModel = (served) => json("PUT", MODEL_PATH, served);
+export const saveLanguageModel = (settings) => json("PUT", MODEL_PATH, settings);
 export const removeLanguageModel = () => send("DELETE", MODEL_PATH);
 export const listLanguageModels = (server, signal) => askModelServer("models", server, signal);
-export const testLanguageModel = (served, signal) => askModelServer("test", served, signal);
+export const testLanguageModel = (settings, signal) => askModelServer("test", settings, signal);
 
 /** Yields the events of one answer. Aborting `signal` stops the server's work too. */
 export async function* ask(chatId, text, operation, signal) {
@@ -194,126 +148,9 @@ export async function* ask(chatId, text, operation, signal) {
   try {
     yield* readEvents(response.body);
   } finally {
-    changed(chatPath(chatId));
+    announceChange(chatPath(chatId));
   }
 }
 
-/** Gives a File, named as the server names it. With a body, the request is a POST. */
-export async function fetchFile(path, body) {
-  const response = await send(body ? "POST" : "GET", path, body);
-  const name = /filename\*=UTF-8''(.+)/i.exec(response.headers.get("Content-Disposition"))?.[1];
-  const content = await response.blob();
-  return new File([content], decodeURIComponent(name ?? "Abreast"), { type: content.type });
-}
-
-const uploadTo = (path) => (file, folderId, onProgress) =>
-  patiently(() => uploadOnce(path, file, folderId, onProgress), UPLOAD_PATIENCE_SECONDS);
 export const uploadDocument = uploadTo(`${V1}/documents`);
 export const uploadArchive = uploadTo(`${V1}/archives`);
-
-/** Uses XMLHttpRequest because fetch does not report the progress of an upload. */
-function uploadOnce(path, file, folderId, onProgress) {
-  return new Promise((resolve, reject) => {
-    const form = new FormData();
-    form.append("file", file);
-    if (folderId) form.append("folder_id", folderId);
-    const request = new XMLHttpRequest();
-    request.open("POST", path);
-    for (const header of Object.entries(identity)) request.setRequestHeader(...header);
-    request.addEventListener("load", () => request.status < 300 && changed(path));
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.onload = () => {
-      const { status, response } = request;
-      if (status < 300) resolve(response);
-      else reject(refusal(status, response, request.getResponseHeader("Retry-After")));
-    };
-    request.onerror = request.onabort = () =>
-      reject(
-        new ApiError("The upload broke off. Check the file's size and that Abreast is running."),
-      );
-    request.send(form);
-  });
-}
-
-const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-
-/** A request that got 429 did nothing, so it is safe to repeat. */
-async function patiently(attempt, seconds) {
-  for (let waited = 0; ; ) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (error.status !== 429 || (waited += error.retryAfter) > seconds) throw error;
-      await pause(error.retryAfter);
-    }
-  }
-}
-
-const ITEM = /^.*?\/v1\/(chats|documents|folders|grids|reports)\/[^/?]+/;
-const underWay = new Set();
-/** By the item's path, a promise of whether it is gone. */
-const deletions = new Map();
-
-/** For what another tab has deleted. */
-export const noteDeleted = (path) => ITEM.test(path) && deletions.set(path, true);
-
-/** A deletion takes turns with the item's other requests, so that no poll asks for what has gone. */
-async function send(method, path, body, signal) {
-  const item = ITEM.exec(path)?.[0];
-  if (deletions.has(item) && (await deletions.get(item))) throw new ApiError("It has been deleted.", 404);
-  const attempt = () => patiently(() => sendOnce(method, path, body, signal), PATIENCE_SECONDS);
-  if (method === "DELETE" && path === item) {
-    const earlier = [...underWay].filter((other) => other.item === item).map(({ answer }) => answer);
-    const answer = Promise.race([Promise.allSettled(earlier), pause(DELETION_PATIENCE_SECONDS)]).then(attempt);
-    deletions.set(item, answer.then(Boolean, () => false));
-    return answer;
-  }
-  const request = { item, answer: attempt() };
-  underWay.add(request);
-  return request.answer.finally(() => underWay.delete(request));
-}
-
-async function sendOnce(method, path, body, signal) {
-  let response;
-  try {
-    const content = body && {
-      headers: { "Content-Type": "application/json", ...identity },
-      body: JSON.stringify(body),
-    };
-    response = await fetch(path, { method, signal, headers: identity, ...content });
-  } catch (error) {
-    throw signal?.aborted ? error : new ApiError(UNREACHABLE);
-  }
-  if (response.ok && method !== "GET") changed(path, method);
-  if (response.ok) return response;
-  // A proxy's error page is not JSON; then the status has to do.
-  const told = await response.json().catch(() => null);
-  throw refusal(response.status, told, response.headers.get("Retry-After"));
-}
-
-async function json(method, path, body) {
-  return (await send(method, path, body)).json();
-}
-
-async function list(path) {
-  const items = [];
-  let cursor = null;
-  do {
-    const page = await json("GET", withCursor(path, cursor));
-    items.push(...page.items);
-    cursor = page.next;
-  } while (cursor);
-  return items;
-}
-
-function withCursor(path, cursor) {
-  return cursor ? `${path}?cursor=${encodeURIComponent(cursor)}` : path;
-}
-
-function refusal(status, body, retryAfter) {
-  if (status === 401) unauthorized();
-  const fallback = `The server answered with error ${status}. Try again, or look at its log.`;
-  const message = typeof body?.detail === "string" ? body.detail : fallback;
-  return Object.assign(new ApiError(message, status, Number(retryAfter) || 1), { code: body?.code });
-}

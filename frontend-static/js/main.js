@@ -1,24 +1,22 @@
-// Builds the page and shows the view that the address names.
+// Builds the page, shows the view that the address names, and keeps tabs in step.
 
-import { NEW_CHAT, chatRoute, routedChatId } from "./routes.js";
+import { chatView } from "./chat/chat.js";
+import { changes } from "./http.js";
+import { languageModel } from "./language-model.js";
+import { acceptDrops } from "./library/uploads.js";
+import { versionOffersView } from "./redline/versions.js";
+import { NEW_CHAT, chatRoute, routedId } from "./routes.js";
+import { routedPage, shell } from "./shell.js";
+import { signInView } from "./sign-in.js";
 import { chats } from "./state/chats.js";
-import { languageModel } from "./state/language-model.js";
 import { library } from "./state/library.js";
-import { notifyProblem, problems } from "./state/problems.js";
 import { session, showsSignIn } from "./state/session.js";
-import { keepFresh } from "./state/tabs.js";
-import { toast } from "./ui/notices.js";
-import { chatView } from "./views/chat.js";
-import { acceptDrops } from "./views/files.js";
-import { routedPage } from "./views/pages.js";
-import { shell } from "./views/shell.js";
-import { signInView } from "./views/sign-in.js";
-import { versionOffersView } from "./views/versions.js";
+import { showError } from "./ui/notices.js";
 
 let page;
 let shown = { chat: null, id: null };
 
-const loadModel = () => session.is_admin && languageModel.load().catch(notifyProblem);
+const loadModel = () => session.is_admin && languageModel.load().catch(showError);
 
 async function route() {
   const other = routedPage();
@@ -26,7 +24,7 @@ async function route() {
     shown = { chat: null, id: null };
     page.show(other.view);
   }
-  await chats.open(routedChatId());
+  await chats.open(routedId("chats"));
   if (!chats.opening) showChat(chats.current);
 }
 
@@ -41,7 +39,6 @@ async function start() {
   page = shell();
   document.body.append(versionOffersView(), page.node);
   acceptDrops();
-  problems.subscribe(toast);
   await Promise.all([library.load(), chats.load(), loadModel()]);
   route();
 
@@ -54,6 +51,31 @@ async function start() {
     const { current, opening } = chats;
     if (!opening && (current !== shown.chat || current.id !== shown.id)) showChat(current);
   });
+}
+
+/**
+ * Calls `refresh` when another tab has changed something at a path that `paths` matches, and when
+ * the user comes back to this one, for changes made elsewhere. One call ends before the next.
+ */
+function keepFresh(paths, refresh) {
+  let isRunning = false;
+  let isDue = false;
+  async function run() {
+    isDue = true;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      while (isDue && !document.hidden) {
+        isDue = false;
+        await refresh();
+      }
+    } finally {
+      isRunning = false;
+    }
+  }
+  changes.addEventListener("message", ({ data }) => paths.test(data.path) && run());
+  document.addEventListener("visibilitychange", run);
+  addEventListener("focus", () => isRunning || run());
 }
 
 if (showsSignIn) document.body.append(signInView());

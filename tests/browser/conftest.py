@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import DESKTOP, App, chromium
-from tests.browser.memos import MEMOS
+from tests.browser.documents import MEMOS
+from tests.browser.driver import DESKTOP, App, chromium, delete_all
 from tests.server import Server
 
 # Milliseconds. Only a fault should reach it, even on a busy machine.
@@ -70,8 +70,3 @@ def compared(app):
     app.drop(MEMOS)
     app.ask("Compare the cap rates")
     return app
-
-
-def delete_all(site, kind):
-    for item in site.get(f"/v1/{kind}")["items"]:
-        site.http.delete(f"/v1/{kind}/{item['id']}").raise_for_status()

@@ -83,13 +83,52 @@ class App:
         """Where the highlights are drawn, as fractions of the page's picture."""
         marks = self.viewer.locator(selector)
         expect(marks.first).to_be_visible()
-        sheet = marks.first.locator("..").bounding_box()
+        page = marks.first.locator("..").bounding_box()
         return [
             (
-                (box["x"] - sheet["x"]) / sheet["width"],
-                (box["y"] - sheet["y"]) / sheet["height"],
-                (box["x"] + box["width"] - sheet["x"]) / sheet["width"],
-                (box["y"] + box["height"] - sheet["y"]) / sheet["height"],
+                (box["x"] - page["x"]) / page["width"],
+                (box["y"] - page["y"]) / page["height"],
+                (box["x"] + box["width"] - page["x"]) / page["width"],
+                (box["y"] + box["height"] - page["y"]) / page["height"],
             )
             for box in (mark.bounding_box() for mark in marks.all())
         ]
+
+
+def delete_all(site, kind):
+    for item in site.get(f"/v1/{kind}")["items"]:
+        site.http.delete(f"/v1/{kind}/{item['id']}").raise_for_status()
+
+
+def sign_in(page, key):
+    page.get_by_label("Your key").fill(key)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def open_grid(app, site, ids, aspects):
+    id = site.post("/v1/grids", document_ids=ids, aspects=aspects)["id"]
+    app.page.goto(f"{site.url}/#/grids/{id}")
+    expect(app.page.get_by_text("cells reviewed")).to_be_visible()
+    return id
+
+
+def row_names(page):
+    return page.get_by_role("rowheader")
+
+
+def cell(page, name, column=0):
+    return page.get_by_role("row").filter(has_text=name).locator("td").nth(column)
+
+
+def word(app, text):
+    return app.viewer.locator(".text-layer span", has_text=text).first
+
+
+def drag(app, first, last):
+    """From just outside one word to just outside another, as a hand does."""
+    expect(word(app, last)).to_be_visible()
+    start, end = word(app, first).bounding_box(), word(app, last).bounding_box()
+    app.page.mouse.move(start["x"] - 1, start["y"] + 3)
+    app.page.mouse.down()
+    app.page.mouse.move(end["x"] + end["width"] + 9, end["y"] + 3, steps=3)
+    app.page.mouse.up()

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_grids import LEASES, cell
+from tests.browser.documents import LEASES
+from tests.browser.driver import cell
 from tests.server import until
 
 

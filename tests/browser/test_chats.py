@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.memos import MEMOS
+from tests.browser.documents import MEMOS
 
 
 def test_a_reload_keeps_the_open_chat_as_it_was(compared):

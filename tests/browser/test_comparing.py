@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.documents import ALDER, MEMOS
 from tests.browser.driver import PHONE
-from tests.browser.memos import ALDER, MEMOS
 from tests.pdfs import pdf, words_under
 
 

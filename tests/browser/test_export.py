@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 # Draws one chart for each list of cells, and gives where its bars start and how long they are.
 BARS = """async (rows) => {
-    const { barChart } = await import("/static/js/views/bars.js");
+    const { barChart } = await import("/static/js/answer/charts.js");
     const sources = { colour: () => "doc-0", letter: () => "A" };
     const measure = ({ style }) => [parseFloat(style.marginLeft), parseFloat(style.width)];
     return rows.map((cells) =>

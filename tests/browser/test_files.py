@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.memos import ALDER, MEMOS
+from tests.browser.documents import ALDER, MEMOS
 from tests.pdfs import pdf
 from tests.server import until
 

@@ -2,9 +2,8 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import delete_all
-from tests.browser.driver import PHONE
-from tests.browser.memos import ALDER
+from tests.browser.documents import ALDER
+from tests.browser.driver import PHONE, delete_all
 from tests.server import until
 from tests.zips import zipped
 

@@ -5,29 +5,13 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.pdfs import pdf
-
-RENTS = {"Cedar": "$2,400", "Dogwood": "$1,900", "Fir": "$21,000", "Hazel": "$2,200"}
-LEASES = {
-    f"{name}.pdf": pdf(
-        f"<p>The tenant of {name} House shall pay a monthly rent of {rent}.</p>"
-        "<p>The security deposit is $800.</p>"
-    )
-    for name, rent in RENTS.items()
-}
+from tests.browser.documents import LEASES
+from tests.browser.driver import cell, row_names
 
 
 @pytest.fixture
 def lease_ids(site):
     return [site.upload(name, content) for name, content in LEASES.items()]
-
-
-def names(page):
-    return page.get_by_role("rowheader")
-
-
-def cell(page, name, column=0):
-    return page.get_by_role("row").filter(has_text=name).locator("td").nth(column)
 
 
 def test_a_grid_is_sorted_corrected_extended_and_exported(lease_ids, app):
@@ -40,9 +24,9 @@ def test_a_grid_is_sorted_corrected_extended_and_exported(lease_ids, app):
     expect(page.get_by_text("0 of 4 cells reviewed")).to_be_visible()
 
     app.button("Rent").click()
-    expect(names(page)).to_have_text(["Dogwood", "Hazel", "Cedar", "Fir"])
+    expect(row_names(page)).to_have_text(["Dogwood", "Hazel", "Cedar", "Fir"])
     page.get_by_label("Show", exact=True).select_option("Outliers")
-    expect(names(page)).to_have_text(["Fir"])
+    expect(row_names(page)).to_have_text(["Fir"])
     page.get_by_label("Show", exact=True).select_option("All rows")
 
     cell(page, "Fir").click()
@@ -51,7 +35,7 @@ def test_a_grid_is_sorted_corrected_extended_and_exported(lease_ids, app):
     page.get_by_label("Correction").fill("$2,100")
     page.keyboard.press("Enter")
     expect(cell(page, "Fir")).to_have_text("$2,100/monthEdited")
-    expect(names(page)).to_have_text(["Dogwood", "Fir", "Hazel", "Cedar"])
+    expect(row_names(page)).to_have_text(["Dogwood", "Fir", "Hazel", "Cedar"])
     expect(page.get_by_role("columnheader").last).to_contain_text("median $2,150")
     page.get_by_role("checkbox", name="Reviewed").check()
     expect(page.get_by_text("1 of 4 cells reviewed")).to_be_visible()
@@ -107,7 +91,7 @@ def test_a_grid_of_500_by_50_draws_only_the_rows_in_view(app, site):
     app.page.route("**/v1/grids/large/events", lambda route: route.fulfill(body=body))
     app.page.route("**/v1/grids/large", lambda route: route.fulfill(json=grid | counts))
     app.page.goto(f"{site.url}/#/grids/large")
-    expect(names(app.page).first).to_have_text("Lease 0")
+    expect(row_names(app.page).first).to_have_text("Lease 0")
     app.page.locator(".grid-scroll").evaluate("node => node.scrollTo(0, node.scrollHeight)")
     expect(app.page.locator("tbody th").last).to_have_text("Lease 499")
     expect(app.page.locator("tbody th").last).to_be_in_viewport()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.memos import MEMOS
+from tests.browser.documents import MEMOS
 from tests.scripted_model import ScriptedModel
 
 KEY = "sk-quillfeather"
@@ -28,9 +28,9 @@ def test_a_weak_answer_leads_to_a_model_that_then_writes_until_it_is_removed(app
     key.fill("meant for another provider")
     page.get_by_label("Provider").select_option("openai")
     expect(key).to_have_value("")
-    expect(page.locator(".model-leaving")).to_contain_text("This goes to api.openai.com")
+    expect(page.locator(".model-disclosure")).to_contain_text("This goes to api.openai.com")
     page.get_by_label("Address").fill(model.url)
-    expect(page.locator(".model-leaving")).to_contain_text("Nothing, unless 127.0.0.1")
+    expect(page.locator(".model-disclosure")).to_contain_text("Nothing, unless 127.0.0.1")
     key.fill(KEY)
     app.button("List models").click()
     page.get_by_label("Models on this server").select_option("small")

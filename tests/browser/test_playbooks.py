@@ -4,7 +4,7 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_grids import cell, names
+from tests.browser.driver import cell, open_grid, row_names
 from tests.pdfs import pdf
 
 TERMS = {
@@ -35,13 +35,6 @@ def choose_leases(page):
     page.get_by_role("link", name="Grids").click()
     for name in LEASES:
         page.get_by_role("group", name="Documents").get_by_label(name).check()
-
-
-def open_grid(app, site, ids, aspects):
-    id = site.post("/v1/grids", document_ids=ids, aspects=aspects)["id"]
-    app.page.goto(f"{site.url}/#/grids/{id}")
-    expect(app.page.get_by_text("cells reviewed")).to_be_visible()
-    return id
 
 
 def test_typed_columns_are_made_computed_renamed_and_reordered(lease_ids, app):
@@ -84,7 +77,7 @@ def test_an_imported_playbook_marks_deviations_and_gives_an_issues_list(lease_id
 
     expect(page.locator(".row-standing")).to_have_text(["Meets all", "1 fallback", "2 deviate"])
     page.get_by_label("Show", exact=True).select_option("Deviates")
-    expect(names(page)).to_have_count(1)
+    expect(row_names(page)).to_have_count(1)
     cell(page, "Larch").click()
     expect(page.get_by_role("region", name="Cell")).to_contain_text("Standard: at most 2 years")
     page.get_by_label("Correction").fill("18 months")
@@ -113,7 +106,7 @@ def test_ticks_and_typing_go_only_where_they_were_meant(lease_ids, app, site):
         page.keyboard.press("Space")
         expect(page.get_by_text(f"{ticked} of 6 cells reviewed")).to_be_visible()
     page.keyboard.press("ArrowDown")
-    expect(names(page)).to_have_text(["Birch lease", "Larch lease"])
+    expect(row_names(page)).to_have_text(["Birch lease", "Larch lease"])
 
     expect(page.get_by_label("Correction")).to_have_value("3 years")
     page.get_by_label("Correction").fill("30 mon")

@@ -14,9 +14,8 @@ from playwright.sync_api import expect
 import abreast
 from tests.accounts import as_new_account
 from tests.assistant import over_http
-from tests.browser.driver import DESKTOP, ROOT, App
-from tests.browser.memos import MEMOS
-from tests.browser.test_sign_in import sign_in
+from tests.browser.documents import MEMOS
+from tests.browser.driver import DESKTOP, ROOT, App, sign_in
 from tests.server import PATIENCE, Server, free_port, until
 
 CONFIGURATION = """

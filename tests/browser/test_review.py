@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.documents import MEMOS
 from tests.browser.driver import PHONE
-from tests.browser.memos import MEMOS
 from tests.scripted_model import ScriptedModel
 from tests.server import Server
 

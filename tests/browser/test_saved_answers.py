@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.memos import MEMOS
+from tests.browser.documents import MEMOS
 
 
 @pytest.fixture

@@ -3,12 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.accounts import as_new_account, revoke_keys
-from tests.browser.driver import DESKTOP
-
-
-def sign_in(page, key):
-    page.get_by_label("Your key").fill(key)
-    page.get_by_role("button", name="Sign in").click()
+from tests.browser.driver import DESKTOP, sign_in
 
 
 def test_one_account_follows_another_and_a_revoked_key_leads_back(open_app, browser, site):

@@ -1,8 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_grids import cell
-from tests.browser.test_playbooks import open_grid
-from tests.browser.test_viewer import drag
+from tests.browser.driver import cell, drag, open_grid
 from tests.tickets import TICKETS, ticket
 
 

@@ -4,15 +4,15 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE
-from tests.browser.memos import ALDER
+from tests.browser.documents import ALDER
+from tests.browser.driver import PHONE, drag, word
 from tests.pdfs import words_under
 
 PAGES = 120
 COVENANT = "The lessee shall keep the\norchard free of brambles."
 
 OFFER = """async () => {
-    const { viewer } = await import("/static/js/views/viewer.js");
+    const { viewer } = await import("/static/js/viewer/viewer.js");
     window.offer = new AbortController();
     viewer.offerSelection("Use these words", (words) => (window.used = words), offer.signal);
 }"""
@@ -47,23 +47,9 @@ def read(app, name, content):
     expect(app.viewer.get_by_role("img", name=f"Page 1 of {name}")).to_be_visible()
 
 
-def word(app, text):
-    return app.viewer.locator(".words span", has_text=text).first
-
-
-def drag(app, first, last):
-    """From just outside one word to just outside another, as a hand does."""
-    expect(word(app, last)).to_be_visible()
-    start, end = word(app, first).bounding_box(), word(app, last).bounding_box()
-    app.page.mouse.move(start["x"] - 1, start["y"] + 3)
-    app.page.mouse.down()
-    app.page.mouse.move(end["x"] + end["width"] + 9, end["y"] + 3, steps=3)
-    app.page.mouse.up()
-
-
 def test_a_long_document_scrolls_with_few_pages_and_keeps_its_place(reading):
-    desk = reading.viewer.get_by_role("group", name="Pages")
-    height = desk.evaluate("node => node.scrollHeight")
+    scroller = reading.viewer.get_by_role("group", name="Pages")
+    height = scroller.evaluate("node => node.scrollHeight")
     reading.page.keyboard.press("End")
     expect(reading.viewer).to_contain_text(f"Page {PAGES} of {PAGES}")
     expect(word(reading, str(PAGES * 7))).to_be_in_viewport()
@@ -74,8 +60,8 @@ def test_a_long_document_scrolls_with_few_pages_and_keeps_its_place(reading):
     expect(picture).to_be_in_viewport(ratio=1)
     box = picture.bounding_box()
     assert box["width"] / box["height"] == pytest.approx(842 / 400, rel=0.01)
-    assert reading.viewer.locator(".sheet").count() < 10
-    assert desk.evaluate("node => node.scrollHeight") == height
+    assert reading.viewer.locator(".page").count() < 10
+    assert scroller.evaluate("node => node.scrollHeight") == height
 
     reading.page.set_viewport_size({"width": 1000, "height": 900})
     reading.button("Zoom in").click()
@@ -114,7 +100,8 @@ def test_find_steps_through_the_whole_document_from_the_keyboard(reading, ledger
     assert words_under(reading.highlights(".hit.current"), ledger, 100) == "keep the orchard"
     # The page is on its side, and so are the words that can be selected.
     assert (
-        words_under(reading.highlights(".words span:has-text('lessee')"), ledger, 100) == "lessee"
+        words_under(reading.highlights(".text-layer span:has-text('lessee')"), ledger, 100)
+        == "lessee"
     )
 
     expect(reading.button("Use these words")).to_be_visible()

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.memos import MEMOS
+from tests.browser.documents import MEMOS
 from tests.commands import run
 from tests.scripted_model import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedModel, event
 from tests.server import PATIENCE, Server
@@ -75,7 +75,7 @@ def test_a_grid_asks_before_it_sends_anything_and_shows_what_it_used(app, model,
 
     app.button("Start the grid").click()
     app.button("Start reading").click()
-    status = page.locator(".grid-status")
+    status = page.locator(".status-text")
     expect(status).to_contain_text(f"{2 * INPUT_TOKENS} tokens in, {2 * OUTPUT_TOKENS} out")
 
     app.button("Add or remove").click()

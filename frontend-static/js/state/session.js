@@ -1,7 +1,8 @@
 // Who is signed in. A change of account loads the page anew, so nothing of the last one stays.
 
-import { ApiError, actAs, deleteSession, getSession, postSession, whenUnauthorized } from "../api.js";
-import { keepChosen } from "./chosen.js";
+import * as api from "../api.js";
+import { ApiError, actAs, whenUnauthorized } from "../http.js";
+import { tabStorage } from "../store.js";
 
 const SIGN_IN = "?sign-in";
 const tabs = new BroadcastChannel("session");
@@ -12,7 +13,7 @@ export const signInUrl = () => `${location.pathname}${SIGN_IN}${location.hash}`;
  * `{account, login_required, has_accounts, is_admin, identity}`.
  * If the server fails, the next request says so.
  */
-export const session = await getSession().catch((error) => {
+export const session = await api.getSession().catch((error) => {
   if (!(error instanceof ApiError)) throw error;
   return {};
 });
@@ -23,19 +24,19 @@ export const showsSignIn =
   location.search === SIGN_IN || (session.login_required && !session.account);
 
 export async function signIn(key) {
-  await postSession(key);
+  await api.postSession(key);
   tabs.postMessage("changed");
   restartAt(`${location.pathname}${location.hash}`);
 }
 
 export async function signOut() {
-  await deleteSession();
+  await api.deleteSession();
   tabs.postMessage("changed");
   restartAt(`${location.pathname}${SIGN_IN}`);
 }
 
 function restartAt(url) {
-  keepChosen([]);
+  tabStorage.clear();
   // Going to an address that differs only in its hash would load nothing.
   history.replaceState(null, "", url);
   location.reload();
@@ -43,7 +44,7 @@ function restartAt(url) {
 
 /** Leaves if the server no longer takes this page for who it was. */
 async function check() {
-  const now = await getSession().catch(() => session);
+  const now = await api.getSession().catch(() => session);
   if (now.identity !== session.identity) restartAt(signInUrl());
 }
 

@@ -1,4 +1,9 @@
+// Building and updating elements.
+
 const SVG = "http://www.w3.org/2000/svg";
+/** The attributes of a field that needs more than spaces. */
+export const NOT_BLANK = { required: true, pattern: ".*\\S.*" };
+
 const SIGNED = /([+−](?:[A-Z]{3} |[A-Z]{0,2}\p{Sc})?\d(?:[\d,.]*\d)?[%KMBT]?)/u;
 
 /**
@@ -60,6 +65,12 @@ export function withSigns(text) {
 /** Sets text only if it differs, so that a selection in it is not lost. */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
+}
+
+/** Gives a function that runs `draw` at the next frame, however often it is called until then. */
+export function oncePerFrame(draw) {
+  let frame = null;
+  return () => (frame ??= requestAnimationFrame(() => ((frame = null), draw())));
 }
 
 function isPresent(value) {

@@ -1,9 +1,9 @@
 // A button that opens a list of file formats, and saves the one chosen.
 
-import { ApiError, fetchFile } from "../api.js";
+import { fetchFile } from "../http.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { announce, toast } from "./notices.js";
+import { announce, showError } from "./notices.js";
 
 const FORMATS = {
   xlsx: "Excel workbook",
@@ -28,9 +28,9 @@ export function exportMenu(formats, urlOf, label = "Export", sign = "download") 
   const items = formats.map((format) =>
     h(
       "button",
-      { type: "button", role: "menuitem", onclick: () => choose(format) },
+      { type: "button", role: "menuitem", onclick: () => save(format) },
       FORMATS[format],
-      h("span.export-ending", { "aria-hidden": "true" }, `.${format}`),
+      h("span.export-extension", { "aria-hidden": "true" }, `.${format}`),
     ),
   );
   const menu = h("div.export-list", { popover: true, role: "menu", "aria-label": label }, items);
@@ -54,15 +54,14 @@ export function exportMenu(formats, urlOf, label = "Export", sign = "download") 
     items.at(next[event.key]).focus();
   });
 
-  async function choose(format) {
+  async function save(format) {
     menu.hidePopover();
     button.ariaBusy = "true";
     try {
       const request = urlOf(format);
       saveFile(await fetchFile(request.url ?? request, request.body));
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      toast(error.message);
+      showError(error);
     } finally {
       button.ariaBusy = null;
     }

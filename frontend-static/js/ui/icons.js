@@ -1,3 +1,5 @@
+// The icons, and the buttons that are only an icon.
+
 import { h, svg } from "./dom.js";
 
 // Strokes on a 20 by 20 grid.

@@ -1,5 +1,6 @@
-// Messages that belong to no view.
+// Telling the user: toasts, callouts, announcements and failed requests.
 
+import { messageOf } from "../http.js";
 import { h } from "./dom.js";
 import { icon, iconButton } from "./icons.js";
 
@@ -27,4 +28,27 @@ export function toast(message) {
 /** Says something to screen readers only. */
 export function announce(message) {
   announcer.replaceChildren(message);
+}
+
+/** Tells the user why a request failed, where the page has no other place for it. */
+export function showError(error) {
+  toast(messageOf(error));
+}
+
+/** Keeps `button` disabled until `action` ends. Resolves to its result, or to nothing if it failed. */
+export async function whileDisabled(button, action, onError = showError) {
+  button.disabled = true;
+  try {
+    return await action();
+  } catch (error) {
+    onError(error);
+  } finally {
+    button.disabled = false;
+  }
+}
+
+/** A message within a view. `kind` is good, warning or error. */
+export function callout(kind, text, { action, role, dir } = {}) {
+  const mark = icon(kind === "good" ? "check" : "alert");
+  return h(`div.callout.${kind}`, { role }, mark, h("p", { dir }, text), action);
 }
