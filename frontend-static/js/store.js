@@ -4,7 +4,7 @@ import { ApiError, sleep } from "./http.js";
 
 const RECONNECT_MS = 3000;
 const DISCONNECTED = "The connection to the server broke off. Trying again…";
-const TAB_KEYS = { selectedDocuments: "chosen-documents" };
+const TAB_KEYS = { selectedDocuments: "chosen-documents", shownFolder: "shown-folder" };
 
 /** State that tells its subscribers when it has changed. */
 export class Store {

@@ -118,3 +118,19 @@ def test_a_change_by_a_program_shows_on_coming_back_to_the_tab(compared, site):
     site.http.patch(f"/v1/chats/{chat['id']}", json={"document_ids": chat["document_ids"][1:]})
     compared.page.evaluate("dispatchEvent(new Event('focus'))")
     expect(compared.attached).to_have_count(1)
+
+
+def test_a_question_waits_for_the_chat_that_is_being_opened(app, site):
+    memo = site.upload("Alder.pdf", MEMOS["Alder.pdf"])
+    chat = site.post("/v1/chats", document_ids=[memo])["id"]
+    app.page.reload()
+    expect(app.question).to_be_editable()
+    held = []
+    app.page.route(f"**/v1/chats/{chat}", lambda route: held.append(route), times=1)
+    with app.page.expect_request(f"**/v1/chats/{chat}"):
+        app.history.get_by_role("link").click()
+    expect(app.question).not_to_be_editable()
+
+    held[0].continue_()
+    app.ask("What is the cap rate?")
+    assert [listed["id"] for listed in site.get("/v1/chats")["items"]] == [chat]

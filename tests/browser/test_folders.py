@@ -138,3 +138,16 @@ def test_on_a_phone_a_locked_file_leads_to_its_password_box(open_app, browser):
     app.button("Enter password").click()
     expect(box).to_be_focused()
     expect(box).to_be_in_viewport()
+
+
+def test_a_reload_keeps_the_folder_that_is_shown(app, site):
+    elm, _ = (site.upload(f"{name}.txt", lease(name)) for name in ("Elm", "Oak"))
+    site.post("/v1/folders", name="Leases", document_ids=[elm])
+    app.page.reload()
+    app.page.get_by_label("Show a folder").select_option("Leases (1)")
+    app.page.reload()
+    expect(names(app)).to_have_text(["Elm.txt"])
+
+    app.page.get_by_label("Show a folder").select_option("All documents (2)")
+    app.page.reload()
+    expect(names(app)).to_have_text(["Oak.txt", "Elm.txt"])

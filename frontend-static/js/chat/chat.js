@@ -95,7 +95,7 @@ function composerView(chat, signal) {
   async function onsubmit(event) {
     event.preventDefault();
     const question = input.value.trim();
-    if (!question || chat.answering) return;
+    if (!question || chat.answering || input.readOnly) return;
     input.value = "";
     resize();
     focus();
@@ -132,6 +132,8 @@ function composerView(chat, signal) {
   }
 
   chat.subscribe(update, signal);
+  // This box stays on the page while another chat is fetched, and must not take its question.
+  chats.subscribe(() => (input.readOnly = Boolean(chats.opening)), signal);
   library.subscribe((refused) => {
     update();
     // The library shows the reason too, but on a narrow screen it is out of sight.

@@ -186,6 +186,7 @@ class Chats extends Store {
     this.opening = id;
     const known = this.#opened.get(id);
     if (id && (!known || (this.#outdated.has(known) && !known.answering))) {
+      this.notify();
       try {
         const chat = this.#watch(new Chat(await api.getChat(id)));
         chat.draft = known?.draft ?? "";

@@ -2,7 +2,7 @@
 
 import * as api from "../api.js";
 import { ApiError, sleep } from "../http.js";
-import { Store } from "../store.js";
+import { Store, tabStorage } from "../store.js";
 import { compareNames } from "../ui/format.js";
 import { showError } from "../ui/notices.js";
 
@@ -21,7 +21,7 @@ const folderKey = (name) => name.normalize().trim().toLowerCase();
 /** The folders that group the documents, and which of them the sidebar shows. */
 class Folders extends Store {
   #folders = new Map();
-  #shownId = null;
+  #shownId = tabStorage.get("shownFolder");
 
   /** `{id, name, document_ids, watched, version}`, by name. */
   get all() {
@@ -39,6 +39,7 @@ class Folders extends Store {
 
   show(id) {
     this.#shownId = id;
+    tabStorage.set("shownFolder", id);
     this.notify();
   }
 
