@@ -46,7 +46,7 @@ def comparer_with(models, glossary, settings, model=None):
     return Comparer(retriever, models, glossary, settings, model)
 
 
-class Broken:
+class FailingModel:
     """Stands for a model whose every call fails."""
 
     def __getattr__(self, name):
@@ -56,7 +56,7 @@ class Broken:
         return fail
 
 
-class Shelf(dict):
+class FakeLibrary(dict):
     """A library whose documents are already read."""
 
     def usable(self, owner):
@@ -96,16 +96,16 @@ class Conversation:
             language_model(settings),
             settings,
         )
-        self.shelf = Shelf({d.id: d for d in documents})
+        self.library = FakeLibrary({d.id: d for d in documents})
         self.store, self.chats = (
             store,
-            Chats(store, self.shelf, Responder(self.shelf, answerer, memory), reviews),
+            Chats(store, self.library, Responder(self.library, answerer, memory), reviews),
         )
-        self.id = store.create(OWNER, list(self.shelf), None).id
+        self.id = store.create(OWNER, list(self.library), None).id
 
     def attach(self, added):
-        self.shelf[added.id] = added
-        self.store.update(OWNER, self.id, document_ids=list(self.shelf))
+        self.library[added.id] = added
+        self.store.update(OWNER, self.id, document_ids=list(self.library))
 
     def ask(self, text, operation=None):
         return Answer(self.chats.ask(OWNER, self.id, text, operation))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from abreast.platform.settings import Settings
-from tests.answering import Broken, comparer_with, document, sample
+from tests.answering import FailingModel, comparer_with, document, sample
 from tests.pdfs import table
 
 RETURN = "<p>On request, the recipient shall promptly return or destroy all copies it holds.</p>"
@@ -95,14 +95,14 @@ def test_passages_are_paired_by_shared_words_when_the_embedder_fails(models, glo
         "Debt", "Lenders could refuse a new loan.", "River", flood.format("after a long storm")
     )
     documents = [document(n, "<p>Cover</p>", text) for n, text in (("A", one), ("B", other))]
-    comparer = comparer_with(replace(models, embedder=Broken()), glossary, settings)
+    comparer = comparer_with(replace(models, embedder=FailingModel()), glossary, settings)
     comparison = comparer.compare(documents, ["risks"])
     assert [row.aspect for row in comparison.rows] == ["Water / River", "Staff", "Debt"]
     assert [warning.code for warning in comparison.warnings] == ["model_failed"]
 
 
 def test_passages_behind_one_row_pair_without_the_embedder(models, glossary, settings):
-    comparer = comparer_with(replace(models, embedder=Broken()), glossary, settings)
+    comparer = comparer_with(replace(models, embedder=FailingModel()), glossary, settings)
     comparison = comparer.compare([sample("Property_A"), sample("Property_B")], ["NOI"])
     assert [match.topic for match in comparison.matches] == ["NOI"]
     assert not comparison.warnings

@@ -8,7 +8,7 @@ from abreast.engine.search.query import text_query
 from abreast.engine.search.retriever import DocumentSearch, Retriever
 from abreast.platform.work import working
 from abreast.text.words import terms
-from tests.answering import Broken
+from tests.answering import FailingModel
 from tests.pdfs import pdf, table
 
 PAGES = [
@@ -45,7 +45,7 @@ def test_the_page_that_answers_comes_first(models, glossary, report, question, p
 
 
 def test_hits_that_had_to_do_without_the_embedder_are_not_kept(models, glossary, report):
-    embedder = SimpleNamespace(embed_query=Broken().embed_query)
+    embedder = SimpleNamespace(embed_query=FailingModel().embed_query)
     retriever = Retriever(embedder, models.reranker, glossary)
     query = text_query("lift malfunction", glossary)
 

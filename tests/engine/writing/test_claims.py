@@ -9,7 +9,7 @@ from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.verifier.claims import MOST_PAIRS
 from abreast.engine.writing.verifier.evidence import Evidence
 from abreast.engine.writing.verifier.verify import verify
-from tests.answering import Broken
+from tests.answering import FailingModel
 
 PLANS = Evidence(
     [Column("a", "Silver", "DocA"), Column("b", "Gold", "DocB")],
@@ -87,5 +87,5 @@ def test_a_long_paragraph_costs_no_more_than_a_few_readings(models):
 
 
 def test_without_its_model_a_claim_is_not_called_verified():
-    (doubt,) = verify("Gold covers dental care [DocB:p1].", PLANS, Broken()).doubts
+    (doubt,) = verify("Gold covers dental care [DocB:p1].", PLANS, FailingModel()).doubts
     assert "could not be checked" in doubt

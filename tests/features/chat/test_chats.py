@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from abreast.platform.storage.chats import ChatStore
 from abreast.platform.storage.database import Database
-from tests.answering import Broken, document
+from tests.answering import FailingModel, document
 
 
 def test_a_follow_up_hides_what_was_said_and_adds_the_rest(chat, flats):
@@ -44,7 +44,7 @@ def test_a_follow_up_keeps_its_documents_after_a_restart(chat, flats, tmp_path):
 
 def test_a_deleted_document_is_left_out_with_a_warning(chat, flats):
     conversation = chat(*flats)
-    del conversation.shelf["Oak"]
+    del conversation.library["Oak"]
     answer = conversation.ask("Compare the rent")
     assert (answer.warnings, answer.values("Rent")) == (["document_deleted"], [2400, 2100])
 
@@ -60,7 +60,7 @@ def test_better_is_not_decided_without_a_criterion(chat, flats):
 
 
 def test_failed_models_are_reported_and_the_answer_still_comes(chat, flats, models):
-    broken = replace(models, embedder=Broken(), reranker=Broken())
+    broken = replace(models, embedder=FailingModel(), reranker=FailingModel())
     answer = chat(*flats[:2], models=broken).ask("Compare the rent and the key money")
     texts = " ".join(warning["text"] for warning in answer.events["warning"])
     assert set(answer.warnings) == {"model_failed"}

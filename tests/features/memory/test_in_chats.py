@@ -24,7 +24,7 @@ def new_chat(memory_database, memories, models, glossary, settings, memos, profi
     def new_chat(settings=settings, user_id=profile.user_id):
         store, memory = ChatStore(memory_database), Remembering(memories, glossary)
         chat = Conversation(store, models, glossary, settings, memos, memory=memory)
-        chat.id = store.create(OWNER, list(chat.shelf), user_id).id
+        chat.id = store.create(OWNER, list(chat.library), user_id).id
         return chat
 
     return new_chat

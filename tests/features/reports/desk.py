@@ -19,10 +19,10 @@ from abreast.platform.settings import Settings
 from abreast.platform.storage.listing import Listing
 from abreast.platform.storage.reports import REPORT, ReportStore
 from abreast.platform.storage.reviews import ReviewStore
-from tests.answering import OWNER, Shelf, comparer_with
+from tests.answering import OWNER, FakeLibrary, comparer_with
 
 
-class Library(Shelf):
+class Library(FakeLibrary):
     def get(self, owner, document_id):
         document = self.open(owner, document_id)
         return SimpleNamespace(id=document.id, name=document.name, status="indexed")
