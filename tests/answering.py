@@ -10,7 +10,7 @@ from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.planner import Planner
-from abreast.engine.scope.analyzer import Analyzer
+from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.search.retriever import Retriever
 from abreast.errors import NotFoundError, UnavailableError
 from abreast.features.chat.answers import Answerer

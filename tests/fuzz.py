@@ -39,7 +39,7 @@ with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys
     from abreast.engine.glossary.cue import parse_cue
     from abreast.engine.glossary.glossary import load_glossary
     from abreast.engine.overlap import claims, markup
-    from abreast.engine.scope.analyzer import Analyzer
+    from abreast.engine.planning.scope.analyzer import Analyzer
     from abreast.engine.writing.markup import escape, inert
     from abreast.engine.writing.splitter import ParagraphSplitter
     from abreast.engine.writing.verifier.verify import verify
@@ -52,7 +52,7 @@ with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys
     from abreast.text.values.figures import find_scale, read_figure
     from abreast.text.values.prose import find_values
     from tests.documents.reading import saved
-    from tests.engine.scope.chats import chat
+    from tests.engine.planning.scope.chats import chat
     from tests.engine.writing.test_verifier import TWO
 
 INPUT_SECONDS = 2

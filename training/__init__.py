@@ -1,1 +1,1 @@
-"""Fitting the reader's weights. docs/development.md says how to run it."""
+"""The scripts that fit the weights of the product. docs/development.md says how to run each."""

@@ -14,14 +14,14 @@ from sklearn.svm import LinearSVC
 
 from abreast.engine.operations.detectors import (
     ANSWERS,
+    CLAUSE_WEIGHTS,
     DAMPING,
-    WEIGHTS,
     detectors,
-    features,
     inferred,
+    sentence_features,
     sentences_of,
 )
-from abreast.engine.operations.verdicts import DETECTED, UNDETECTED
+from abreast.engine.operations.yes_no import DETECTED, UNDETECTED
 from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
 from training.corpus import unembedded
@@ -113,7 +113,7 @@ def fit(public, entailment):
     owner = np.repeat(np.arange(len(texts)), [len(own) for own in texts])
     sentences += [(text, "") for *_, text in written]
     least = 2 + len(sentences) // 25_000
-    words, table = table_of([features(*own) for own in sentences], least, DAMPING)
+    words, table = table_of([sentence_features(*own) for own in sentences], least, DAMPING)
     folds = np.r_[owner % FOLDS, [-1] * len(written)]
     # In a large set most sentences are plainly beside the point, so a sample teaches as much.
     is_drawn = np.arange(len(sentences)) % (1 + len(sentences) // 40_000) == 0
@@ -157,7 +157,7 @@ def main():
     by_word, bias = zip(*(column for pair in columns for column in pair), strict=True)
     words = sorted({word for own in by_word for word in own})
     save(
-        WEIGHTS,
+        CLAUSE_WEIGHTS,
         np.array(words),
         [f"{name}:{answer}" for name in names for answer in ANSWERS[:2]],
         np.array([[own.get(word, 0) for own in by_word] for word in words]),

@@ -12,8 +12,8 @@ from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
 from abreast.engine.glossary.glossary import load_glossary
-from abreast.engine.scope.labels import HEADS, WEIGHTS, features
-from abreast.engine.scope.wording import Wording
+from abreast.engine.planning.scope.classifier import HEADS, WEIGHTS, features
+from abreast.engine.planning.scope.message import ParsedMessage
 from training.linear import pruned, save, table_of
 
 FOLDER = Path(__file__).parent
@@ -32,8 +32,8 @@ UNSETTLED = re.compile(
 
 
 def sketch_of(message, glossary):
-    wording = Wording(message, glossary)
-    return wording.sketch((at, at + 1) for at, t in enumerate(wording.tokens) if t.text == "NAME")
+    parsed = ParsedMessage(message, glossary)
+    return parsed.sketch((at, at + 1) for at, t in enumerate(parsed.tokens) if t.text == "NAME")
 
 
 def own_labels(tags):

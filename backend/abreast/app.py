@@ -21,8 +21,8 @@ from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.planner import Planner
-from abreast.engine.scope.analyzer import Analyzer
-from abreast.engine.scope.by_model import ModelAnalyzer
+from abreast.engine.planning.scope.analyzer import Analyzer
+from abreast.engine.planning.scope.by_model import ModelAnalyzer
 from abreast.engine.search.library_search import LibrarySearch
 from abreast.engine.search.retriever import Retriever
 from abreast.features.chat.amendments import ANSWER, amend_answer

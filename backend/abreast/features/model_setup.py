@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
-from abreast.engine.operations.screening import screen
+from abreast.engine.operations.model_reader import screen
 from abreast.errors import AbreastError, ConflictError, UnavailableError
 from abreast.platform.llm.configuration import (
     ModelFile,

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from abreast.engine.operations.query import Table
+from abreast.engine.operations.query import CellTable
 from abreast.engine.planning.planner import Planner
+from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
-from abreast.engine.scope.analyzer import Analyzer
 from abreast.features.chat.grid_tables import GridTable
 from abreast.features.chat.query_answer import answered
 from abreast.features.grids.corrections import Correction
@@ -33,7 +33,9 @@ def table(columns, rows, reviewed=()):
         for column, text in zip(columns, row.split("|"), strict=True)
     }
     ticked = {place for place in cells if place in reviewed or place[0] in reviewed}
-    return Table({own.name: own for own in columns}, {name: name for name in rows}, cells, ticked)
+    return CellTable(
+        {own.name: own for own in columns}, {name: name for name in rows}, cells, ticked
+    )
 
 
 GRIDS = {
@@ -140,7 +142,7 @@ def test_no_condition_is_dropped_silently(planner, question, unlisted, not_appli
 def test_cells_that_are_not_read_yet_leave_their_rows_open(planner):
     whole = GRIDS["ndas"]
     read = {place: cell for place, cell in whole.cells.items() if place[1] != "Standstill"}
-    grid = Table(whole.columns, whole.names, read)
+    grid = CellTable(whole.columns, whole.names, read)
     material, markdown = answer(planner.query("one-way with no standstill", grid, None), grid)
     assert material.events[0].data == {"matches": [], "undecided": ["Birch", "Elder"]}
     assert "| Birch | One-way | Not read yet |" in markdown

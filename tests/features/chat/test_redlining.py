@@ -2,7 +2,7 @@ import pytest
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.planning.plan import Plan
-from abreast.engine.scope.analyzer import Analyzer
+from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.writing.markup import MARK
 from abreast.features.chat import redlining
 from abreast.features.redline import likeness

@@ -6,7 +6,7 @@ import pytest
 
 from abreast import GridColumn
 from abreast.engine.operations.standards import standing
-from abreast.engine.operations.typed import named_choices
+from abreast.engine.operations.typed_cells import named_choices
 from abreast.engine.reading.cell import Cell
 from abreast.errors import InvalidError
 from abreast.features.grids.corrections import Correction

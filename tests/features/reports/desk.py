@@ -5,7 +5,7 @@ from functools import partial
 from types import SimpleNamespace
 
 from abreast.engine.planning.planner import Planner
-from abreast.engine.scope.analyzer import Analyzer
+from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.search.retriever import Retriever
 from abreast.features.chat.answers import Answerer
 from abreast.features.reports.amendments import amend_report

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import count
 from string import ascii_uppercase
 
+from abreast.documents.library.file_names import display_names
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.comparison import Column
-from abreast.engine.scope.names import display_names
 
 _OWN_LETTER = re.compile(r"(?<=[a-z])[A-Z]$|(?<=[A-Za-z] )[A-Z](?=$|[ ,)])|(?<= )[a-z]$")
 

@@ -20,9 +20,9 @@ from abreast.engine.compare.subtopics import subtopics
 from abreast.engine.compare.turns import evenly
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.cells import Cells
-from abreast.engine.operations.consulting import Consultant
-from abreast.engine.operations.typed import TypedCells
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.model_reader import ModelReader
+from abreast.engine.operations.typed_cells import TypedCells
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.reading.cell import Cell
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.senses import aspect_in
@@ -48,7 +48,7 @@ class Comparer:
         model: LanguageModel | None = None,
     ) -> None:
         reader, hits = CellReader(models, glossary), settings.comparison_chunks_per_doc
-        consultant = None if model is None else Consultant(model, retriever, settings)
+        consultant = None if model is None else ModelReader(model, retriever, settings)
         self.cells = Cells(reader, retriever, models, glossary, hits, consultant)
         self.typed = TypedCells(self.cells, models, glossary)
         self._finder = Finder(self.cells)

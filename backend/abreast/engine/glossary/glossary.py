@@ -11,10 +11,9 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from abreast.engine.glossary.asked import COUNTED, Asked, parse_asked
-from abreast.engine.glossary.aspect import Aspect
+from abreast.engine.glossary.aspect import COUNTED, Aspect, ParsedPhrase, parse_phrase
 from abreast.engine.glossary.formulas import NamedFormula, operands_of, qualified
-from abreast.engine.glossary.schema import Comparative, Entry, GlossaryFile, Topic
+from abreast.engine.glossary.schema import AspectEntry, Comparative, GlossaryFile, Topic
 from abreast.errors import InvalidError
 from abreast.text.grammar import ARTICLES, PRONOUNS
 from abreast.text.tokens import Span
@@ -24,33 +23,22 @@ from abreast.text.words import located_stems, located_terms, singular, stem, ter
 
 Key = tuple[str, ...]
 T = TypeVar("T")
-
 LONGEST_NAME = 10
 MOST_QUALIFIERS = 3
+LONGEST_EVERYDAY_PHRASE = 4
 
 _AFTER_HEAD = re.compile(r"\s(?:of|for|to|on|in|at|per|from|under|by|after|before)\s.*", re.I)
-LONGEST_SAYING = 4
 _BETWEEN = (
     ARTICLES | (PRONOUNS - {"i", "we", "you", "your", "he", "she", "they"}) | {"this", "that"}
 )
 _FILLER = frozenset({"the", "of", "and", "s"})
 
 
-def _key(phrase: str) -> Key:
-    """Stems would be too coarse here: they take "operating" for "operations"."""
-    return tuple(singular(word) for word in words(phrase) if word not in _FILLER)
-
-
-def _sayings(text: str) -> list[tuple[str, Span]]:
-    """Stems with their places. A saying may have a pronoun or an article inside it."""
-    return [(own, span) for own, span in located_stems(text) if own not in _BETWEEN]
-
-
 class Glossary:
     """All glossary files as one. A later file adds to an earlier one's entry, and comes first."""
 
     def __init__(self, sources: Sequence[GlossaryFile]) -> None:
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, AspectEntry] = {}
         self._groups: dict[Key, list[str]] = {}
         self._sections: dict[str, list[str]] = defaultdict(list)
         self._kinds: dict[str, list[Kind]] = defaultdict(list)
@@ -95,7 +83,7 @@ class Glossary:
 
     def _take(self, source: GlossaryFile) -> None:
         for title, entry in source.aspects.items():
-            self._entries[title] = _merged(entry, self._entries.get(title, Entry()))
+            self._entries[title] = _merged(entry, self._entries.get(title, AspectEntry()))
             self._fields.setdefault(title, tuple(source.aspects))
             for key in {_key(name) for name in (title, *entry.names, *entry.asked)}:
                 self._titles[key] = [*(t for t in self._titles.get(key, ()) if t != title), title]
@@ -113,9 +101,9 @@ class Glossary:
             for key in map(_key, (title, *own.names)):
                 self._formulas[key] = NamedFormula(title, own.formulas, own.unit)
                 self._topics[key] = Topic(printed=(title, *own.names), aspects=needed)
-        for sayings, formal in source.everyday.items():
-            for said in sayings.split(","):
-                self._everyday[tuple(own for own, _ in _sayings(said))] += formal
+        for phrases, formal in source.everyday.items():
+            for said in phrases.split(","):
+                self._everyday[tuple(own for own, _ in _everyday_stems(said))] += formal
         for kind, heads in source.kind_words.items():
             for head in heads:
                 self._kinds[singular(head)].append(kind)
@@ -139,7 +127,7 @@ class Glossary:
 
     def is_accounted(self, name: str) -> bool:
         """Whether it is a line of the financial statements, or is computed from them."""
-        entry = self._entries.get(self.aspect(name).title, Entry())
+        entry = self._entries.get(self.aspect(name).title, AspectEntry())
         return _key(name) in self._formulas or any(own in self._sections for own in entry.found_in)
 
     def formulas_in(self, text: str) -> list[NamedFormula]:
@@ -153,6 +141,10 @@ class Glossary:
     def listed(self, name: str) -> Sequence[str]:
         """One of the word lists."""
         return self._lists.get(name, ())
+
+    def pairs(self, name: str) -> dict[str, str]:
+        """One of the word lists whose items are written "a = b"."""
+        return dict(item.split(" = ") for item in self.listed(name))
 
     def phrases_of(self, name: str) -> tuple[Key, ...]:
         """One of the word lists, each item as its terms."""
@@ -180,9 +172,9 @@ class Glossary:
 
     def everyday_in(self, text: str) -> Iterator[tuple[Span, Sequence[str]]]:
         """Where a text has everyday words, and what documents print for them."""
-        said, start = _sayings(text), 0
+        said, start = _everyday_stems(text), 0
         while start < len(said):
-            runs = (said[start : start + n] for n in range(LONGEST_SAYING, 0, -1))
+            runs = (said[start : start + n] for n in range(LONGEST_EVERYDAY_PHRASE, 0, -1))
             keys = {tuple(own for own, _ in run): run for run in runs}
             key = next(filter(self._everyday.__contains__, keys), ())
             if key:
@@ -201,7 +193,7 @@ class Glossary:
 
         Where a name has several senses, `fit` says how much the documents are about some aspects.
         """
-        asked = parse_asked(text)
+        asked = parse_phrase(text)
         phrase, per = asked.phrase, None
         basis, _, rest = phrase.partition(" ")
         titles = self._titles_of(phrase)
@@ -253,7 +245,7 @@ class Glossary:
         is_one = titles and f"{phrase}s".casefold() == titles[-1].casefold()
         return () if is_one and self._entries[titles[-1]].kinds == (Kind.COUNT,) else titles
 
-    def _unlisted(self, text: str, asked: Asked) -> Aspect:
+    def _unlisted(self, text: str, asked: ParsedPhrase) -> Aspect:
         """ "Pro forma NOI" has no entry, but may be printed "pro forma net operating income"."""
         idle = self._unsaid | self.terms_of("asking_words")
         key = _key(asked.phrase)
@@ -311,7 +303,7 @@ class Glossary:
         head = _key(_AFTER_HEAD.sub("", phrase))
         return tuple(self._kinds.get(head[-1], ())) if head else ()
 
-    def _headings(self, entry: Entry | Topic) -> tuple[str, ...]:
+    def _headings(self, entry: AspectEntry | Topic) -> tuple[str, ...]:
         return tuple(
             heading for name in entry.found_in for heading in self._sections.get(name, [name])
         )
@@ -326,6 +318,16 @@ def load_glossary(extra: Path | None = None) -> Glossary:
         if file.name.endswith(".toml")
     ]
     return Glossary([*sources, _read(extra)] if extra else sources)
+
+
+def _key(phrase: str) -> Key:
+    """Stems would be too coarse here: they take "operating" for "operations"."""
+    return tuple(singular(word) for word in words(phrase) if word not in _FILLER)
+
+
+def _everyday_stems(text: str) -> list[tuple[str, Span]]:
+    """Stems with their places. An everyday phrase may have a pronoun or an article inside it."""
+    return [(own, span) for own, span in located_stems(text) if own not in _BETWEEN]
 
 
 def _read(path: Path) -> GlossaryFile:
@@ -351,8 +353,8 @@ def _named_in(text: str, known: Mapping[Key, T]) -> list[T]:
     return found
 
 
-def _merged(later: Entry, earlier: Entry) -> Entry:
-    return Entry.model_validate(
+def _merged(later: AspectEntry, earlier: AspectEntry) -> AspectEntry:
+    return AspectEntry.model_validate(
         {
             name: value + getattr(earlier, name)
             if isinstance(value, tuple)

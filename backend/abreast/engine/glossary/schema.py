@@ -12,7 +12,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Entry(_Strict):
+class AspectEntry(_Strict):
     """What is known about one aspect."""
 
     kinds: tuple[Kind, ...] = ()
@@ -33,7 +33,7 @@ class Entry(_Strict):
     several: bool = False
 
 
-class Group(_Strict):
+class AspectGroup(_Strict):
     """A broad aspect that opens into rows."""
 
     names: tuple[str, ...] = ()
@@ -70,8 +70,8 @@ class Comparative(_Strict):
 
 
 class GlossaryFile(_Strict):
-    aspects: dict[str, Entry] = {}
-    groups: dict[str, Group] = {}
+    aspects: dict[str, AspectEntry] = {}
+    groups: dict[str, AspectGroup] = {}
     key_points: dict[str, tuple[str, ...]] = {}
     topics: dict[str, Topic] = {}
     formulas: dict[str, Formula] = {}

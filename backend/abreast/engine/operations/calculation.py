@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from abreast.engine.glossary.asked import LONGEST_ASKED
+from abreast.engine.glossary.aspect import LONGEST_ASKED
 from abreast.text.numbers import YEAR, full_year, standing_alone
 from abreast.text.values.dates import MONTH
 from abreast.text.values.numerals import read_words

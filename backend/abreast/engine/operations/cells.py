@@ -14,11 +14,11 @@ from abreast.engine.glossary.formulas import NamedFormula
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import Calculation, calculations, periods_in
 from abreast.engine.operations.compute import CannotComputeError, Computer
-from abreast.engine.operations.consulting import Consultant
-from abreast.engine.operations.evidence import Evidence, evidence_for
+from abreast.engine.operations.evidence import EvidenceClause, evidence_for
 from abreast.engine.operations.figures import Figures
+from abreast.engine.operations.model_reader import ModelReader
 from abreast.engine.operations.second_reading import is_settled, with_reading
-from abreast.engine.operations.verdicts import Verdicts, is_yes_no
+from abreast.engine.operations.yes_no import YesNoReader, is_yes_no
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.engine.reading.reader import CellReader
 from abreast.engine.reading.senses import aspect_in
@@ -47,9 +47,9 @@ class Cells:
         models: Models,
         glossary: Glossary,
         hits_per_document: int,
-        consultant: Consultant | None = None,
+        model_reader: ModelReader | None = None,
     ) -> None:
-        self._consultant = consultant
+        self._model_reader = model_reader
         self.reader = reader
         self._retriever = retriever
         self._models = models
@@ -63,7 +63,7 @@ class Cells:
             query = replace(query, text=text, terms=tuple(terms(text)))
         return DocumentSearch(self._retriever, query, document, self._limit)
 
-    def evidence(self, question: str, document: DocumentIndex) -> list[Evidence]:
+    def evidence(self, question: str, document: DocumentIndex) -> list[EvidenceClause]:
         """Among the passages that the reader looks through for it."""
         unnamed = without_parties(question, document, self._glossary)
         search = self.search(self._aspect(unnamed, document), document)
@@ -72,8 +72,8 @@ class Cells:
             best = evidence_for(search.query.text, search.ranked(), self._models)
             return [(own.clause, own.sentence, own.score) for own in best]
 
-        kept = document.memo.get((Evidence, search.key), found)
-        return [Evidence(document, *own) for own in kept]
+        kept = document.memo.get((EvidenceClause, search.key), found)
+        return [EvidenceClause(document, *own) for own in kept]
 
     def read(
         self,
@@ -84,10 +84,10 @@ class Cells:
     ) -> Verdict:
         asks_yes_no = asks_yes_no or is_yes_no(aspect.text)
         local = self._local(aspect, document, search, asks_yes_no)
-        if not (self._consultant and self._consultant.model) or is_settled(local.cell):
+        if not (self._model_reader and self._model_reader.model) or is_settled(local.cell):
             return local
         deque(self.consulting([aspect], document, asks_yes_no), 0)
-        if not (reading := self._consultant.reading(aspect, document)):
+        if not (reading := self._model_reader.reading(aspect, document)):
             return local
         return with_reading(local, reading, self.reader.pool(aspect, document, search), asks_yes_no)
 
@@ -100,15 +100,15 @@ class Cells:
         self, aspects: Sequence[Aspect], document: DocumentIndex, asks_yes_no: bool = False
     ) -> Iterator[str]:
         """Has the language model read together those that are in doubt, and tells each step."""
-        if not (self._consultant and self._consultant.model and document.passages):
+        if not (self._model_reader and self._model_reader.model and document.passages):
             return
         likeliest: dict[Aspect, Sequence[int]] = {}
         for aspect in aspects:
             search = self.search(aspect, document)
             local = self._local(aspect, document, search, asks_yes_no or is_yes_no(aspect.text))
-            if not (is_settled(local.cell) or self._consultant.reading(aspect, document)):
+            if not (is_settled(local.cell) or self._model_reader.reading(aspect, document)):
                 likeliest[aspect] = self._likeliest(aspect, search, local, document)
-        yield from self._consultant.consult(document, likeliest)
+        yield from self._model_reader.consult(document, likeliest)
 
     def _likeliest(
         self, aspect: Aspect, search: DocumentSearch, local: Verdict, document: DocumentIndex
@@ -147,9 +147,9 @@ class Cells:
             return self._value(aspect, document, self.search(aspect, document)).cell
 
         evidence = partial(self.evidence, document=document)
-        verdicts = Verdicts(self._models, self._glossary, document, read, evidence)
+        yes_no = YesNoReader(self._models, self._glossary, document, read, evidence)
         try:
-            return Verdict(verdicts.cell(question.text))
+            return Verdict(yes_no.cell(question.text))
         except UnavailableError as error:
             fall_back("A model failed, so a yes or no could not be given.", error)
             return Verdict(Cell(document.id, "unsure", COULD_NOT_TELL))

@@ -10,8 +10,7 @@ from decimal import Decimal
 from abreast.engine.glossary.formulas import NamedFormula, operands_of
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import Calculation, Periods, calculations, periods_in
-from abreast.engine.operations.figures import Figures
-from abreast.engine.operations.series import NAMED
+from abreast.engine.operations.figures import NAMED, Figures
 from abreast.engine.reading.cell import Cell, with_value
 from abreast.text.numbers import years_in
 from abreast.text.values.display import rounded, show
@@ -52,7 +51,7 @@ class Computer:
         if named := self._glossary.formula(name):
             return self.by_formula(named, year)
         inner = next((own for own in calculations(name) if own.pairs), None)
-        if inner and self._figures.promise(name) < NAMED:
+        if inner and self._figures.label_fit(name) < NAMED:
             return self._of_two(replace(inner, periods=periods_in(f"{year or ''}")))
         if cell := self._figures.one(name, year):
             return cell
@@ -85,20 +84,20 @@ class Computer:
         periods, is_of_two = calculation.periods, calculation.operator in ("change", "growth")
         if periods.is_within_year:
             raise CannotComputeError("Only whole years are set against each other.")
-        wanted = _wanted(periods, is_of_two, calculation.operator == "cagr")
-        series = self.series(subject, wanted)
-        if not series and len(wanted) > 1 and any(own.pairs for own in calculations(subject)):
-            series = {year: self.value(subject, year) for year in wanted}
-        chosen = wanted or list(series)[-(periods.last or (2 if is_of_two else 0)) :]
+        asked = _years_asked(periods, is_of_two, calculation.operator == "cagr")
+        series = self.series(subject, asked)
+        if not series and len(asked) > 1 and any(own.pairs for own in calculations(subject)):
+            series = {year: self.value(subject, year) for year in asked}
+        chosen = asked or list(series)[-(periods.last or (2 if is_of_two else 0)) :]
         if len(chosen) < 2 or not series.keys() >= set(chosen):
-            when = " and ".join(map(str, wanted)) or "several years"
+            when = " and ".join(map(str, asked)) or "several years"
             raise CannotComputeError(f"No row was found that gives “{subject}” for {when}.")
         return {year: series[year] for year in chosen}
 
     def _of_two(self, calculation: Calculation) -> Cell:
         pair, *others = calculation.pairs
         if others:
-            pair = max(calculation.pairs, key=lambda own: sum(map(self._figures.promise, own)))
+            pair = max(calculation.pairs, key=lambda own: sum(map(self._figures.label_fit, own)))
         year = max(calculation.periods.years, default=None)
         first = self.value(pair[0], year)
         second = self.value(pair[1], year or _year(first))
@@ -142,7 +141,7 @@ def over_years(operation: str, series: Mapping[int, Cell]) -> Cell:
     return replace(cell, text=sign + cell.text, label=last.label)
 
 
-def _wanted(periods: Periods, is_of_two: bool, is_of_ends: bool) -> Sequence[int]:
+def _years_asked(periods: Periods, is_of_two: bool, is_of_ends: bool) -> Sequence[int]:
     years = periods.years
     if len(years) > 1:
         return (years[0], years[-1]) if is_of_two or is_of_ends else periods.every

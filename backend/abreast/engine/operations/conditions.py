@@ -9,7 +9,7 @@ from decimal import Decimal
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import align
 from abreast.engine.reading.cell import Cell, with_value
-from abreast.engine.scope.language import NUMBERS
+from abreast.text.english import NUMBERS
 from abreast.text.grammar import STOP_WORDS
 from abreast.text.numbers import YEAR
 from abreast.text.tokens import Span
@@ -147,8 +147,7 @@ def _paired(first: Bound, second: Bound) -> list[Bound] | None:
 def point_in(text: str, glossary: Glossary) -> tuple[Value, str] | None:
     """The one measure that a question tries, as "1.8 V", and what the limits on it are called."""
     mentions = [own for own in find_values(re.sub(r"(?<=\d)v\b", "V", text)) if own.value.unit]
-    limits = (pair.split(" = ") for pair in glossary.listed("limits_by_unit"))
-    names = {dimension_of(unit): name for unit, name in limits}
+    names = {dimension_of(unit): name for unit, name in glossary.pairs("limits_by_unit").items()}
     if len(mentions) != 1 or not (name := names.get(dimension_of(mentions[0].value.unit))):
         return None
     place = re.match(r" (?:across|between|on|to|through|into) (.+?)\W*$", text[mentions[0].end :])

@@ -10,7 +10,7 @@ from abreast.documents.facts.fact import Place
 from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import Citation
-from abreast.engine.glossary.asked import parse_asked
+from abreast.engine.glossary.aspect import parse_phrase
 from abreast.engine.reading.candidates import structure_of
 from abreast.engine.search.retriever import PassageHit
 from abreast.errors import UnavailableError
@@ -59,7 +59,7 @@ _DEFINED = re.compile(
 
 
 @dataclass(frozen=True)
-class Evidence:
+class EvidenceClause:
     document: DocumentIndex
     clause: Clause
     """From the sentence on."""
@@ -72,7 +72,7 @@ class Evidence:
         """Of its first sentence."""
         return cite(self.document.id, self.document.passages, self.clause.opening(0).places)[0]
 
-    def with_items(self) -> "Evidence":
+    def with_items(self) -> "EvidenceClause":
         """A lead-in with all that follows it under its heading."""
         if ":" not in self.sentence:
             return self
@@ -83,14 +83,14 @@ class Evidence:
 
 def evidence_for(
     question: str, hits: Sequence[PassageHit], models: Models, mark: re.Pattern[str] | None = None
-) -> list[Evidence]:
+) -> list[EvidenceClause]:
     """Of one document: the best first, one for each clause. `mark` is the form that is wanted."""
     try:
         scored = _scored(question, hits, models, mark) if hits else []
     except UnavailableError as error:
         fall_back("A model failed, so the nearest passages could not be chosen.", error)
         return []
-    best: dict[tuple[int, int], Evidence] = {}
+    best: dict[tuple[int, int], EvidenceClause] = {}
     for own in sorted(scored, key=lambda own: -own.score):
         position, _, end = own.clause.places[-1]
         best.setdefault((position, end), own)
@@ -99,27 +99,27 @@ def evidence_for(
 
 def _scored(
     question: str, hits: Sequence[PassageHit], models: Models, mark: re.Pattern[str] | None
-) -> list[Evidence]:
+) -> list[EvidenceClause]:
     """Words narrow the sentences down for the embedder, and that for the reranker."""
     vector, asked = models.embedder.embed_query(question), set(terms(question))
-    kinds = parse_asked(question).kinds
+    kinds = parse_phrase(question).kinds
     if (stored := hits[0].document.vectors) is not None:
         hits = sorted(hits, key=lambda hit: -hit.score - COSINE * stored[hit.position] @ vector)
 
-    def form(own: Evidence) -> float:
+    def form(own: EvidenceClause) -> float:
         has_kind = kinds and any(found.value.kind in kinds for found in find_values(own.sentence))
         return MARK_BONUS * bool(mark and mark.search(own.sentence)) + KIND_BONUS * bool(has_kind)
 
-    def promise(own: Evidence) -> float:
+    def lexical_score(own: EvidenceClause) -> float:
         return form(own) + len(asked.intersection(terms(own.sentence)))
 
     found = [e for hit in hits[:PASSAGES_READ] for e in _sentences(hit) if _WORD.search(e.sentence)]
-    found = sorted(found, key=lambda own: -promise(own) - own.score / 3)[:SENTENCES_EMBEDDED]
+    found = sorted(found, key=lambda own: -lexical_score(own) - own.score / 3)[:SENTENCES_EMBEDDED]
     if not found:
         return []
     cosines = models.embedder.embed([_in_context(own) for own in found]) @ vector
     meaning = dict(zip(found, (COSINE * (cosines - USUAL_COSINE)).tolist(), strict=True))
-    found = sorted(found, key=lambda own: -promise(own) - meaning[own])[:SENTENCES_RANKED]
+    found = sorted(found, key=lambda own: -lexical_score(own) - meaning[own])[:SENTENCES_RANKED]
     logits = models.reranker.score([(question, _in_context(own)) for own in found]).tolist()
     return [
         replace(own, score=(logit + own.score + meaning[own]) / 2 + form(own))
@@ -127,7 +127,7 @@ def _scored(
     ]
 
 
-def pointed_to(question: str, document: DocumentIndex) -> Evidence | None:
+def pointed_to(question: str, document: DocumentIndex) -> EvidenceClause | None:
     """The section that it names by number, or the definition of the term that it asks about."""
     if sections := _SECTION.findall(question):
         clause = numbered(sections[-1], document)
@@ -135,16 +135,16 @@ def pointed_to(question: str, document: DocumentIndex) -> Evidence | None:
         clause = _definition(next(filter(None, term.groups())).strip("\"'“”‘’ "), document)
     else:
         return None
-    return Evidence(document, clause, clause.sentences[0].text, 0) if clause else None
+    return EvidenceClause(document, clause, clause.sentences[0].text, 0) if clause else None
 
 
-def referred_to(own: Evidence) -> Evidence | None:
+def referred_to(own: EvidenceClause) -> EvidenceClause | None:
     """A sentence that only sends its reader on ("as set out in Section 7") is followed there."""
     sections = _SECTION.findall(own.sentence)
     clause = numbered(sections[0], own.document) if len(set(sections)) == 1 else None
     if not clause or clause.places[-1] == own.clause.places[-1]:
         return None
-    return Evidence(own.document, clause, clause.sentences[0].text, own.score)
+    return EvidenceClause(own.document, clause, clause.sentences[0].text, own.score)
 
 
 def numbered(number: str, document: DocumentIndex) -> Clause | None:
@@ -184,14 +184,16 @@ def _definition(term: str, document: DocumentIndex) -> Clause | None:
     return None
 
 
-def _sentences(hit: PassageHit) -> Iterator[Evidence]:
+def _sentences(hit: PassageHit) -> Iterator[EvidenceClause]:
     """And the lines that are no sentences: a table's rows and a form's fields."""
     structure, passage = structure_of(hit.document), hit.passage
     clauses = structure.clauses(hit.position)
     for clause in clauses:
         for before, sentence in zip([None, *clause.sentences], clause.sentences, strict=False):
             start = before if before and _POINTS_BACK.match(sentence.text) else sentence
-            yield Evidence(hit.document, clause.starting_at(start.offset), sentence.text, hit.score)
+            yield EvidenceClause(
+                hit.document, clause.starting_at(start.offset), sentence.text, hit.score
+            )
     lines = {Place(hit.position, *own.span()): own[0] for own in re.finditer(".+", passage.text)}
     for n, (place, line) in enumerate(lines.items()):
         is_taken = any(place.overlaps(own) for clause in clauses for own in clause.places)
@@ -199,9 +201,9 @@ def _sentences(hit: PassageHit) -> Iterator[Evidence]:
             # A label alone says nothing. Its value follows it.
             count = 1 if has_digit(line) else LINES_WITH_LABEL
             places, texts = zip(*islice(lines.items(), n, n + count), strict=True)
-            yield Evidence(hit.document, Clause(places, texts, passage, 0), line, hit.score)
+            yield EvidenceClause(hit.document, Clause(places, texts, passage, 0), line, hit.score)
 
 
-def _in_context(own: Evidence) -> str:
+def _in_context(own: EvidenceClause) -> str:
     said = own.clause.text[: own.clause.text.find(own.sentence) + len(own.sentence)]
     return f"{topic(own.clause.passage.heading)}: {' '.join(said.split()[:WORDS_RANKED])}"

@@ -20,7 +20,7 @@ from abreast.platform.storage.columns import GridColumn
 from abreast.text.values.display import show
 from abreast.text.values.value import Kind, Value
 
-Place = tuple[str, str]
+CellKey = tuple[str, str]
 """A document's id and a column's name."""
 Result = Literal["rows", "highest", "lowest", "total", "average", "median", "worst", "best"]
 NOT_READ = "Not read yet"
@@ -50,15 +50,15 @@ OF_EVERY_CELL = ("meets", "reviewed")
 
 
 @dataclass(frozen=True)
-class Table:
+class CellTable:
     """A grid as it stands."""
 
     columns: Mapping[str, GridColumn] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
     """Of the documents, by id."""
-    cells: Mapping[Place, Cell] = field(default_factory=dict)
-    reviewed: Set[Place] = frozenset()
-    outliers: Set[Place] = frozenset()
+    cells: Mapping[CellKey, Cell] = field(default_factory=dict)
+    reviewed: Set[CellKey] = frozenset()
+    outliers: Set[CellKey] = frozenset()
 
     def cell(self, document_id: str, column: str) -> Cell:
         return self.cells.get((document_id, column)) or Cell(document_id, "unsure", NOT_READ)
@@ -114,11 +114,11 @@ class Criterion:
     def negated(self) -> "Criterion":
         return replace(self, is_negated=not self.is_negated)
 
-    def columns_of(self, table: Table) -> list[str]:
+    def columns_of(self, table: CellTable) -> list[str]:
         own = (n for n, column in table.columns.items() if column.standard or self.kind == "state")
         return [self.column] if self.column else list(own)
 
-    def holds_for(self, document_id: str, table: Table) -> bool | None:
+    def holds_for(self, document_id: str, table: CellTable) -> bool | None:
         if self.kind in ("all", "any"):
             verdicts = [part.holds_for(document_id, table) for part in self.parts]
             verdict = joined(verdicts, self.kind == "any")
@@ -129,7 +129,7 @@ class Criterion:
             verdict = self._holds_in(table.cell(document_id, self.column), table)
         return None if verdict is None else verdict != self.is_negated
 
-    def _holds_in(self, cell: Cell, table: Table) -> bool | None:
+    def _holds_in(self, cell: Cell, table: CellTable) -> bool | None:
         cell = as_named(self.column, cell)
         if self.other:
             other = as_named(self.other, table.cell(cell.document_id, self.other))

@@ -110,22 +110,22 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Standard:
-    wanted: tuple[Alternative, ...]
+    accepted: tuple[Alternative, ...]
     barred: tuple[Alternative, ...] = ()
 
     @property
     def alternatives(self) -> tuple[Alternative, ...]:
-        return (*self.wanted, *self.barred)
+        return (*self.accepted, *self.barred)
 
     def holds_for(self, cell: Cell) -> bool | None:
         """None when the cell is unsure, or is not of a form that can be held against it."""
         if cell.status == "unsure":
             return None
-        is_wanted = joined((own.holds_for(cell) for own in self.wanted), True)
+        is_accepted = joined((own.holds_for(cell) for own in self.accepted), True)
         is_barred = joined((own.holds_for(cell) for own in self.barred), True)
-        is_all_wanted = self.barred and all(_ABSENT.fullmatch(own.text) for own in self.wanted)
+        is_all_accepted = self.barred and all(_ABSENT.fullmatch(own.text) for own in self.accepted)
         is_free = None if is_barred is None else not is_barred
-        return is_free if is_all_wanted else joined([is_wanted, is_free], False)
+        return is_free if is_all_accepted else joined([is_accepted, is_free], False)
 
 
 @lru_cache(maxsize=1024)
@@ -138,7 +138,7 @@ def standard_of(text: str, choices: tuple[str, ...] = ()) -> Standard:
     for pattern, longhand in SHORT_BOUNDS.items():
         text = re.sub(pattern, longhand, text, flags=re.I)
     known = {own.casefold().rstrip(".") for own in choices}
-    wanted, barred = list[Alternative](), list[Alternative]()
+    accepted, barred = list[Alternative](), list[Alternative]()
     for part in _ALTERNATIVES.split(" ".join(text.split()).rstrip(".")):
         part = part.strip() if choices else _PADDING.sub("", part.strip())
         if negated := None if _condition(part) else _NEGATED.fullmatch(part):
@@ -149,8 +149,8 @@ def standard_of(text: str, choices: tuple[str, ...] = ()) -> Standard:
         is_choice = part.casefold() in known or known >= {*part.casefold().split(" and ")}
         own = Alternative(part, _condition(part), is_choice)
         is_barred = negated or (barred and not _ABSENT.fullmatch(part))
-        (barred if is_barred else wanted).extend([own] * bool(part))
-    return Standard(tuple(wanted), tuple(barred))
+        (barred if is_barred else accepted).extend([own] * bool(part))
+    return Standard(tuple(accepted), tuple(barred))
 
 
 def as_named(name: str, cell: Cell) -> Cell:

@@ -7,16 +7,16 @@ from typing import Literal
 from pydantic import BaseModel
 
 from abreast.documents.headings import topic
+from abreast.documents.library.file_names import display_names
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import periods_in
 from abreast.engine.operations.conditions import condition_in
-from abreast.engine.operations.screening import may_read
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.model_reader import may_read
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.plan import Operation, Plan
 from abreast.engine.planning.planner import Planner
-from abreast.engine.scope.analyzer import LONGEST_QUESTION, Analyzer
-from abreast.engine.scope.names import display_names
+from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.errors import Notice, UnavailableError
 from abreast.platform.llm.language import LanguageModel, WrongFormError, ask_json
 from abreast.platform.llm.prompts import plan_prompt

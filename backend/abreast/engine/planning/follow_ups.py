@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.operations.calculation import calculations, periods_in
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.subjects import filled_in, plain, subject_of
 from abreast.engine.reading.candidates import structure_of

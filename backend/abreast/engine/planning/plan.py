@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from abreast.engine.operations.query import Query
-from abreast.engine.scope.question import Goal, Mode, Route
+from abreast.engine.planning.scope.question import Goal, Mode, Route
 
 Operation = Literal[
     "read",

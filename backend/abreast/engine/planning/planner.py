@@ -4,16 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from abreast.documents.library.file_names import are_versions, display_names
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import calculations, direction_in, periods_in
 from abreast.engine.operations.conditions import condition_in
-from abreast.engine.operations.query import Query, Table
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.query import CellTable, Query
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.follow_ups import edited
 from abreast.engine.planning.intents import Intent, intent_of
 from abreast.engine.planning.plan import WITHOUT_DOCUMENTS, Operation, Plan
-from abreast.engine.planning.queries import query_in, several_conditions
+from abreast.engine.planning.queries.parser import query_in, several_conditions
+from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
+from abreast.engine.planning.scope.question import Question
 from abreast.engine.planning.selections import asks_for_total, names_limit, selecting
 from abreast.engine.planning.subjects import (
     asking,
@@ -30,10 +33,6 @@ from abreast.engine.planning.subjects import (
     without_dismissed,
 )
 from abreast.engine.reading.candidates import structure_of
-from abreast.engine.scope.analyzer import LONGEST_QUESTION, Analyzer
-from abreast.engine.scope.by_order import are_versions
-from abreast.engine.scope.names import display_names
-from abreast.engine.scope.question import Question
 from abreast.errors import Notice
 from abreast.platform.models.inference import Embedder
 from abreast.text.numbers import YEAR
@@ -113,7 +112,7 @@ class Planner:
             return True
         return intent.label == "select" and (not has_documents or bool(_LIBRARY.search(message)))
 
-    def query(self, message: str, table: Table, previous: Query | None) -> Query | None:
+    def query(self, message: str, table: CellTable, previous: Query | None) -> Query | None:
         """None unless the message asks something of the grid's cells."""
         if len(message) > LONGEST_QUESTION:
             return None

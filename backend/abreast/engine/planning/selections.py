@@ -7,7 +7,7 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import bare
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.planning.plan import Plan, Selection
-from abreast.engine.scope.question import Question
+from abreast.engine.planning.scope.question import Question
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind
 from abreast.text.words import singular

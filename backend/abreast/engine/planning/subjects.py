@@ -10,10 +10,10 @@ from rapidfuzz.distance import OSA
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import DIRECTION, bare, calculations, periods_in
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.intents import is_common
-from abreast.engine.scope.language import ASKING, VAGUE
-from abreast.engine.scope.question import Question
+from abreast.engine.planning.scope.question import Question
+from abreast.text.english import ASKING, VAGUE
 from abreast.text.grammar import QUESTION_WORDS
 from abreast.text.sentences import sentence_spans
 from abreast.text.values.spelling import any_of
@@ -62,7 +62,7 @@ _SPLIT = re.compile(
 def spelt(text: str, documents: Sequence[DocumentIndex], glossary: Glossary) -> str:
     """Shorthand is written out. An unknown word one slip from the glossary's, or a long one from a
     document's, becomes that."""
-    shorthand = dict(pair.split(" = ") for pair in glossary.listed("shorthand"))
+    shorthand = glossary.pairs("shorthand")
 
     def corrected(found: re.Match[str]) -> str:
         word = found[0].lower()

@@ -21,7 +21,7 @@ STAGES = ("quick", "full", "final")
 PARTS = ("ranker", "right", "absent")
 RIVALS_WEIGHED = 12
 
-# Set on kinds of document left out of the fit. `training.fit` prints what they give there.
+# Set on kinds of document left out of the fit. `training.reader` prints what they give there.
 FOUND = 0.65
 ABSENT = 0.5
 WORDED = 0.5

@@ -1,4 +1,4 @@
-"""Boosted decision trees, as `training/fit.py` fits them: from named features to log odds."""
+"""Boosted decision trees, as `training/reader.py` fits them: from named features to log odds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

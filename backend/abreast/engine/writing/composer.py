@@ -12,8 +12,8 @@ from abreast.engine.compare.comparison import Comparison, Row
 from abreast.engine.compare.contrast import clause_figures
 from abreast.engine.compare.edits import edits
 from abreast.engine.compare.rows import agrees, found_cells, has_clauses
+from abreast.engine.planning.scope.question import Goal
 from abreast.engine.reading.cell import Cell
-from abreast.engine.scope.question import Goal
 from abreast.engine.writing.clauses import clause_verdict, deciding_words, describe_clauses
 from abreast.engine.writing.conclusion import conclude
 from abreast.engine.writing.findings import gaps, workings

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from abreast.engine.compare.comparison import Row
 from abreast.engine.compare.ranking import relative_gap
 from abreast.engine.compare.rows import agrees, found_cells, has_clauses
-from abreast.engine.scope.question import Goal
+from abreast.engine.planning.scope.question import Goal
 from abreast.engine.writing.clauses import what_differs
 from abreast.engine.writing.leads import has_leader, is_dated, leading, percent, proportions
 from abreast.engine.writing.markup import Citer, Paragraph, escape

@@ -9,8 +9,8 @@ from itertools import groupby
 from abreast.engine.compare.comparison import Row
 from abreast.engine.compare.differences import difference
 from abreast.engine.compare.rows import agrees, found_cells
+from abreast.engine.planning.scope.question import Goal
 from abreast.engine.reading.cell import Cell
-from abreast.engine.scope.question import Goal
 from abreast.engine.writing.markup import Citer, escape
 from abreast.engine.writing.phrasing import (
     by_wording,

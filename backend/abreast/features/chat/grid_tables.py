@@ -7,7 +7,7 @@ from itertools import chain
 from abreast.documents.library.names import SHORT_ID
 from abreast.engine.compare.columns import tags_of
 from abreast.engine.compare.comparison import Column
-from abreast.engine.operations.query import Table
+from abreast.engine.operations.query import CellTable
 from abreast.errors import InvalidError, NotFoundError, Notice
 from abreast.features.grids.grid import Grid
 from abreast.features.grids.grids import Grids
@@ -15,7 +15,7 @@ from abreast.features.grids.grids import Grids
 
 @dataclass(frozen=True)
 class GridTable:
-    table: Table
+    table: CellTable
     """Of the documents that are still there."""
     deleted: Mapping[str, str] = field(default_factory=dict)
     """The names of the others, by id."""
@@ -38,7 +38,7 @@ class GridTables:
         grids = self._grids()
         grid, comparison = grids.get(owner, grid_id), grids.comparison(owner, grid_id)
         rows = [row for row in comparison.rows if row.aspect in grid.aspects]
-        table = Table(
+        table = CellTable(
             {column.name: column for column in grid.columns},
             {own.id: own.name for own in grid.documents if own.status != "deleted"},
             {(cell.document_id, row.aspect): cell for row in rows for cell in row.cells},

@@ -8,8 +8,8 @@ from abreast.engine.compare.comparer import Comparer
 from abreast.engine.compare.comparison import Column, Row, cited_in
 from abreast.engine.compare.rows import disputes, found_cells, is_clause, make_row
 from abreast.engine.compare.sections import is_long
-from abreast.engine.operations.evidence import NEAR, Evidence
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.evidence import NEAR, EvidenceClause
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
@@ -108,7 +108,7 @@ class Lookup:
 
     def in_doubt(
         self, row: Row, aspect: str, documents: Sequence[DocumentIndex]
-    ) -> tuple[Row, list[Evidence]]:
+    ) -> tuple[Row, list[EvidenceClause]]:
         """For each cell that was not found, the nearest words. Where those may answer, the cell
         does not say that its document is silent."""
         cells, nearest = [], []
@@ -125,7 +125,7 @@ class Lookup:
 
     def _nearest(
         self, plan: Plan, documents: Sequence[DocumentIndex], excerpts: Sequence[DocumentIndex]
-    ) -> list[Evidence]:
+    ) -> list[EvidenceClause]:
         """For a follow-up, the best words of the passage that was just cited come first."""
         near = self._passages.nearest(plan.aspects[0], excerpts)[:1]
         others = self._passages.nearest(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from abreast.documents.facts.clauses import Clause, abridged, cite
 from abreast.documents.facts.fact import Place
 from abreast.documents.headings import topic
+from abreast.documents.library.file_names import are_versions, oldest_first
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.comparison import Column
 from abreast.engine.glossary.glossary import Glossary
@@ -15,14 +16,13 @@ from abreast.engine.operations.evidence import (
     ANSWERING,
     CAUSE,
     ITEMS,
-    Evidence,
+    EvidenceClause,
     evidence_for,
     pointed_to,
     referred_to,
 )
 from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.candidates import structure_of
-from abreast.engine.scope.by_order import are_versions, oldest_first
 from abreast.engine.search.query import phrases, text_query
 from abreast.engine.search.retriever import PassageHit, Retriever
 from abreast.engine.search.rewording import widened, without_parties
@@ -75,10 +75,10 @@ class Passages:
         best = best_of(found)
         return material_of([own.with_items() for own in best] if mark is ITEMS else best, columns)
 
-    def nearest(self, question: str, documents: Sequence[DocumentIndex]) -> list[Evidence]:
+    def nearest(self, question: str, documents: Sequence[DocumentIndex]) -> list[EvidenceClause]:
         return best_of([self._cells.evidence(question, document) for document in documents])
 
-    def pointed(self, question: str, documents: Sequence[DocumentIndex]) -> list[Evidence]:
+    def pointed(self, question: str, documents: Sequence[DocumentIndex]) -> list[EvidenceClause]:
         return [found for document in documents if (found := pointed_to(question, document))]
 
     def novelties(
@@ -135,7 +135,7 @@ class Passages:
         return self._retriever.reranked(query, hits[:RERANKED])
 
 
-def best_of(by_document: Sequence[Sequence[Evidence]]) -> list[Evidence]:
+def best_of(by_document: Sequence[Sequence[EvidenceClause]]) -> list[EvidenceClause]:
     """Each document's best, if it is near the best of all, and others while there is room."""
     found = sorted((own for some in by_document for own in some), key=lambda own: -own.score)
     if not found:
@@ -152,7 +152,7 @@ def best_of(by_document: Sequence[Sequence[Evidence]]) -> list[Evidence]:
     return [chosen[0], target, *chosen[1:]] if target else chosen
 
 
-def material_of(found: Sequence[Evidence], columns: Sequence[Column]) -> Material:
+def material_of(found: Sequence[EvidenceClause], columns: Sequence[Column]) -> Material:
     if not found:
         return Material([tell_nothing(None, columns)], [], [NOT_FOUND])
     told = quotes(found, Citer(columns))
@@ -162,7 +162,7 @@ def material_of(found: Sequence[Evidence], columns: Sequence[Column]) -> Materia
     return Material([Paragraph(NEAREST), *told], passages, [UNSURE])
 
 
-def quotes(found: Sequence[Evidence], citer: Citer, words: int = WORDS) -> list[Paragraph]:
+def quotes(found: Sequence[EvidenceClause], citer: Citer, words: int = WORDS) -> list[Paragraph]:
     """The first gets the most room, and what a short one leaves goes to the next."""
     told = []
     for n, own in enumerate(found):
@@ -181,14 +181,14 @@ def quotes(found: Sequence[Evidence], citer: Citer, words: int = WORDS) -> list[
     return told
 
 
-def _marks(own: Evidence, clause: Clause, citer: Citer) -> str:
+def _marks(own: EvidenceClause, clause: Clause, citer: Citer) -> str:
     cited = cite(own.document.id, own.document.passages, clause.limited().places)
     return "".join(map(citer.mark, cited))
 
 
-def _items(subject: str, document: DocumentIndex) -> list[Evidence]:
+def _items(subject: str, document: DocumentIndex) -> list[EvidenceClause]:
     """The headings and bold sentences under the heading that names the subject."""
-    wanted, items = set(terms(subject)), dict[str, Evidence]()
+    wanted, items = set(terms(subject)), dict[str, EvidenceClause]()
     for at, passage in enumerate(document.passages):
         outer, _, inner = passage.heading.rpartition(" › ")
         if wanted and wanted <= set(terms(outer or inner)):
@@ -197,7 +197,7 @@ def _items(subject: str, document: DocumentIndex) -> list[Evidence]:
             for start, end in bold or [(0, min(len(passage.text), 200))] * bool(is_titled):
                 text = passage.text[start:end] if bold else inner
                 clause = Clause((Place(at, start, end),), (text,), passage, 0)
-                items.setdefault(text, Evidence(document, clause, text, 0))
+                items.setdefault(text, EvidenceClause(document, clause, text, 0))
     # Beside items that are sentences, a short heading only groups them.
     long = [own for own in items.values() if len(own.sentence.split()) > 5]
     return (long if 2 * len(long) > len(items) else list(items.values()))[:MOST_ITEMS]

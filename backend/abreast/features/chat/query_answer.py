@@ -10,7 +10,7 @@ from abreast.engine.compare.comparison import Column
 from abreast.engine.compare.differences import wording
 from abreast.engine.compare.rows import make_row
 from abreast.engine.magnitudes import found_value, in_common_units
-from abreast.engine.operations.query import OF_EVERY_CELL, Criterion, Query, Table, combined
+from abreast.engine.operations.query import OF_EVERY_CELL, CellTable, Criterion, Query, combined
 from abreast.engine.operations.standards import LONGEST_NAME, Alternative
 from abreast.engine.reading.cell import NOT_STATED, Cell
 from abreast.engine.writing.markup import Citer, Paragraph, escape, pipe_table
@@ -33,13 +33,13 @@ _DEVIATES, _FALLS_BACK = (Criterion("standing", text=own) for own in ("deviates"
 _NO_PLAYBOOK = "No column of this grid has a standard, so nothing meets or deviates from one."
 
 
-def answered(query: Query, table: Table, columns: Sequence[Column]) -> Material:
+def answered(query: Query, table: CellTable, columns: Sequence[Column]) -> Material:
     """`columns` name the documents that the query is about."""
     return _Answer(query, table, columns).material()
 
 
 class _Answer:
-    def __init__(self, query: Query, table: Table, columns: Sequence[Column]) -> None:
+    def __init__(self, query: Query, table: CellTable, columns: Sequence[Column]) -> None:
         self._query, self._table, self._citer = query, table, Citer(columns)
         self._ids = self._citer.document_ids
         verdicts = {id: query.where.holds_for(id, table) for id in self._ids}

@@ -8,7 +8,7 @@ from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
 from abreast.engine.compare.columns import columns_of
 from abreast.engine.compare.comparison import Column
-from abreast.engine.operations.query import Query, Table
+from abreast.engine.operations.query import CellTable, Query
 from abreast.engine.planning.plan import Operation, Plan
 from abreast.engine.planning.planner import NAMES_SHOWN
 from abreast.engine.reading.cell import Cell
@@ -148,7 +148,7 @@ class Responder:
         if redline:
             yield from _collected(redline_events(redline), parts)
         elif plan.query:
-            table = Table(names={column.document_id: column.name for column in columns})
+            table = CellTable(names={column.document_id: column.name for column in columns})
             yield from self._queried(owner, plan.query, table, columns, parts)
         else:
             yield from self._carried_out(text, plan, documents, profile, history, parts)
@@ -186,7 +186,12 @@ class Responder:
         yield from self._queried(owner, query, grid.table, columns, parts)
 
     def _queried(
-        self, owner: str, query: Query, table: Table, columns: Sequence[Column], parts: list[str]
+        self,
+        owner: str,
+        query: Query,
+        table: CellTable,
+        columns: Sequence[Column],
+        parts: list[str],
     ) -> Iterator[Event]:
         """What the table has no column for is read, in the rows that are not ruled out yet."""
         cells, notices = dict(table.cells), list[Notice]()

@@ -10,15 +10,15 @@ from abreast.engine.compare.edits import full_text
 from abreast.engine.compare.rows import make_row
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.operations.query import combined
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.cell import Cell
-from abreast.engine.scope.language import ORDINALS
 from abreast.engine.writing.markup import Citer, Paragraph, escape, pipe_table
 from abreast.engine.writing.phrasing import cited, degree, level, names, ranked, subject, verb
 from abreast.engine.writing.scales import in_one_scale
 from abreast.features.chat.events import event
 from abreast.features.chat.material import UNSURE, Material
+from abreast.text.english import ORDINALS
 from abreast.text.words import terms
 
 MOST_LISTED = 40

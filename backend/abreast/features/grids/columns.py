@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from abreast.engine.glossary import formulas
 from abreast.engine.operations.standards import Alternative, standard_of
-from abreast.engine.operations.typed import KINDS
+from abreast.engine.operations.typed_cells import KINDS
 from abreast.errors import InvalidError
 from abreast.features.grids.formulas import in_order, renamed
 from abreast.platform.storage.columns import AspectList, GridColumn

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from abreast.engine.magnitudes import cell_value
-from abreast.engine.operations.typed import as_choice, named_choices
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.typed_cells import as_choice, named_choices
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell, with_value
 from abreast.errors import InvalidError
 from abreast.platform.storage.columns import GridColumn

@@ -12,7 +12,7 @@ from math import ceil
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
 from abreast.engine.compare.comparer import Comparer
-from abreast.engine.operations.consulting import (
+from abreast.engine.operations.model_reader import (
     ASPECTS_AT_ONCE,
     MOST_CHARACTERS,
     MOST_STEPS,

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from abreast.documents.library.file_names import display_names
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.glossary.glossary import Glossary
-from abreast.engine.scope.names import display_names
 from abreast.errors import InvalidError, NotFoundError, TooLargeError
 from abreast.features.grids.columns import checked, key, tidied
 from abreast.features.grids.formulas import renamed

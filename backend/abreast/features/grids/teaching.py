@@ -8,8 +8,8 @@ from itertools import islice
 
 from abreast.documents.library.library import Library
 from abreast.engine.compare.comparer import Comparer
-from abreast.engine.operations.typed import KINDS, as_choice, named_choices, of_type
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.typed_cells import KINDS, as_choice, named_choices, of_type
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.reading.cell import Cell
 from abreast.engine.teaching.lesson import MOST_EXAMPLES, Example, Finding, Lesson
 from abreast.engine.teaching.marks import Mark, Marks

@@ -1,7 +1,6 @@
 """Whether two documents are versions of one: guessed from sketches, settled by lining them up."""
 
-from abreast.engine.scope.by_order import are_across_years, are_versions
-from abreast.engine.scope.names import Named
+from abreast.documents.library.file_names import Named, are_across_years, are_versions
 from abreast.features.redline.alignment import Alignment
 from abreast.features.redline.sketch import SIZE, Sketch, share
 

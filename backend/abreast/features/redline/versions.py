@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from abreast.documents.library.file_names import are_versions, oldest_first
 from abreast.documents.library.library import Library
-from abreast.engine.scope.by_order import are_versions, oldest_first
 from abreast.errors import ConflictError, NotFoundError
 from abreast.features.redline.alignment import align
 from abreast.features.redline.likeness import may_be_versions, suits_redline

@@ -11,9 +11,9 @@ from typing import TypeVar
 from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.sections import is_boilerplate, is_long, sections
+from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.engine.planning.subjects import asking, names_nothing_but_terms, plain, points_back
 from abreast.engine.reading.candidates import structure_of
-from abreast.engine.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.features.reports.inquiry import Inquirer
 from abreast.features.reports.report import ChapterPlan, Outline, SectionPlan
 from abreast.features.reports.statements import statements_in

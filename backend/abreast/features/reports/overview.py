@@ -9,7 +9,7 @@ from abreast.engine.compare.comparison import Column, Row
 from abreast.engine.compare.rows import found_cells
 from abreast.engine.compare.turns import evenly
 from abreast.engine.operations.calculation import direction_in, periods_in
-from abreast.engine.operations.verdicts import is_yes_no
+from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.writing.markup import Citer, Paragraph, escape
 from abreast.engine.writing.phrasing import cited, in_sentence, quoted, ranked
 from abreast.engine.writing.scales import in_one_scale

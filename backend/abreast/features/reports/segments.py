@@ -11,7 +11,7 @@ from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import TableEntry, TableRow
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.cells import Cells
-from abreast.engine.operations.series import cells_by_year, year_of
+from abreast.engine.operations.figures import cells_by_year, year_of
 from abreast.engine.reading.cell import Cell
 from abreast.text.numbers import YEAR, years_in
 from abreast.text.words import terms

@@ -11,7 +11,7 @@ from abreast.documents.passage import Citation
 from abreast.engine.compare.comparison import Column, Comparison
 from abreast.engine.overlap.decision import Decision
 from abreast.engine.planning.plan import Plan
-from abreast.engine.scope.question import Route
+from abreast.engine.planning.scope.question import Route
 from abreast.engine.writing.charts import Series
 from abreast.engine.writing.markup import Paragraph
 from abreast.errors import Notice
