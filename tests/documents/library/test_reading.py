@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from abreast.documents.formats.blocks import ParsedFile, Text
+from abreast.documents.formats.blocks import BlockText, ParsedFile
 from abreast.documents.formats.typeset_pdf import write_typeset
 from abreast.documents.formats.typesetting import typeset
 from abreast.documents.library.reading import FileReader
@@ -23,7 +23,9 @@ class Stored:
         self._files.save_original("ann", "1", BytesIO(content))
         if read_before_as:
             with self._files.new_working_copy("ann", "1") as target:
-                target.write_bytes(write_typeset(typeset(ParsedFile([Text(read_before_as)]), 9)))
+                target.write_bytes(
+                    write_typeset(typeset(ParsedFile([BlockText(read_before_as)]), 9))
+                )
 
     def read(self, version, part_readers=0):
         def run(function, *args):

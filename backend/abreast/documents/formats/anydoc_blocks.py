@@ -10,7 +10,7 @@ from dataclasses import replace
 import anydoc
 
 from abreast.documents.formats.appearance import box, raised
-from abreast.documents.formats.blocks import Block, CellRow, Text, filled_cell, text_block
+from abreast.documents.formats.blocks import Block, BlockText, CellRow, filled_cell, text_block
 from abreast.documents.formats.numbering import numeral
 from abreast.documents.formats.package import damaged, protected
 from abreast.documents.formats.tables import table_blocks
@@ -45,13 +45,13 @@ def blocks_of(document: anydoc.Document) -> list[Block]:
     return blocks + [
         block
         for block in notes.values()
-        if not (isinstance(block, Text) and _PAGE_NUMBER.fullmatch(block.text))
+        if not (isinstance(block, BlockText) and _PAGE_NUMBER.fullmatch(block.text))
     ]
 
 
 def cell_text(cell: anydoc.Cell) -> tuple[str, bool]:
     """Its lines, and whether all are bold."""
-    lines = [block.text for block in _blocks(cell.blocks) if isinstance(block, Text)]
+    lines = [block.text for block in _blocks(cell.blocks) if isinstance(block, BlockText)]
     return "\n".join(lines), _is_bold(cell)
 
 

@@ -39,7 +39,7 @@ _UNIT = re.compile(
 
 
 @dataclass(frozen=True)
-class Text:
+class BlockText:
     text: str
     level: int = 0
     """0 for a paragraph, 1 for the largest heading."""
@@ -81,7 +81,7 @@ class BlockTable:
     rows: list[CellRow]
 
 
-Block = Text | BlockTable
+Block = BlockText | BlockTable
 
 
 @dataclass(frozen=True)
@@ -94,14 +94,14 @@ def filled_cell(blocks: list[Block], column: int, span: int, bold: bool) -> Bloc
     """The cell that holds these, if there are any."""
     lines: list[str] = []
     for block in blocks:
-        if isinstance(block, Text):
+        if isinstance(block, BlockText):
             lines.append(block.text)
         else:
             lines += (" ".join(cell.text for cell in row) for row in block.header + block.rows)
     return BlockCell("\n".join(lines), column, span, bold, inner=tuple(blocks)) if lines else None
 
 
-def text_block(text: str, level: int = 0, bold: bool = False, locator: str = "") -> Text:
+def text_block(text: str, level: int = 0, bold: bool = False, locator: str = "") -> BlockText:
     """Contracts give whole clauses a heading's style, and mark real headings by capitals."""
     words = text.split()
     text = " ".join(words)
@@ -111,7 +111,7 @@ def text_block(text: str, level: int = 0, bold: bool = False, locator: str = "")
         level = 0
     elif not level and is_worded and (bold or text.isupper()) and ": " not in text:
         level = MINOR_HEADING
-    return Text(text, level, locator)
+    return BlockText(text, level, locator)
 
 
 def is_value(text: str) -> bool:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
-from abreast.documents.formats.blocks import Block, ParsedFile, Text
+from abreast.documents.formats.blocks import Block, BlockText, ParsedFile
 from abreast.documents.formats.decoding import decode, tidied
 from abreast.documents.formats.package import damaged, streams_of
 from abreast.documents.formats.plain import read_plain
@@ -73,8 +73,8 @@ class _Mail:
 def read_mail(path: Path, limits: FileLimits) -> ParsedFile:
     content = path.read_bytes()
     mail = _open(content) or _from_eml(content)
-    blocks: list[Block] = [Text(mail.subject, level=1)] if mail.subject else []
-    blocks += [Text(f"{name}: {value}") for name, value in mail.headers.items() if value]
+    blocks: list[Block] = [BlockText(mail.subject, level=1)] if mail.subject else []
+    blocks += [BlockText(f"{name}: {value}") for name, value in mail.headers.items() if value]
     warnings: list[str] = []
     is_markup = any(body.type != "text/plain" for body in mail.bodies)
     limits.check_text(sum(len(body.content) for body in mail.bodies), is_markup)

@@ -72,7 +72,7 @@ def _read_archive(archive: ZipFile, limits: FileLimits) -> ParsedFile:
 def _read_text(body: Element, content: Element, styles: Element) -> ParsedFile:
     warnings = [TRACKED] * (body.find(f"{TEXT}tracked-changes/*") is not None)
     _fill_in_controls(body)
-    text_filter, margin_filter = _TextFilter(styles, content), _TextFilter(styles)
+    text_filter, margin_filter = _OpenDocumentFilter(styles, content), _OpenDocumentFilter(styles)
     page_colours = styles.iterfind(f".//{STYLE}page-layout-properties[@{FO}background-color]")
     is_white = all(
         own.get(f"{FO}background-color") in ("#ffffff", "transparent") for own in page_colours
@@ -127,7 +127,7 @@ def _read_sheets(
 
     from abreast.documents.formats.xls import add_sheet, merge, put_text, read_book
 
-    text_filter, book, sheets = _TextFilter(styles, content), Workbook(), {}
+    text_filter, book, sheets = _OpenDocumentFilter(styles, content), Workbook(), {}
     warnings = []
     if next(body.iter(f"{DRAW}object", f"{DRAW}text-box", f"{DRAW}control"), None) is not None:
         warnings.append("Charts, text boxes and form controls were left out.")
@@ -181,7 +181,7 @@ def _hidden(table: Element, axis: str) -> list[range]:
     return [at for at, line in lines if line.get(f"{TABLE}visibility", "visible") != "visible"]
 
 
-def _filter_cells(table: Element, text_filter: "_TextFilter") -> None:
+def _filter_cells(table: Element, text_filter: "_OpenDocumentFilter") -> None:
     by_default, own_style = f"{TABLE}default-cell-style-name", f"{TABLE}style-name"
     columns = _placed(table.iter(f"{TABLE}table-column"), "column")
     defaults = [column.get(by_default) for at, column in columns for _ in at]
@@ -218,7 +218,7 @@ def _respell(cell: Element) -> None:
                 paragraph.text = text.replace(found[0], spelt)
 
 
-class _TextFilter:
+class _OpenDocumentFilter:
     def __init__(self, styles: Element, content: Element | None = None) -> None:
         """Without `content`, it is for the headers and footers in `styles`."""
         automatic = (styles if content is None else content).iterfind(f"{OFFICE}automatic-styles/*")

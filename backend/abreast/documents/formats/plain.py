@@ -11,9 +11,9 @@ from abreast.documents.formats.blocks import (
     LONGEST_LABEL,
     Block,
     BlockCell,
+    BlockText,
     CellRow,
     ParsedFile,
-    Text,
     is_value,
     text_block,
 )
@@ -53,7 +53,11 @@ def read_plain(text: str) -> ParsedFile:
             blocks += [*table_blocks(_rows(table)), *_paragraphs(chunk)]
             table = []
     blocks += table_blocks(_rows(table))
-    if len(blocks) > 1 and isinstance(first := blocks[0], Text) and first.text[-1] not in ".,:":
+    if (
+        len(blocks) > 1
+        and isinstance(first := blocks[0], BlockText)
+        and first.text[-1] not in ".,:"
+    ):
         blocks[0] = text_block(first.text, level=int(": " not in first.text))
     return ParsedFile(blocks)
 
@@ -88,7 +92,7 @@ def _rows(lines: list[str]) -> list[CellRow]:
     return rows
 
 
-def _paragraphs(lines: list[str]) -> Iterator[Text]:
+def _paragraphs(lines: list[str]) -> Iterator[BlockText]:
     width = max(map(len, lines), default=0)
     text = above = ""
     for line in lines:

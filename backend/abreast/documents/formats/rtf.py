@@ -34,7 +34,7 @@ _TEXT_AGAIN = ("shptxt", "footnote")
 
 
 @dataclass(frozen=True)
-class _Look:
+class _RtfStyle:
     """Each is the number after its control word, and holds until the end of its group."""
 
     f: int = -1
@@ -51,8 +51,8 @@ class _Look:
 
 
 @dataclass
-class _Group:
-    look: _Look
+class _RtfGroup:
+    look: _RtfStyle
     is_text: bool = True
     shading: int = 0
     is_on_paper: bool = True
@@ -66,20 +66,20 @@ def read_rtf_file(path: Path, limits: FileLimits) -> ParsedFile:
 def read_rtf(content: bytes, limits: FileLimits) -> ParsedFile:
     limits.check_text(len(content), is_markup=True)
     source = content.decode("latin-1")
-    text_filter = _TextFilter(source[source.find("{") :])
+    text_filter = _RtfFilter(source[source.find("{") :])
     document = parse(text_filter.seen().encode("latin-1"), "rtf")
     return ParsedFile(
         blocks_of(document), (*text_filter.warnings, *warnings_for(text_filter.omitted))
     )
 
 
-class _TextFilter:
+class _RtfFilter:
     def __init__(self, source: str) -> None:
         self._source = source
         self._symbol_fonts = {int(number): name for number, name in _SYMBOL_FONT.findall(source)}
         table = _COLOURS.search(source)
         self._colours = dict(enumerate(map(_colour, table[1].split(";") if table else ())))
-        self._groups = [_Group(_Look(), is_on_paper="\\background" not in source)]
+        self._groups = [_RtfGroup(_RtfStyle(), is_on_paper="\\background" not in source)]
         self.omitted: set[Omitted] = set()
         self.warnings: dict[str, None] = {}
 
@@ -109,12 +109,12 @@ class _TextFilter:
             self._groups.append(replace(group))
         elif word == "}":
             self._groups.pop()
-        elif word in _Look.__dataclass_fields__:
+        elif word in _RtfStyle.__dataclass_fields__:
             group.look = replace(group.look, **{word: number})
         elif word in ("nosupersub", "sub"):
             group.look = replace(group.look, super=0)
         elif word == "plain":
-            group.look = _Look()
+            group.look = _RtfStyle()
         elif word in ("\\*", *_NO_TEXT, *_TEXT_AGAIN):
             group.is_text = word in _TEXT_AGAIN
         elif word == "cbpat":
@@ -143,7 +143,7 @@ class _TextFilter:
             text = _escaped(in_font(_CHARACTER.sub(_unescaped, text), font))
         return _escaped(RAISE) + text + _escaped(LOWER) if look.super else text
 
-    def _cause(self, group: _Group) -> Omitted | None:
+    def _cause(self, group: _RtfGroup) -> Omitted | None:
         look = group.look
         if look.v:
             return Omitted.HIDDEN

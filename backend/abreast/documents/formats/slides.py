@@ -23,9 +23,9 @@ from abreast.documents.formats.appearance import Omitted, in_font, raised, warni
 from abreast.documents.formats.blocks import (
     Block,
     BlockCell,
+    BlockText,
     CellRow,
     ParsedFile,
-    Text,
     is_label,
     is_value,
     text_block,
@@ -61,7 +61,7 @@ def _read_slides(path: Path) -> ParsedFile:
             slides = list(deck.slides)
         except (PythonPptxError, ValueError, LookupError) as error:
             raise damaged() from error
-    reader = _Reader(deck.slide_width or 0, deck.slide_height or 0)
+    reader = _SlideReader(deck.slide_width or 0, deck.slide_height or 0)
     blocks: list[Block] = []
     left_out: dict[str, list[str]] = {}
     for number, slide in enumerate(slides, 1):
@@ -70,9 +70,9 @@ def _read_slides(path: Path) -> ParsedFile:
             continue
         own = list(reader.blocks(filter(reader.is_on_slide, slide.shapes)))
         # Each slide starts a page, and a heading of its own ends the section of the one before.
-        if own and not (isinstance(own[0], Text) and own[0].level):
-            own.insert(0, Text(f"Slide {number}", level=2))
-        if own and isinstance(first := own[0], Text):
+        if own and not (isinstance(own[0], BlockText) and own[0].level):
+            own.insert(0, BlockText(f"Slide {number}", level=2))
+        if own and isinstance(first := own[0], BlockText):
             blocks += [replace(first, level=2 if blocks else 1, new_page=True), *own[1:]]
         if reader.has_unread:
             left_out.setdefault("Charts, diagrams and large pictures", []).append(str(number))
@@ -87,7 +87,7 @@ def _read_slides(path: Path) -> ParsedFile:
     return ParsedFile(blocks, (*warnings, *warnings_for(reader.omitted)))
 
 
-class _Reader:
+class _SlideReader:
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = width, height
         self.omitted: set[Omitted] = set()

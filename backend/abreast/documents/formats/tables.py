@@ -15,8 +15,8 @@ from abreast.documents.formats.blocks import (
     Block,
     BlockCell,
     BlockTable,
+    BlockText,
     CellRow,
-    Text,
     is_label,
     is_period,
     is_unit,
@@ -212,7 +212,9 @@ def _as_text(row: CellRow) -> Iterator[Block]:
 
 
 def _holds_heading(cell: BlockCell) -> bool:
-    return any(isinstance(block, Text) and 0 < block.level < MINOR_HEADING for block in cell.inner)
+    return any(
+        isinstance(block, BlockText) and 0 < block.level < MINOR_HEADING for block in cell.inner
+    )
 
 
 def _as_lines(row: CellRow) -> Iterator[Block]:

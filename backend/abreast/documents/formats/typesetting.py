@@ -15,9 +15,9 @@ import pymupdf
 from abreast.documents.formats.blocks import (
     BlockCell,
     BlockTable,
+    BlockText,
     CellRow,
     ParsedFile,
-    Text,
     is_period,
     is_total,
     is_value,
@@ -107,7 +107,7 @@ def typeset(parsed: ParsedFile, most_pages: int) -> TypesetLayout:
     setter, warnings = _Typesetter(most_pages), parsed.warnings
     try:
         for block in parsed.blocks:
-            if isinstance(block, Text):
+            if isinstance(block, BlockText):
                 setter.text(block)
             else:
                 setter.table(block)
@@ -125,7 +125,7 @@ class _Typesetter:
         self.pages = [SetPage(WIDTH, HEIGHT)]
         self._y = MARGIN
 
-    def text(self, block: Text) -> None:
+    def text(self, block: BlockText) -> None:
         size, is_heading = TEXT_SIZES[min(block.level, len(TEXT_SIZES) - 1)], block.level > 0
         lines = _set_lines(block.text, MARGIN, WIDTH - 2 * MARGIN, size, is_heading, block.locator)
         step = LEADING * size

@@ -41,7 +41,9 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
 _COMPOUND = re.compile(r"(?:[a-z][\w-]*+|\*)?(?:[.#][\w-]++)*+", re.I)
 _NARROWING = re.compile(r"::?[\w-]++(?:\([^()]*+\))?|\[[^\[\]]*+\]")
 _WHILE_USED = re.compile(r":(?:hover|focus|active|selection|-)")
-_ON_A_DESK = re.compile(r"@(?:layer|supports)\b|@media(?!.*(?:print|max-|prefers-|not ))", re.S)
+_ON_A_WIDE_SCREEN = re.compile(
+    r"@(?:layer|supports)\b|@media(?!.*(?:print|max-|prefers-|not ))", re.S
+)
 _NOTHING = re.compile(r"0*\.?0+[a-z%]*")
 _NO_GROUND = ("", "none", "transparent", "inherit", "initial", "unset")
 _TYPED = ("text", "number", "date", "month", "time", "email", "tel", "url", "datetime-local")
@@ -67,7 +69,7 @@ class _Inherited(NamedTuple):
         return self.omitted or (Omitted.WHITE if blends(self.colour, self.ground) else None)
 
 
-class _Rule(NamedTuple):
+class _CssRule(NamedTuple):
     rank: tuple[int, int, int, int]
     steps: list[tuple[_Names, bool]]
     """From the element outwards, each with whether it must be the parent of the one before."""
@@ -76,7 +78,7 @@ class _Rule(NamedTuple):
 
 def strip_omitted(root: Element) -> set[Omitted]:
     """Changes the tree, and gives the causes for which text was taken out."""
-    sheet, causes = _Sheet(root), set[Omitted]()
+    sheet, causes = _StyleSheet(root), set[Omitted]()
     # A sheet that is not in the file may put any colour behind the text.
     is_linked = root.xpath("boolean(//link[contains(@rel, 'stylesheet')])")
     states, path = [_Inherited(ground=None if is_linked else WHITE)], list[_Names]()
@@ -118,18 +120,20 @@ def strip_omitted(root: Element) -> set[Omitted]:
     return causes
 
 
-class _Sheet:
+class _StyleSheet:
     """The page's own rules, as far as they select by tag, class, id and ancestor."""
 
     def __init__(self, root: Element) -> None:
-        self._rules: dict[str, list[_Rule]] = defaultdict(list)
-        sheets = [s for s in root.iter("style") if _ON_A_DESK.match(f"@media {s.get('media')}")]
+        self._rules: dict[str, list[_CssRule]] = defaultdict(list)
+        sheets = [
+            s for s in root.iter("style") if _ON_A_WIDE_SCREEN.match(f"@media {s.get('media')}")
+        ]
         rules = (rule for sheet in sheets for rule in _rules(sheet.text or ""))
         for order, (selector, style) in enumerate(starmap(_widened, rules)):
             if style and (steps := _steps(selector)):
                 names = [name for step, _ in steps for name in step]
                 ids, classes = (sum(name[0] == mark for name in names) for mark in "#.")
-                rule = _Rule((ids, classes, len(names), order), steps, style)
+                rule = _CssRule((ids, classes, len(names), order), steps, style)
                 self._rules[min(steps[0][0])].append(rule)
 
     def style(self, element: Element, path: list[_Names]) -> _Style:
@@ -151,7 +155,7 @@ def _rules(css: str) -> Iterator[tuple[str, _Style]]:
     pieces = re.split(r"([{}])", _COMMENT.sub("", css))
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
         if brace == "{":
-            applies = not heads or (heads[-1][1] and bool(_ON_A_DESK.match(heads[-1][0])))
+            applies = not heads or (heads[-1][1] and bool(_ON_A_WIDE_SCREEN.match(heads[-1][0])))
             heads.append((text.rpartition(";")[2].strip(), applies))
         elif heads:
             head, applies = heads.pop()
@@ -183,7 +187,7 @@ def _steps(selector: str) -> list[tuple[_Names, bool]]:
     return steps if steps and steps[0][0] else []
 
 
-def _matches(rule: _Rule, path: list[_Names]) -> bool:
+def _matches(rule: _CssRule, path: list[_Names]) -> bool:
     if not rule.steps[0][0] <= path[-1]:
         return False
     ancestors = iter(path[-2 : -MOST_ANCESTORS - 2 : -1])

@@ -27,9 +27,9 @@ from abreast.documents.formats.appearance import (
 from abreast.documents.formats.blocks import (
     Block,
     BlockTable,
+    BlockText,
     CellRow,
     ParsedFile,
-    Text,
     filled_cell,
     text_block,
 )
@@ -64,10 +64,10 @@ _MIME_HEADER = re.compile(rb"^MIME-Version:", re.I | re.M)
 def read_docx(path: Path, limits: FileLimits) -> ParsedFile:
     """The body, then the notes, headers and footers, each once."""
     with open_package(path, limits) as archive:
-        return _Reader(archive, _Inserts()).parse()
+        return _DocxReader(archive, _Inserts()).parse()
 
 
-class _Reader:
+class _DocxReader:
     def __init__(self, archive: ZipFile, inserts: "_Inserts") -> None:
         self._archive = archive
         self._inserts = inserts
@@ -81,7 +81,7 @@ class _Reader:
 
     def parse(self) -> ParsedFile:
         blocks = list(self._part(self._name, self._body))
-        known = {block for block in blocks if isinstance(block, Text)}
+        known = {block for block in blocks if isinstance(block, BlockText)}
         gone = set(self._unmarked_notes())
         tables: set[str] = set()
         for name in sorted(filter(_MARGINS.fullmatch, self._archive.namelist())):
@@ -157,7 +157,7 @@ class _Reader:
 
     def _text(self, runs: list[tuple[Element, Look]]) -> tuple[str, bool]:
         """And whether all of it is bold."""
-        fields = _Fields()
+        fields = _FieldCodes()
         seen: list[tuple[str, Look]] = []
         for run, look in runs:
             own = "".join(fields.shown(child, look.font) for child in run)
@@ -198,7 +198,7 @@ class _Reader:
         return rows
 
 
-class _Fields:
+class _FieldCodes:
     """Fed a paragraph's content in order. A field is its code, then the result that is shown."""
 
     def __init__(self) -> None:
@@ -309,7 +309,7 @@ class _Inserts:
         self._take(sum(part.file_size for part in parts))
         self._depth += 1
         try:
-            return _Reader(archive, self).parse()
+            return _DocxReader(archive, self).parse()
         finally:
             self._depth -= 1
 

@@ -18,7 +18,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
 from abreast.documents.formats.appearance import WHITE, Omitted, blends, in_font, raised
-from abreast.documents.formats.blocks import Block, BlockCell, CellRow, ParsedFile, Text
+from abreast.documents.formats.blocks import Block, BlockCell, BlockText, CellRow, ParsedFile
 from abreast.documents.formats.number_formats import displayed, with_dates
 from abreast.documents.formats.package import damaged, open_package
 from abreast.documents.formats.tables import table_blocks
@@ -57,7 +57,7 @@ def read_workbook(path: Path, archive: ZipFile, limits: FileLimits) -> ParsedFil
         if sheet.sheet_state != "visible":
             left_out["Hidden sheets were left out."].append(sheet.title)
         elif own := list(table_blocks(_Sheet(sheet, left_out).rows())):
-            blocks += [Text(sheet.title, level=1, new_page=True), *own]
+            blocks += [BlockText(sheet.title, level=1, new_page=True), *own]
     warnings = [_naming(warning, places) for warning, places in left_out.items()]
     drawings = (name for name in archive.namelist() if re.match(r"xl/drawings/[^/]*\.xml", name))
     has_controls = any(name.startswith("xl/ctrlProps/") for name in archive.namelist())

@@ -78,7 +78,7 @@ def mark_omitted(canvas: Canvas) -> list[Omission]:
     """Sets `omitted` on each such letter to the reason, and `edited` on its line."""
     if not canvas.spans:
         return []
-    text = _Text(canvas)
+    text = _PaintedSpans(canvas)
     omissions: list[Omission] = []
     following = -1  # The span that would carry the last omission on.
     for stretch in sorted([*text.hidden(), *text.struck()], key=lambda stretch: stretch.span):
@@ -101,7 +101,7 @@ def mark_omitted(canvas: Canvas) -> list[Omission]:
     return omissions
 
 
-class _Text:
+class _PaintedSpans:
     """A page's spans, by their positions in the order of painting."""
 
     def __init__(self, canvas: Canvas) -> None:

@@ -44,7 +44,7 @@ _Points = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class _Line:
+class _OcrLine:
     text: str
     confidence: float
     corners: _Points
@@ -90,7 +90,7 @@ def _engine() -> Any:
     return RapidOCR(params=_SETTINGS)
 
 
-def _upright(image: NDArray[np.uint8]) -> tuple[int, list[_Line]]:
+def _upright(image: NDArray[np.uint8]) -> tuple[int, list[_OcrLine]]:
     """The quarter turns, anticlockwise, that set the page upright, and its lines once it is."""
     first = _lines(image, 0)
     # The engine gives each tall line one such turn, so its confidence tells which way is up.
@@ -103,31 +103,31 @@ def _upright(image: NDArray[np.uint8]) -> tuple[int, list[_Line]]:
     return turns, _lines(image, turns) if turns else first
 
 
-def _lines(image: NDArray[np.uint8], turns: int) -> list[_Line]:
+def _lines(image: NDArray[np.uint8], turns: int) -> list[_OcrLine]:
     found = _engine()(np.ascontiguousarray(np.rot90(image, turns)))
     if not getattr(found, "txts", None):
         return []
     return [
-        _Line(text, score, np.array(box, float), [(w[0], np.array(w[2], float)) for w in words])
+        _OcrLine(text, score, np.array(box, float), [(w[0], np.array(w[2], float)) for w in words])
         for text, score, box, words in zip(
             found.txts, found.scores, found.boxes, found.word_results, strict=True
         )
     ]
 
 
-def _confidence(lines: list[_Line]) -> float:
+def _confidence(lines: list[_OcrLine]) -> float:
     """Weighted by length on the page, since a misread line comes out short."""
     lengths = [max(line.width, line.height) for line in lines]
     return float(np.average([line.confidence for line in lines], weights=lengths)) if lines else 0
 
 
-def _skew(lines: list[_Line]) -> float:
+def _skew(lines: list[_OcrLine]) -> float:
     """In degrees. One is enough to put a figure beside the label of the next row."""
     tops = [line.corners[1] - line.corners[0] for line in lines if line.width > 5 * line.height]
     return median(math.degrees(math.atan2(y, x)) for x, y in tops) if tops else 0
 
 
-def _words(lines: list[_Line], level: _Points, scale: float) -> list[Word]:
+def _words(lines: list[_OcrLine], level: _Points, scale: float) -> list[Word]:
     if not lines:
         return []
     usual_height = median(line.height for line in lines for _ in line.text)
@@ -143,7 +143,7 @@ def _words(lines: list[_Line], level: _Points, scale: float) -> list[Word]:
     return words
 
 
-def _spans(line: _Line, level: _Points) -> list[tuple[str, float, float]]:
+def _spans(line: _OcrLine, level: _Points) -> list[tuple[str, float, float]]:
     """The engine's word boxes where they agree with its text, else shares of the line."""
     if [text for text, _ in line.words] == line.text.split():
         across = [(text, (corners @ level)[:, 0]) for text, corners in line.words]

@@ -37,7 +37,7 @@ pymupdf.TOOLS.mupdf_display_errors(False)
 
 
 @dataclass
-class _Reading:
+class _ExtractedPages:
     """A page may be in `pages` several times: once for each part that is read on its own."""
 
     pages: list[Page] = field(default_factory=list)
@@ -47,7 +47,7 @@ class _Reading:
     is_repaired: bool = False
     """MuPDF may find the damage only when it comes to a page."""
 
-    def add(self, later: "_Reading") -> None:
+    def add(self, later: "_ExtractedPages") -> None:
         self.pages += later.pages
         self.broken += later.broken
         self.scans += later.scans
@@ -145,8 +145,8 @@ def _numbers(document: pymupdf.Document, limits: FileLimits) -> range:
 
 def _read(
     document: pymupdf.Document, numbers: range, recognised: Sequence[Page], limits: FileLimits
-) -> _Reading:
-    reading, by_number = _Reading(), {page.number: page for page in recognised}
+) -> _ExtractedPages:
+    reading, by_number = _ExtractedPages(), {page.number: page for page in recognised}
     for number in numbers:
         try:
             canvas = Canvas(document[number - 1], limits)

@@ -18,7 +18,7 @@ Cells = list[list[PrintedLine]]
 
 
 @dataclass(frozen=True)
-class _Band:
+class _RuledBand:
     """The space between two level rules, and the upright ones that cross it."""
 
     top: float
@@ -56,28 +56,28 @@ def _distinct(places: Iterable[float]) -> list[float]:
     return kept
 
 
-def _grids(rules: Sequence[Rule]) -> list[list[_Band]]:
+def _grids(rules: Sequence[Rule]) -> list[list[_RuledBand]]:
     """Runs of bands with the same columns."""
     upright = [rule for rule in rules if rule.y1 - rule.y0 > SAME_RULE]
     levels = _distinct(rule.y0 for rule in rules if rule.x1 - rule.x0 > SAME_RULE)
-    grids: list[list[_Band]] = []
+    grids: list[list[_RuledBand]] = []
     for top, bottom in pairwise(levels if upright else ()):
         edges = _distinct(rule.x0 for rule in upright if rule.y0 < (top + bottom) / 2 < rule.y1)
         if len(edges) < 3:
             continue
         if not (grids and _continues(grids[-1][-1], top, edges)):
             grids.append([])
-        grids[-1].append(_Band(top, bottom, edges))
+        grids[-1].append(_RuledBand(top, bottom, edges))
     return grids
 
 
-def _continues(above: _Band, top: float, edges: list[float]) -> bool:
+def _continues(above: _RuledBand, top: float, edges: list[float]) -> bool:
     if above.bottom != top or len(above.edges) != len(edges):
         return False
     return all(abs(a - b) <= SAME_RULE for a, b in zip(above.edges, edges, strict=True))
 
 
-def _cells(band: _Band, lines: Sequence[PrintedLine]) -> Cells:
+def _cells(band: _RuledBand, lines: Sequence[PrintedLine]) -> Cells:
     columns: list[list[Word]] = [[] for _ in band.edges[1:]]
     for line in lines:
         for word in line.words if band.top <= _middle(line) < band.bottom else ():

@@ -142,7 +142,7 @@ class LibrarySearch:
     ) -> list[PassageKey]:
         sizes = [document.passages for document in documents]
         choices: list[Sequence[Phrase]] = [[(term,)] for term in dict.fromkeys(query.terms)]
-        choices += filter(None, (*query.wanted, query.sections))
+        choices += filter(None, (*query.phrasings, query.sections))
         scores = self._postings.scores(documents[0].owner, choices, documents)
         having = np.flatnonzero(scores)
         starts = np.cumsum([0, *sizes])

@@ -21,13 +21,13 @@ class SearchQuery:
     text: str
     """What the embedder and the reranker read."""
     terms: tuple[str, ...]
-    wanted: tuple[tuple[Phrase, ...], ...] = ()
+    phrasings: tuple[tuple[Phrase, ...], ...] = ()
     """For each thing asked about, the ways to print it."""
     rows: tuple[frozenset[frozenset[str]], ...] = ()
     """For each figure asked about, the labels of a row that gives it."""
     sections: tuple[Phrase, ...] = ()
     years: tuple[str, ...] = ()
-    aside: tuple[Phrase, ...] = ()
+    side_sections: tuple[Phrase, ...] = ()
     """Headings under which a statement is that of a part, not of the whole."""
 
 

@@ -70,7 +70,7 @@ def fuse_ranks(rankings: Iterable[Iterable[Key]]) -> dict[Key, float]:
 def keyword_parts(query: SearchQuery, document: DocumentIndex) -> list[Scores]:
     """A synonym counts in place of another, so that long lists of them do not swamp the query."""
     parts = [document.keywords.scores([term]) for term in dict.fromkeys(query.terms)]
-    for ways in filter(None, (*query.wanted, query.sections)):
+    for ways in filter(None, (*query.phrasings, query.sections)):
         parts.append(np.max([_phrase_scores(phrase, document) for phrase in ways], axis=0))
     return parts
 
@@ -82,7 +82,7 @@ def boost(query: SearchQuery, passage: Passage) -> float:
         {_terms(_TAIL.sub("", r.label)) for r in passage.table.rows} if passage.table else set()
     )
     named = [label for ways in query.rows[:1] for label in ways]
-    is_aside = any(level.issuperset(phrase) for level in levels for phrase in query.aside)
+    is_aside = any(level.issuperset(phrase) for level in levels for phrase in query.side_sections)
     in_section = not is_aside and any(
         level.issuperset(phrase) and len(level) <= len(phrase) + OTHER_WORDS
         for level in levels

@@ -127,7 +127,7 @@ class Passages:
             # Reasons stand in the commentary on the latest year, not in the statements.
             years = query.years or tuple(map(str, filter(None, [structure_of(document).year])))
             query = replace(
-                query, wanted=(*query.wanted, _CAUSE_WORDS), rows=(), sections=(), years=years
+                query, phrasings=(*query.phrasings, _CAUSE_WORDS), rows=(), sections=(), years=years
             )
         hits = self._retriever.shortlisted(query, document, 2 * RERANKED)
         if is_why:

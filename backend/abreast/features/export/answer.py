@@ -50,7 +50,7 @@ class SavedAnswer:
 
 
 @dataclass(frozen=True)
-class _Route:
+class _RouteEvent:
     columns: tuple[Column, ...] = ()
 
 
@@ -71,7 +71,7 @@ def export_answer(answer: SavedAnswer, format: str) -> Exported:
 
 def _memo(answer: SavedAnswer) -> str:
     message, text = answer.message, answer.message.text
-    columns = [column for route in _data(message, "route", _Route) for column in route.columns]
+    columns = [column for route in _data(message, "route", _RouteEvent) for column in route.columns]
     citations = [c for said in _data(message, "paragraph", _Cited) for c in said.citations]
     for comparison in _data(message, "comparison", Comparison):
         citations = cited_in(comparison.rows) + citations

@@ -20,7 +20,9 @@ _TEXT_WIDTH = 9360
 def redline_docx(tracked: TrackedText) -> Exported:
     title = f"Redline of {tracked.before.name} to {tracked.after.name}"
     document = new_document(title)
-    writer = _Writer(*(document.styles[name].style_id for name in ("Heading 2", "Table Grid")))
+    writer = _RevisionWriter(
+        *(document.styles[name].style_id for name in ("Heading 2", "Table Grid"))
+    )
     page_setup = document.element.body[-1]
     held: list[Piece] = []
     for part, following in pairwise([*tracked.parts, None]):
@@ -37,7 +39,7 @@ def redline_docx(tracked: TrackedText) -> Exported:
     return Exported.named(saved(document), title, "docx")
 
 
-class _Writer:
+class _RevisionWriter:
     def __init__(self, heading_style: str, table_style: str) -> None:
         self._heading_style, self._table_style = heading_style, table_style
         self._ids = map(str, count(1))

@@ -9,7 +9,7 @@ from abreast.engine.compare.comparison import Column
 from abreast.engine.writing.charts import Series
 from abreast.engine.writing.markup import Paragraph
 from abreast.errors import Notice
-from abreast.platform.storage.report_status import ReportStatus
+from abreast.platform.storage.constants import ReportStatus
 
 
 @dataclass(frozen=True)

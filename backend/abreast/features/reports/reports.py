@@ -15,8 +15,8 @@ from abreast.features.reports.runner import Runner
 from abreast.features.reports.saved import Record, Written
 from abreast.features.reports.watcher import Watcher
 from abreast.platform.settings import Settings
+from abreast.platform.storage.constants import UNFINISHED
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
-from abreast.platform.storage.report_status import UNFINISHED
 from abreast.platform.storage.reports import ReportStore, StoredReport
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from abreast.errors import AbreastError, UnavailableError, is_store_fault
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.jobs.turns import ResumableJob
-from abreast.platform.storage.report_status import UNFINISHED
+from abreast.platform.storage.constants import UNFINISHED
 from abreast.platform.storage.reports import ReportStore, StoredReport
 from abreast.platform.work import working
 

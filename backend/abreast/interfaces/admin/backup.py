@@ -60,12 +60,12 @@ class BackupEntry(BaseModel):
     sha256: str
 
 
-class _Version(BaseModel):
+class _BackupVersion(BaseModel):
     format: int
     abreast: str
 
 
-class BackupManifest(_Version):
+class BackupManifest(_BackupVersion):
     created_at: datetime
     members: dict[str, BackupEntry]
 
@@ -184,7 +184,7 @@ class _ArchiveReader:
     def _read_manifest(self) -> BackupManifest:
         with self._reporting_damage():
             text = self._package.read(_MANIFEST)
-            if (made := _Version.model_validate_json(text)).format > FORMAT:
+            if (made := _BackupVersion.model_validate_json(text)).format > FORMAT:
                 raise _too_new(self._path, made.abreast)
             manifest = BackupManifest.model_validate_json(text)
         if DATABASE not in manifest.members:

@@ -24,7 +24,7 @@ from abreast.documents.formats.decoding import decode
 from abreast.engine.magnitudes import in_common_units
 from abreast.engine.reading.cell import NOT_STATED, Cell
 from abreast.errors import InvalidError
-from abreast.platform.storage.owner import LOCAL_OWNER
+from abreast.platform.storage.constants import LOCAL_OWNER
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import YEAR_UNIT
 from abreast.text.words import words

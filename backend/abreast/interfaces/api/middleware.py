@@ -26,7 +26,7 @@ from abreast.interfaces.api.login import METRICS_PATH, PUBLIC_PATHS, Login
 from abreast.platform.logs import request_id
 from abreast.platform.metrics import REQUEST_SECONDS
 from abreast.platform.settings import Settings, is_loopback
-from abreast.platform.storage.owner import LOCAL_OWNER
+from abreast.platform.storage.constants import LOCAL_OWNER
 from abreast.platform.work import working
 
 _ID_HEADER = "X-Request-ID"

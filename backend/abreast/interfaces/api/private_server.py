@@ -55,7 +55,7 @@ def _serve(data_dir: Path, parent: TextIO) -> None:
         if not settings.is_shared:
             announce(data_dir, address)
         print(json.dumps(asdict(address)), file=parent, flush=True)
-        threading.Thread(target=_stop_when_wanted, args=[data_dir], daemon=True).start()
+        threading.Thread(target=_stop_for_server, args=[data_dir], daemon=True).start()
         # Other clients may be using this server too, and their requests get to finish.
         serve_forever(api, listener, stop_seconds=None)
 
@@ -72,7 +72,7 @@ def _stop_with_parent() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _stop_when_wanted(data_dir: Path) -> None:
+def _stop_for_server(data_dir: Path) -> None:
     while not is_server_starting(data_dir):
         time.sleep(_HANDOVER_SECONDS)
     time.sleep(_HANDOVER_SECONDS)  # Clients send nothing more, but a request may be on its way.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from abreast.interfaces.cli.terminal import AsJson, DataDir, print_json, tell
-from abreast.platform.storage.owner import LOCAL_OWNER
+from abreast.platform.storage.constants import LOCAL_OWNER
 
 if TYPE_CHECKING:
     from abreast.platform.accounts import Accounts

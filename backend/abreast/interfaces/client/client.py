@@ -39,7 +39,7 @@ from abreast.interfaces.client.results import (
 from abreast.platform.llm.language import Estimate
 from abreast.platform.settings import load_settings
 from abreast.platform.storage.columns import GridColumn
-from abreast.platform.storage.report_status import UNFINISHED
+from abreast.platform.storage.constants import UNFINISHED
 
 _GRID_POLL_SECONDS = 0.3
 

@@ -44,17 +44,17 @@ Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True)
-class _Listing:
+class _DocumentListing:
     items: list[Document]
     next: str | None
 
 
-_DOCUMENT, _LISTING = TypeAdapter(Document), TypeAdapter(_Listing)
+_DOCUMENT, _LISTING = TypeAdapter(Document), TypeAdapter(_DocumentListing)
 
 
 def list_documents(connection: Connection, **only: str) -> list[Document]:
     """The oldest first: all, or those of one `folder_id`."""
-    listing, documents = _Listing([], ""), list[Document]()
+    listing, documents = _DocumentListing([], ""), list[Document]()
     while listing.next is not None:
         query = {"limit": _PAGE_SIZE, "cursor": listing.next, **only}
         listing = _LISTING.validate_json(connection.request("GET", "/v1/documents", params=query))

@@ -8,8 +8,8 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from abreast.errors import ConflictError, NotFoundError
+from abreast.platform.storage.constants import LOCAL_OWNER
 from abreast.platform.storage.database import Store
-from abreast.platform.storage.owner import LOCAL_OWNER
 from abreast.platform.storage.tables import (
     AccountRow,
     BaseRow,

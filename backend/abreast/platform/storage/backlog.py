@@ -6,8 +6,8 @@ from sqlalchemy import ColumnElement, and_, func, select
 
 from abreast.errors import BusyError
 from abreast.platform.settings import Settings
+from abreast.platform.storage.constants import UNFINISHED
 from abreast.platform.storage.database import Database
-from abreast.platform.storage.report_status import UNFINISHED
 from abreast.platform.storage.tables import BaseRow, DocumentRow, GraphRow, GridRow, ReportRow
 
 Work = Literal["documents", "grids", "reports", "graphs"]

@@ -34,15 +34,15 @@ class WatchdogPlugin(CreateEnginePlugin):
     def engine_created(self, engine: Engine) -> None:
         event.listen(engine, "do_connect", self._connect)
 
-    def _connect(self, *arguments: Any) -> "_Connection":
+    def _connect(self, *arguments: Any) -> "_WatchedConnection":
         *_, self._address, self._options = arguments
         return self._open()
 
-    def _open(self) -> "_Connection":
+    def _open(self) -> "_WatchedConnection":
         if time.monotonic() < self._silent_until:
             raise ConnectionTimeout(_SILENT)
         try:
-            connection = _Connection.connect(*self._address, **self._options)
+            connection = _WatchedConnection.connect(*self._address, **self._options)
         except ConnectionTimeout:
             self._silent_until = time.monotonic() + REFUSING_SECONDS
             raise
@@ -57,7 +57,7 @@ class WatchdogPlugin(CreateEnginePlugin):
         return False
 
 
-class _Connection(psycopg.Connection[Any]):
+class _WatchedConnection(psycopg.Connection[Any]):
     plugin: WatchdogPlugin
 
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **kwargs: Any) -> T:

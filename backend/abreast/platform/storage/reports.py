@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from abreast.errors import NotFoundError
+from abreast.platform.storage.constants import UNFINISHED, ReportStatus
 from abreast.platform.storage.database import Store
 from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing, newest_first
-from abreast.platform.storage.report_status import UNFINISHED, ReportStatus
 from abreast.platform.storage.tables import DecisionRow, ReportRow, ReportSectionRow
 
 REPORT = "report"

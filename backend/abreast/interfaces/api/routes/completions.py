@@ -178,20 +178,20 @@ class ChunkChoice(BaseModel):
     finish_reason: Literal["stop"] | None = None
 
 
-class _Reply(BaseModel):
+class _CompletionHeader(BaseModel):
     id: str = Field(default_factory=lambda: f"chatcmpl-{uuid4().hex}")
     created: int = Field(default_factory=lambda: int(time.time()))
     model: str = MODEL
 
 
-class ChatCompletion(_Reply):
+class ChatCompletion(_CompletionHeader):
     object: Literal["chat.completion"] = "chat.completion"
     choices: list[CompletionChoice]
     usage: TokenUsage
     events: list[StoredEvent] = Field(description="As in a chat: cells, citations and warnings.")
 
 
-class CompletionChunk(_Reply):
+class CompletionChunk(_CompletionHeader):
     object: Literal["chat.completion.chunk"] = "chat.completion.chunk"
     choices: list[ChunkChoice] = []
     usage: TokenUsage | None = None

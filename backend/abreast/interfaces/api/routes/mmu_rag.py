@@ -75,7 +75,7 @@ async def run(
 ) -> EventSourceResponse:
     """Writes and saves a report on the library's relevant documents. Hanging up cancels it."""
     report = await in_thread(app.reports.create, owner, body.question, None, structured)
-    states = _Run(app.reports, owner, report.id, _public_address(request, app)).states()
+    states = _RunTracker(app.reports, owner, report.id, _public_address(request, app)).states()
     return event_stream(
         states, lambda event: ServerSentEvent(json.dumps(event.data)), mostly_waits=True
     )
@@ -97,7 +97,7 @@ async def evaluate(
     return EvaluateResponse(query_id=body.iid, generated_response=report.markdown)
 
 
-class _Run:
+class _RunTracker:
     def __init__(self, reports: Reports, owner: str, report_id: str, base_url: str) -> None:
         self._reports = reports
         self._report = owner, report_id

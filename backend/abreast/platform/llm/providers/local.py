@@ -28,7 +28,7 @@ LOADING_SECONDS = 1800
 POLL_SECONDS = 0.1
 
 
-class _Reply(BaseModel):
+class _ChildMessage(BaseModel):
     request: int
     """The number of the request that it answers. Replies about loading have 0."""
     error: str = ""
@@ -41,7 +41,7 @@ class LocalProvider(Provider):
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._turn = threading.Lock()
-        self._child: _Child | None = None
+        self._child: _ModelProcess | None = None
 
     def attempt(self, request: ProviderRequest) -> Generator[Delta, None, None]:
         cancellation = current_work().cancellation
@@ -50,7 +50,7 @@ class LocalProvider(Provider):
         try:
             if not (self._child and self._child.is_alive):
                 self.close()
-                self._child = _Child(self._settings)
+                self._child = _ModelProcess(self._settings)
             yield from self._child.answer(request, cancellation)
         finally:
             self._turn.release()
@@ -64,7 +64,7 @@ class LocalProvider(Provider):
             self._child.end()
 
 
-class _Child:
+class _ModelProcess:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._process = subprocess.Popen(
@@ -116,7 +116,7 @@ class _Child:
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
 
-    def _receive(self, seconds: float, cancellation: Cancellation) -> _Reply:
+    def _receive(self, seconds: float, cancellation: Cancellation) -> _ChildMessage:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             cancellation.check()
@@ -125,12 +125,12 @@ class _Child:
         self.end()
         raise silence(seconds)
 
-    def _read(self, line: bytes) -> _Reply:
+    def _read(self, line: bytes) -> _ChildMessage:
         if not line.endswith(b"\n"):
             self.end()
             status = self._process.returncode
             raise ModelError(f"stopped with status {status}. Check that there is free memory")
-        reply = _Reply.model_validate_json(line)
+        reply = _ChildMessage.model_validate_json(line)
         if reply.error and reply.request == self._requests:
             if not self._is_loaded:
                 self.end()

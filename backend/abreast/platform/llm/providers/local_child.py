@@ -14,7 +14,7 @@ from typing import Any, TextIO
 ERROR_CHARACTERS = 200
 
 
-class _Writer:
+class _TextGenerator:
     def __init__(self, replies: TextIO, requests: SimpleQueue[dict[str, Any]]) -> None:
         self._replies = replies
         self._requests = requests
@@ -76,7 +76,7 @@ def main(name: str) -> None:
     os.dup2(2, 1)
     requests: SimpleQueue[dict[str, Any]] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    writer = _Writer(replies, requests)
+    writer = _TextGenerator(replies, requests)
     try:
         writer.load(name)
     except Exception as error:  # The libraries share no base class.
