@@ -7,13 +7,13 @@ from pathlib import Path
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.pdf.reader import read_pdf
+from abreast.engine.answers.answerer import Answerer
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.search.retriever import Retriever
 from abreast.errors import NotFoundError, UnavailableError
-from abreast.features.chat.answers import Answerer
 from abreast.features.chat.chats import Chats
 from abreast.features.chat.responder import Responder
 from abreast.platform.llm.configuration import language_model

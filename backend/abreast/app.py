@@ -16,6 +16,7 @@ from abreast.documents.library.postings import Postings
 from abreast.documents.library.reading import FileReader, part_reader_count
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
+from abreast.engine.answers.answerer import Answerer
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.overlap.judge import Judge
@@ -25,11 +26,9 @@ from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.planning.scope.by_model import ModelAnalyzer
 from abreast.engine.search.library_search import LibrarySearch
 from abreast.engine.search.retriever import Retriever
-from abreast.features.chat.amendments import ANSWER, amend_answer
-from abreast.features.chat.answers import Answerer
-from abreast.features.chat.chats import Chats
+from abreast.features.chat.chats import ANSWER, Chats, amend_answer
 from abreast.features.chat.grid_tables import GridTables
-from abreast.features.chat.remembering import Remembering
+from abreast.features.chat.memory import ChatMemory
 from abreast.features.chat.responder import Responder
 from abreast.features.chat.unsaved import UnsavedChats
 from abreast.features.comparisons import Comparisons
@@ -211,7 +210,7 @@ class App:
             MemoryStore(database), self._judge, models.entailment, self._model, settings
         )
         tables = GridTables(lambda: self.grids)
-        responder = Responder(library, self._answerer, Remembering(self.memories, glossary), tables)
+        responder = Responder(library, self._answerer, ChatMemory(self.memories, glossary), tables)
         self.chats = Chats(self.chat_store, library, responder, self.reviews, tables)
         without_memory = Responder(library, self._answerer, grids=tables)
         keyless = Planner(Analyzer(glossary, settings), glossary, models.embedder)

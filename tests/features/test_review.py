@@ -5,7 +5,7 @@ import pytest
 
 from abreast.engine.overlap.decision import Analysis, Checked, Decision, Paragraph
 from abreast.errors import NotFoundError
-from abreast.features.chat.amendments import ANSWER, amend_answer
+from abreast.features.chat.chats import ANSWER, amend_answer
 from abreast.features.chat.history import history_of
 from abreast.features.review import Resolved, ReviewQueue
 from abreast.platform.settings import Settings

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from abreast.engine.answers.query import answer_query
 from abreast.engine.operations.query import CellTable
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.features.chat.grid_tables import GridTable
-from abreast.features.chat.query_answer import answered
 from abreast.features.grids.corrections import Correction
 from abreast.platform.storage.columns import GridColumn
 
@@ -104,7 +104,7 @@ def planner(models, glossary, settings):
 
 
 def answer(query, grid):
-    material = answered(query, grid, GridTable(grid).columns(query.rows(grid.names)))
+    material = answer_query(query, grid, GridTable(grid).columns(query.rows(grid.names)))
     return material, "\n\n".join(own.markdown for own in material.composed)
 
 

@@ -4,7 +4,7 @@ from abreast.documents.library.index import DocumentIndex
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.writing.markup import MARK
-from abreast.features.chat import redlining
+from abreast.features.chat.replies import redline_asked
 from abreast.features.redline import likeness
 from tests.answering import sample
 
@@ -33,9 +33,9 @@ def test_yearly_editions_that_were_much_rewritten_are_left_to_the_comparison(mon
         for name, year in (("Lease_v1", 2025), ("Lease_v2", 2026))
     ]
     plan = Plan("compare", versions=("Lease_v1", "Lease_v2"))
-    assert redlining.redline_asked(plan, editions)
+    assert redline_asked(plan, editions)
     monkeypatch.setattr(likeness, "MOST_YEARLY_EDITS", 4)
-    assert redlining.redline_asked(plan, editions) is None
+    assert redline_asked(plan, editions) is None
 
 
 VERSIONS = ("Lease v1", "Lease v2")

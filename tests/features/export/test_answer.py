@@ -6,10 +6,10 @@ from docx.enum.section import WD_ORIENT
 from markdown_it import MarkdownIt
 
 from abreast.documents.passage import Citation
+from abreast.engine.answers.events import event
 from abreast.engine.writing.markup import Paragraph
 from abreast.engine.writing.table import markdown_table
 from abreast.errors import Notice
-from abreast.features.chat.events import event
 from abreast.features.export.answer import SavedAnswer, export_answer
 from abreast.features.export.word import markdown_docx
 from abreast.platform.storage.chats import StoredEvent, StoredMessage

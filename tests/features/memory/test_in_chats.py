@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from abreast.features.chat.remembering import Remembering
+from abreast.features.chat.memory import ChatMemory
 from abreast.platform.settings import Settings
 from abreast.platform.storage.chats import ChatStore
 from tests.answering import OWNER, Conversation, document
@@ -22,7 +22,7 @@ def memos():
 @pytest.fixture
 def new_chat(memory_database, memories, models, glossary, settings, memos, profile):
     def new_chat(settings=settings, user_id=profile.user_id):
-        store, memory = ChatStore(memory_database), Remembering(memories, glossary)
+        store, memory = ChatStore(memory_database), ChatMemory(memories, glossary)
         chat = Conversation(store, models, glossary, settings, memos, memory=memory)
         chat.id = store.create(OWNER, list(chat.library), user_id).id
         return chat

@@ -4,10 +4,10 @@ import threading
 from functools import partial
 from types import SimpleNamespace
 
+from abreast.engine.answers.answerer import Answerer
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.search.retriever import Retriever
-from abreast.features.chat.answers import Answerer
 from abreast.features.reports.amendments import amend_report
 from abreast.features.reports.author import Author
 from abreast.features.reports.inquiry import Inquirer

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 from starlette.testclient import TestClient
 
 import abreast
-from abreast.features.chat.events import event
+from abreast.engine.answers.events import event
 from abreast.interfaces.api import login
 from abreast.interfaces.api.middleware import Authentication, RateLimit
 from abreast.interfaces.api.responses import event_stream

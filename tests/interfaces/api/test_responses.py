@@ -6,7 +6,7 @@ import anyio
 import pytest
 from sse_starlette.sse import AppStatus
 
-from abreast.features.chat.events import event
+from abreast.engine.answers.events import event
 from abreast.interfaces.api.limits import AccountLimits, OpenRequest, current_request
 from abreast.interfaces.api.responses import event_stream
 from abreast.platform.settings import Settings

@@ -13,8 +13,8 @@ from itertools import chain, repeat
 import pytest
 from pydantic import BaseModel
 
+from abreast.engine.answers.events import with_usage
 from abreast.errors import UnavailableError
-from abreast.features.chat.written import with_usage
 from abreast.platform.llm.configuration import list_models
 from abreast.platform.llm.language import WrongFormError, ask_json
 from abreast.platform.llm.providers import remote

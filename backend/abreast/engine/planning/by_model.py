@@ -9,12 +9,13 @@ from pydantic import BaseModel
 from abreast.documents.headings import topic
 from abreast.documents.library.file_names import display_names
 from abreast.documents.library.index import DocumentIndex
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import periods_in
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.operations.model_reader import may_read
 from abreast.engine.operations.yes_no import is_yes_no
-from abreast.engine.planning.plan import Operation, Plan
+from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.errors import Notice, UnavailableError
@@ -35,13 +36,12 @@ MOST_OUTLINED = 12
 HEADINGS = 60
 """Of all the documents together."""
 
+_HINTS = {name: own.plan_hint for name, own in OPERATIONS.items() if own.plan_hint is not None}
 _UNPLANNED = "The language model failed, so the question was understood without it."
 
 
 class _Proposal(BaseModel):
-    operation: Literal[
-        "read", "compare", "judge", "select", "series", "breakdown", "explain", "list", "summarize"
-    ]
+    operation: Literal[tuple(_HINTS)]  # type: ignore[valid-type]
     aspects: list[str] = []
     documents: list[int] = []
     selection: Literal["values", "highest", "lowest", "total", "bound", "verdict"] | None = None
@@ -66,14 +66,14 @@ class ModelPlanner(Planner):
         message: str,
         documents: Sequence[DocumentIndex],
         previous: Plan | None = None,
-        operation: Operation | None = None,
+        operation: str | None = None,
     ) -> tuple[Plan, tuple[Notice, ...]]:
         keyless, notices = super().plan(message, documents, previous, operation)
         if operation or not self._model or self._is_plain(keyless, message):
             return keyless, notices
         numbers = {document.id: number for number, document in enumerate(documents, 1)}
-        before = _told(previous, numbers) if previous else None
-        prompt = plan_prompt(message[:LONGEST_QUESTION], _outline(documents), before)
+        before = _previous_turn(previous, numbers) if previous else None
+        prompt = plan_prompt(message[:LONGEST_QUESTION], _outline(documents), before, _HINTS)
         try:
             if not may_read(self._model, self._settings):
                 return keyless, notices
@@ -82,7 +82,7 @@ class ModelPlanner(Planner):
             return keyless, notices
         except UnavailableError as error:
             return keyless, (*notices, fall_back(_UNPLANNED, error))
-        plan = self._held(proposal, keyless, message, documents, previous)
+        plan = self._checked(proposal, keyless, message, documents, previous)
         if not plan:
             return keyless, notices
         if plan.left_out != keyless.left_out:
@@ -96,7 +96,7 @@ class ModelPlanner(Planner):
         are_known = all(self._glossary.knows(periods_in(own).rest) for own in plan.aspects)
         return are_known and max(self.intent(message).shares.values()) >= PLAIN
 
-    def _held(
+    def _checked(
         self,
         proposal: _Proposal,
         keyless: Plan,
@@ -111,7 +111,8 @@ class ModelPlanner(Planner):
         is_own = not aspects or any(asked.intersection(terms(own)) for own in aspects)
         is_own = is_own or all(map(self._glossary.knows, aspects))
         is_usual = operation in ("read", "compare", keyless.operation)
-        is_plausible = is_usual or self.intent(message).shares[operation] >= PLAUSIBLE
+        # The classifier cannot doubt an operation that it was not fitted on.
+        is_plausible = is_usual or self.intent(message).shares.get(operation, 1) >= PLAUSIBLE
         is_sound = all(terms(own) and len(own) <= LONGEST_ASPECT for own in aspects)
         if not (is_own and is_plausible and is_sound and len(aspects) <= MOST_ASPECTS):
             return None
@@ -169,7 +170,7 @@ def _outline(documents: Sequence[DocumentIndex]) -> list[dict[str, object]]:
     return outline
 
 
-def _told(plan: Plan, numbers: dict[str, int]) -> dict[str, object]:
+def _previous_turn(plan: Plan, numbers: dict[str, int]) -> dict[str, object]:
     used = [numbers[id] for id in plan.document_ids if id in numbers][:MOST_OUTLINED]
     question = plan.question[:LONGEST_ASPECT]
     return {

@@ -6,33 +6,13 @@ from typing import Literal
 from abreast.engine.operations.query import Query
 from abreast.engine.planning.scope.question import Goal, Mode, Route
 
-Operation = Literal[
-    "read",
-    "compare",
-    "judge",
-    "select",
-    "series",
-    "breakdown",
-    "explain",
-    "list",
-    "novelty",
-    "summarize",
-    "draft",
-    "redline",
-    "remember",
-    "recall",
-    "forget",
-    "thank",
-    "help",
-    "decline",
-]
 Selection = Literal["values", "highest", "lowest", "total", "average", "bound", "verdict", "limit"]
-WITHOUT_DOCUMENTS = frozenset({"remember", "recall", "forget", "thank", "help", "decline"})
 
 
 @dataclass(frozen=True)
 class Plan:
-    operation: Operation
+    operation: str
+    """A name from the table in answers/operations.py."""
     document_ids: tuple[str, ...] = ()
     """In column order."""
     aspects: tuple[str, ...] = ()

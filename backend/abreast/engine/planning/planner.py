@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from abreast.documents.library.file_names import are_versions, display_names
 from abreast.documents.library.index import DocumentIndex
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import calculations, direction_in, periods_in
 from abreast.engine.operations.conditions import condition_in
@@ -13,7 +14,7 @@ from abreast.engine.operations.query import CellTable, Query
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.follow_ups import edited
 from abreast.engine.planning.intents import Intent, intent_of
-from abreast.engine.planning.plan import WITHOUT_DOCUMENTS, Operation, Plan
+from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.queries.parser import query_in, several_conditions
 from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.engine.planning.scope.question import Question
@@ -47,35 +48,8 @@ NAMES_SHOWN = 3
 LONGEST_SHOWN = 120
 TOO_MANY = "too_many_documents"
 
-_OPERATIONS: dict[str, Operation] = {
-    "differences": "compare",
-    "thanks": "thank",
-    "remark": "thank",
-    "unsupported": "decline",
-    "read": "read",
-    "judge": "judge",
-    "select": "select",
-    "series": "series",
-    "breakdown": "breakdown",
-    "explain": "explain",
-    "list": "list",
-    "novelty": "novelty",
-    "summarize": "summarize",
-    "remember": "remember",
-    "recall": "recall",
-    "forget": "forget",
-    "help": "help",
-}
-_TITLES: dict[Operation, str] = {
-    "judge": "Yes or no",
-    "series": "Over the years",
-    "breakdown": "Breakdown",
-    "explain": "Explanation",
-    "list": "List",
-    "novelty": "New and dropped",
-    "summarize": "Summary",
-    "draft": "Draft",
-}
+_BY_LABEL = {label: name for name, own in OPERATIONS.items() for label in (name, *own.labels)}
+"""The operation that each of the classifier's labels asks for."""
 _OF_SEVERAL = re.compile(r"\b(?:all|both|these|those|them)\b", re.I)
 _LIBRARY = re.compile(
     r" ?\b(?:in|across|of|from) (?:my|our|the(?= whole| entire)) (?:whole |entire )?library\b,?",
@@ -92,14 +66,14 @@ class Planner:
     def intent(self, message: str) -> Intent:
         return intent_of(message, self._embedder)
 
-    def without_documents(self, message: str) -> Operation | None:
+    def without_documents(self, message: str) -> str | None:
         """What to do with a message that asks nothing of the documents."""
         intent = self.intent(message)
-        operation = _OPERATIONS[intent.label]
+        operation = _BY_LABEL[intent.label]
         alike = sum(
-            share for label, share in intent.shares.items() if _OPERATIONS[label] == operation
+            share for label, share in intent.shares.items() if _BY_LABEL[label] == operation
         )
-        return operation if operation in WITHOUT_DOCUMENTS and alike >= SURE else None
+        return None if OPERATIONS[operation].uses_documents or alike < SURE else operation
 
     def asks_for_draft(self, message: str) -> bool:
         """It takes less certainty to hand a request to a language model than to decline it."""
@@ -123,7 +97,7 @@ class Planner:
         message: str,
         documents: Sequence[DocumentIndex],
         previous: Plan | None = None,
-        operation: Operation | None = None,
+        operation: str | None = None,
     ) -> tuple[Plan, tuple[Notice, ...]]:
         """`operation` is the one that the user chose, after a wrong plan."""
         text = spelt(message[:LONGEST_QUESTION], documents, self._glossary)
@@ -167,7 +141,7 @@ class Planner:
         question: Question,
         documents: Sequence[DocumentIndex],
         previous: Plan | None,
-        chosen: Operation | None,
+        chosen: str | None,
     ) -> Plan:
         route, intent = question.route, self.intent(asking(question.text))
         text, before = plain(question.query), previous.aspects if previous else ()
@@ -251,7 +225,7 @@ class Planner:
         is_brief = points_back(plan.question) and len(terms(plan.question)) < 2
         return replace(plan, follows=bool(was_open and (question.goes_on or is_brief)))
 
-    def _operation(self, intent: Intent, question: Question, previous: Plan | None) -> Operation:
+    def _operation(self, intent: Intent, question: Question, previous: Plan | None) -> str:
         """The classifier's choice among the operations that the message's form allows."""
         text, compares = plain(question.query), question.route.mode == "comparison"
         had_several = previous and len(previous.document_ids) > 1 and not question.names_documents
@@ -283,7 +257,7 @@ class Planner:
         shares = {
             label: share
             for label, share in intent.shares.items()
-            if not ruled_out.get(label) and _OPERATIONS[label] not in WITHOUT_DOCUMENTS
+            if not ruled_out.get(label) and OPERATIONS[_BY_LABEL[label]].uses_documents
         }
         label = max(shares, key=shares.__getitem__)
         if not compares and label != "select" and names_nothing_but_terms(text, self._glossary):
@@ -293,7 +267,7 @@ class Planner:
         ):
             return "select"
         if shares[label] >= CLEAR * sum(shares.values()) and label != "read":
-            return _OPERATIONS[label]
+            return _BY_LABEL[label]
         if previous and previous.operation == "select" and question.goes_on and several:
             return "select"
         return "compare" if compares else "read"
@@ -345,8 +319,8 @@ class Planner:
                 )
             case "summarize" | "draft":
                 return replace(plan, mode="standard")
-        is_verdict = len(aspects) == 1 and is_yes_no(aspects[0])
-        operation: Operation = "judge" if is_verdict else plan.operation
+        is_verdict = plan.operation == "read" and len(aspects) == 1 and is_yes_no(aspects[0])
+        operation = "judge" if is_verdict else plan.operation
         return replace(plan, operation=operation, aspects=aspects or (text,), mode="standard")
 
     def _described(self, plan: Plan, documents: Sequence[DocumentIndex]) -> str:
@@ -364,12 +338,17 @@ class Planner:
             "average": "Average",
         }.get(plan.selection or "")
         bound = plan.condition * (plan.selection in ("bound", "limit"))
-        parts = (how or _TITLES.get(plan.operation), what[:LONGEST_SHOWN], bound.strip(" ?"), where)
+        parts = (
+            how or OPERATIONS[plan.operation].title,
+            what[:LONGEST_SHOWN],
+            bound.strip(" ?"),
+            where,
+        )
         return " · ".join(filter(None, parts))
 
 
 def _documents(
-    operation: Operation,
+    operation: str,
     question: Question,
     documents: Sequence[DocumentIndex],
     followed: Plan | None,

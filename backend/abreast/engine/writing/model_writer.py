@@ -31,7 +31,8 @@ Step = Paragraph | Progress | Notice
 class Assignment:
     """What the model is told beside the evidence."""
 
-    operation: str
+    task: str | None
+    """What it is to write. None for a draft, where the question says that."""
     table: str = ""
     opening: str = ""
     """The part of the answer that the reader has already."""
@@ -59,7 +60,7 @@ def write(
             f"The language model had room for {len(kept)} of {len(passages)} passages. Raise "
             "ABREAST_LLM_CONTEXT_TOKENS if it can take more.",
         )
-    given, is_draft = replace(evidence, passages=kept), assignment.operation == "draft"
+    given, is_draft = replace(evidence, passages=kept), assignment.task is None
     yield from checked_paragraphs(model, prompt(kept), given, entailment, is_draft=is_draft)
 
 

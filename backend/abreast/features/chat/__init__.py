@@ -1,1 +1,1 @@
-"""Chats: their history, and the way from a question to its answer."""
+"""Chats: the way of a question (responder.py), its history and memory, and saving the answer."""

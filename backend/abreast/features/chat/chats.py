@@ -1,19 +1,27 @@
-"""Asking in a chat: the answer is streamed, and both sides are saved."""
+"""Saved chats: an answer is streamed, both sides are saved, and a review may amend the answer."""
 
 import logging
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
+
+from pydantic import JsonValue
 
 from abreast.documents.library.library import Library
-from abreast.engine.planning.plan import Operation
+from abreast.engine.answers.events import (
+    ANSWER_FAILED,
+    Event,
+    event,
+    saved_markdown,
+    whole_markdown,
+    with_usage,
+)
+from abreast.engine.writing.markup import joined
 from abreast.errors import AbreastError, InvalidError, NotFoundError, UnavailableError
-from abreast.features.chat.amendments import ANSWER
-from abreast.features.chat.events import ANSWER_FAILED, Event, event
 from abreast.features.chat.grid_tables import GridTables
 from abreast.features.chat.history import History, history_of
 from abreast.features.chat.responder import Responder
-from abreast.features.chat.written import with_usage
-from abreast.features.review import ReviewQueue
+from abreast.features.review import ReviewEntry, ReviewQueue
 from abreast.platform.storage.chats import (
     Chat,
     ChatStore,
@@ -24,6 +32,9 @@ from abreast.platform.storage.chats import (
 )
 from abreast.platform.storage.memories import Profile
 from abreast.platform.storage.reviews import DecisionSource
+
+ANSWER = "answer"
+"""A kind of source for reviews. Its id is the message's, and a position counts its events."""
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +72,7 @@ class Chats:
         return self._store.update(owner, chat_id, title=title, document_ids=document_ids)
 
     def ask(
-        self, owner: str, chat_id: str, text: str, operation: Operation | None = None
+        self, owner: str, chat_id: str, text: str, operation: str | None = None
     ) -> Generator[Event, None, None]:
         """A bad request raises here. The events end with one `done` or `error`; closing them
         early saves what there is of the answer."""
@@ -92,22 +103,19 @@ class Chats:
         chat: Chat,
         asked: StoredMessage,
         history: History,
-        operation: Operation | None,
+        operation: str | None,
     ) -> Generator[Event, None, None]:
         message_id, text = answer_id(asked.id), asked.text
         events: list[Event] = []
-        parts: list[str] = []
         status: MessageStatus = "stopped"
         try:
-            answer = with_usage(
-                self._responder.answer(owner, chat, text, history, parts, operation)
-            )
+            answer = with_usage(self._responder.answer(owner, chat, text, history, operation))
             with closing(answer):
                 for happened in answer:
                     events += [happened] * (happened.name != "progress")
                     yield happened
             status = "done"
-            events.append(event("done", message_id=message_id, markdown="\n\n".join(parts)))
+            events.append(event("done", message_id=message_id, markdown=whole_markdown(events)))
         except AbreastError as error:
             status = "failed"
             events.append(event("error", detail=error.message, code=error.code))
@@ -122,7 +130,7 @@ class Chats:
                     owner,
                     chat.id,
                     "assistant",
-                    "\n\n".join(parts),
+                    whole_markdown(events),
                     events=stored,
                     status=status,
                     id=message_id,
@@ -139,3 +147,41 @@ class Chats:
                 detail = f"This answer could not be saved. {error.message}"
                 events.append(event("error", detail=detail, code=error.code))
         yield events[-1]
+
+
+def amend_answer(store: ChatStore, owner: str, entry: ReviewEntry) -> None:
+    """Carries a ruling of the review queue into the saved answer."""
+    store.amend_message(owner, entry.source.id, lambda message: _amended(message, entry))
+
+
+def _amended(message: StoredMessage, entry: ReviewEntry) -> StoredMessage:
+    events = list(message.events)
+    events[entry.position] = _ruled(_fields(events[entry.position]), entry)
+    # What stands before the paragraphs, such as the table, stays as it is.
+    opening = message.text.removesuffix(_prose(message.events)).rstrip("\n")
+    text = joined(opening, _prose(events))
+    if events[-1].event == "done":
+        events[-1] = StoredEvent("done", _fields(events[-1]) | {"markdown": text})
+    return replace(message, text=text, events=tuple(events))
+
+
+def _ruled(before: dict[str, JsonValue], entry: ReviewEntry) -> StoredEvent:
+    """The paragraph keeps its citations and its verification, whether it is shown or not."""
+    decision, is_pending = entry.decision, entry.status == "pending"
+    replaced = {"markdown", "flag", "text", *vars(decision)}
+    rest = {name: value for name, value in before.items() if name not in replaced}
+    if entry.status == "kept" or (is_pending and decision.action == "FLAG"):
+        ruled = event("paragraph", rest, markdown=entry.text, flag=decision if is_pending else None)
+    else:
+        if decision.action == "FLAG":
+            decision = replace(decision, action="SKIP", reason="It was dropped in review.")
+        ruled = event("skipped", rest, decision, text=entry.text)
+    return StoredEvent(ruled.name, ruled.data)
+
+
+def _prose(events: Sequence[StoredEvent]) -> str:
+    return "\n\n".join(saved_markdown(_fields(e)) for e in events if e.event == "paragraph")
+
+
+def _fields(stored: StoredEvent) -> dict[str, JsonValue]:
+    return stored.data if isinstance(stored.data, dict) else {}

@@ -1,18 +1,20 @@
-"""From a message to the events of its answer: plan, carry out, write."""
+"""The way of a question, from a message to its events. Start at `Responder.answer`."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
+from abreast.engine.answers.answerer import Answerer
+from abreast.engine.answers.events import Event, comparison_event, event, warning_events
+from abreast.engine.answers.material import AnswerRequest, Material, QuerySource
 from abreast.engine.compare.columns import columns_of
 from abreast.engine.compare.comparison import Column
 from abreast.engine.operations.query import CellTable, Query
-from abreast.engine.planning.plan import Operation, Plan
+from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import NAMES_SHOWN
-from abreast.engine.reading.cell import Cell
-from abreast.engine.writing.table import markdown_table
 from abreast.errors import (
     ConflictError,
     InvalidError,
@@ -21,15 +23,10 @@ from abreast.errors import (
     TooLargeError,
     check_length,
 )
-from abreast.features.chat.answers import Answerer
-from abreast.features.chat.conversing import reply_to
-from abreast.features.chat.events import Event, event, saved_markdown
 from abreast.features.chat.grid_tables import GridTable, GridTables
 from abreast.features.chat.history import History
-from abreast.features.chat.lookup import MOST_DOCUMENTS_READ
-from abreast.features.chat.query_answer import answered
-from abreast.features.chat.redlining import redline_asked, redline_events, redline_plan
-from abreast.features.chat.remembering import Recalled, Remembering, lasting
+from abreast.features.chat.memory import ChatMemory, Recalled, lasting_facts
+from abreast.features.chat.replies import redline_asked, redline_events, redline_plan, small_talk
 from abreast.features.memory.statements import Reading, read
 from abreast.platform.cores import urgent
 from abreast.platform.storage.chats import Chat
@@ -42,7 +39,28 @@ _GRID_DELETED = Notice(
     "This chat's grid was deleted, and its corrections with it. From now on, answers are read from "
     "the documents.",
 )
-_TOLD_ONCE = ("document_deleted", "grid_deleted")
+_WARNED_ONCE = ("document_deleted", "grid_deleted")
+
+
+@dataclass(frozen=True)
+class _Message:
+    text: str
+    facts: Reading
+    """What it says about the user that should last."""
+    profile: Profile
+    history: History
+
+
+@dataclass(frozen=True)
+class _Turn:
+    """A message once it is planned."""
+
+    route: Event
+    notices: Sequence[Notice] = ()
+    reply: Iterable[Event] = ()
+    """What needs no cells: facts that were noted, a redline, small talk."""
+    request: AnswerRequest | None = None
+    """What is left for the engine to answer."""
 
 
 class Responder:
@@ -50,7 +68,7 @@ class Responder:
         self,
         library: Library,
         answerer: Answerer,
-        memory: Remembering | None = None,
+        memory: ChatMemory | None = None,
         grids: GridTables | None = None,
     ) -> None:
         self._library = library
@@ -59,6 +77,34 @@ class Responder:
         self._memory = memory
         self._grids = grids
 
+    def answer(
+        self, owner: str, chat: Chat, text: str, history: History, operation: str | None = None
+    ) -> Generator[Event, None, None]:
+        """`operation` is the one that the user chose, after a wrong plan. Saves no message."""
+        message = self._message(text, Profile(owner, chat.user_id), history)
+
+        # The message and the last plan give the plan.
+        turn = self._plan_turn(message, chat, operation)
+        yield turn.route
+        yield from warning_events(_not_yet_warned(turn.notices, history))
+        yield from turn.reply
+        if not (request := turn.request):
+            return
+
+        # Each document gives its cells, and the plan's operation runs on them.
+        early_fallbacks = yield from self._answerer.read_ahead(request)
+        with urgent(), collect_fallbacks() as fallbacks:
+            material = self._answerer.carry_out(request)
+        recalled = self._recall(message, request.plan, material)
+        if material.comparison:
+            yield comparison_event(material.comparison)
+        yield from warning_events([*early_fallbacks, *fallbacks, *material.notices])
+
+        # Code or a language model writes. Paragraphs are verified and filtered as they go out.
+        yield from self._answerer.writer.write(request, material, recalled.texts)
+        yield from material.events
+        yield from recalled.events
+
     def check_message(self, text: str) -> None:
         if not text.strip():
             raise InvalidError("The message is empty. Type a question.", "empty_message")
@@ -66,8 +112,8 @@ class Responder:
 
     def needs_documents(self, profile: Profile, text: str, history: History) -> bool:
         """In a chat that has none."""
-        is_aside = self._aside(profile, text, lasting(text, self._planner))
-        return not (is_aside or self.library_for(profile.owner, (), text, history))
+        aside = self._without_documents(self._message(text, profile, history))
+        return not (aside or self.library_for(profile.owner, (), text, history))
 
     def library_for(
         self, owner: str, attached: Sequence[str], text: str, history: History
@@ -84,200 +130,148 @@ class Responder:
             )
         return ids
 
-    def answer(
-        self,
-        owner: str,
-        chat: Chat,
-        text: str,
-        history: History,
-        parts: list[str],
-        operation: Operation | None = None,
-    ) -> Generator[Event, None, None]:
-        """Adds the answer's Markdown to `parts` as it goes. Saves no message."""
-        memory, profile = self._memory, Profile(owner, chat.user_id)
-        stated = lasting(text, self._planner)
-        aside = None if operation else self._aside(profile, text, stated)
-        grid, gone = self._grid(owner, chat)
+    def _message(self, text: str, profile: Profile, history: History) -> _Message:
+        return _Message(text, lasting_facts(text, self._planner), profile, history)
+
+    def _plan_turn(self, message: _Message, chat: Chat, operation: str | None) -> _Turn:
+        """A message is for the chat's grid, for no document at all, or else for the documents."""
+        aside = None if operation else self._without_documents(message)
+        grid, notices = self._grid(message.profile.owner, chat)
         if grid:
-            chat = replace(
-                chat, document_ids=(*dict.fromkeys([*grid.table.names, *chat.document_ids]),)
-            )
+            ids = dict.fromkeys([*grid.table.names, *chat.document_ids])
+            chat = replace(chat, document_ids=tuple(ids))
         if grid and not operation and aside not in ("remember", "forget"):
             with collect_fallbacks() as fallbacks:
-                query = self._planner.query(text, grid.table, history.query)
+                query = self._planner.query(message.text, grid.table, message.history.query)
             if query and not (aside and query == Query()):
-                lost = [_deleted(history.names.get(id, name)) for id, name in grid.deleted.items()]
-                notices = _untold([*lost, *grid.warnings, *fallbacks], history)
-                yield from self._from_grid(owner, chat, text, query, grid, notices, parts)
-                return
+                return self._grid_turn(message, chat, grid, query, fallbacks)
         may_draft = not operation and aside in (None, "decline") and self._answerer.can_draft
-        if may_draft and chat.document_ids and self._planner.asks_for_draft(text):
+        if may_draft and chat.document_ids and self._planner.asks_for_draft(message.text):
             aside, operation = None, "draft"
         if aside:
-            plan = Plan(aside)
-            yield event("route", plan.route, plan=plan, columns=[])
-            said = memory and memory.answer(aside, profile, text, stated)
-            yield from _collected(said or reply_to(aside), parts)
-            return
-        library = self.library_for(owner, chat.document_ids, text, history)
+            return _Turn(_route(Plan(aside), ()), reply=self._reply(message, aside))
+        return self._document_turn(message, chat, operation, notices)
+
+    def _document_turn(
+        self, message: _Message, chat: Chat, operation: str | None, notices: Sequence[Notice]
+    ) -> _Turn:
+        memory, profile, history = self._memory, message.profile, message.history
+        library = self.library_for(profile.owner, chat.document_ids, message.text, history)
         ids = library or chat.document_ids
         with collect_fallbacks() as fallbacks:
-            attached, notices = self._open(owner, ids, history)
+            attached, unopened = self._open(profile.owner, ids, history)
+        by_id = {document.id: document for document in attached}
         with urgent():
-            plan, doubts = self._plan(text, stated, attached, history, operation)
+            plan, doubts = self._plan(message, attached, operation)
             plan = memory.with_limit(profile, plan) if memory else plan
-            by_id = {document.id: document for document in attached}
-            documents = [by_id[document_id] for document_id in plan.document_ids]
             redline = redline_asked(plan, attached)
-        plan, columns = (
-            redline_plan(redline, [*plan.document_ids, *by_id])
-            if redline
-            else (plan, columns_of(documents))
-        )
-        yield event(
-            "route",
-            plan.route,
-            plan=plan,
-            columns=columns,
-            attached=ids,
-            unread=[id for id in ids if id not in by_id],
-            in_library=bool(library),
-        )
-        yield from _warnings(_untold([*gone, *notices, *fallbacks, *doubts], history))
-        yield from memory.listen(profile, stated) if memory else ()
+        notices = [*notices, *unopened, *fallbacks, *doubts]
+        unread = [id for id in ids if id not in by_id]
+        route = partial(_route, attached=ids, unread=unread, in_library=bool(library))
+        noted = memory.listen(profile, message.facts) if memory else ()
         if redline:
-            yield from _collected(redline_events(redline), parts)
-        elif plan.query:
-            table = CellTable(names={column.document_id: column.name for column in columns})
-            yield from self._queried(owner, plan.query, table, columns, parts)
-        else:
-            yield from self._carried_out(text, plan, documents, profile, history, parts)
+            plan, columns = redline_plan(redline, [*plan.document_ids, *by_id])
+            return _Turn(route(plan, columns), notices, chain(noted, redline_events(redline)))
+        documents = [by_id[id] for id in plan.document_ids]
+        columns = columns_of(documents)
+        table = CellTable(names={column.document_id: column.name for column in columns})
+        request = self._request(message, plan, documents, columns, table)
+        return _Turn(route(plan, columns), notices, noted, request)
 
-    def _grid(self, owner: str, chat: Chat) -> tuple[GridTable | None, list[Notice]]:
-        try:
-            return self._grids.get(
-                owner, chat.grid_id
-            ) if self._grids and chat.grid_id else None, []
-        except NotFoundError:
-            return None, [_GRID_DELETED]
-
-    def _from_grid(
+    def _grid_turn(
         self,
-        owner: str,
+        message: _Message,
         chat: Chat,
-        text: str,
-        query: Query,
         grid: GridTable,
-        notices: Sequence[Notice],
-        parts: list[str],
-    ) -> Iterator[Event]:
+        query: Query,
+        fallbacks: Sequence[Notice],
+    ) -> _Turn:
         columns = grid.columns(query.rows(grid.table.names))
         if not columns:
             raise ConflictError("No row of the grid is left to ask about.", "no_documents")
-        ids, names = (tuple(getattr(c, own) for c in columns) for own in ("document_id", "name"))
+        ids, names = tuple(c.document_id for c in columns), [c.name for c in columns]
         where = listed(names) if len(ids) <= NAMES_SHOWN else f"{len(ids):,} rows"
-        said = f"{query.text} · {where}, from the grid"
+        text = f"{query.text} · {where}, from the grid"
         plan = Plan(
-            "select", ids, query.columns, text, follows=query.follows, text=said, query=query
+            "select",
+            ids,
+            query.columns,
+            message.text,
+            follows=query.follows,
+            text=text,
+            query=query,
         )
         whole = {"attached": chat.document_ids, "unread": [], "in_library": False}
-        yield event("route", plan.route, plan=plan, columns=columns, grid_id=chat.grid_id, **whole)
-        yield from _warnings(notices)
-        yield from self._queried(owner, query, grid.table, columns, parts)
+        lost = [_deleted(message.history.names.get(id, name)) for id, name in grid.deleted.items()]
+        return _Turn(
+            _route(plan, columns, grid_id=chat.grid_id, **whole),
+            [*lost, *grid.warnings, *fallbacks],
+            request=self._request(message, plan, (), columns, grid.table),
+        )
 
-    def _queried(
-        self,
-        owner: str,
-        query: Query,
-        table: CellTable,
-        columns: Sequence[Column],
-        parts: list[str],
-    ) -> Iterator[Event]:
-        """What the table has no column for is read, in the rows that are not ruled out yet."""
-        cells, notices = dict(table.cells), list[Notice]()
-        table = replace(table, cells=cells)
-        ids = [column.document_id for column in columns] if query.unlisted else []
-        for number, id in enumerate(ids, 1):
-            yield event("progress", text=f"Reading document {number} of {len(ids)}…")
-            with collect_fallbacks() as own, urgent():
-                for name in query.unlisted:
-                    if query.where.holds_for(id, table) is not False or len(ids) == 1:
-                        # A document that cannot be opened stays among those in doubt.
-                        with suppress(NotFoundError, ConflictError):
-                            document = self._library.open(owner, id)
-                            cells[id, name] = self._answerer.comparer.cell(document, name)
-            notices += own
-        material = answered(query, table, columns)
-        yield from _warnings([*notices, *material.notices])
-        yield from _collected((event("paragraph", own) for own in material.composed), parts)
-        yield from material.events
-
-    def _aside(self, profile: Profile, text: str, stated: Reading) -> Operation | None:
-        if stated.statements and not stated.rest and self._memory:
+    def _without_documents(self, message: _Message) -> str | None:
+        """The operation for a message that asks nothing of the documents."""
+        memory, facts = self._memory, message.facts
+        if memory and facts.statements and not facts.rest:
             return "remember"
-        if self._memory and self._memory.holds_answer(profile, text):
+        if memory and memory.holds_answer(message.profile, message.text):
             return "recall"
-        operation = self._planner.without_documents(text)
+        operation = self._planner.without_documents(message.text)
         is_about_memory = operation in ("remember", "recall", "forget")
-        return None if is_about_memory and (stated.statements or not self._memory) else operation
+        return None if is_about_memory and (facts.statements or not memory) else operation
+
+    def _reply(self, message: _Message, operation: str) -> Iterator[Event]:
+        memory = self._memory
+        events = memory and memory.answer(operation, message.profile, message.text, message.facts)
+        yield from events or small_talk(operation)
 
     def _plan(
-        self,
-        text: str,
-        stated: Reading,
-        attached: Sequence[DocumentIndex],
-        history: History,
-        operation: Operation | None,
+        self, message: _Message, attached: Sequence[DocumentIndex], operation: str | None
     ) -> tuple[Plan, Sequence[Notice]]:
         """Facts beside a comparison would be taken for its aspects, so they are left out. Any other
         question may need them: "I have a dog, is that allowed?"."""
-        previous = history.previous([document.id for document in attached])
-        if stated.rest and read(text).statements:
-            planned = self._planner.plan(stated.rest, attached, previous, operation)
+        previous = message.history.previous([document.id for document in attached])
+        if message.facts.rest and read(message.text).statements:
+            planned = self._planner.plan(message.facts.rest, attached, previous, operation)
             if planned[0].operation != "judge":
                 return planned
-        return self._planner.plan(text, attached, previous, operation)
+        return self._planner.plan(message.text, attached, previous, operation)
 
-    def _carried_out(
+    def _request(
         self,
-        text: str,
+        message: _Message,
         plan: Plan,
         documents: Sequence[DocumentIndex],
-        profile: Profile,
-        history: History,
-        parts: list[str],
-    ) -> Iterator[Event]:
-        columns, cells, fallbacks = columns_of(documents), list[Cell](), list[Notice]()
-        for document in documents if plan.operation == "select" else ():
-            yield event("progress", text=f"Reading document {len(cells) + 1} of {len(documents)}…")
-            with collect_fallbacks() as own, urgent():
-                cells.append(self._answerer.comparer.cell(document, plan.aspects[0]))
-            fallbacks += own
-        is_of_cells = plan.operation in ("read", "compare") and not plan.follows
-        few = documents if is_of_cells and len(documents) <= MOST_DOCUMENTS_READ else ()
-        steps = self._answerer.comparer.consulting(few, plan.aspects if few else ())
-        while True:
-            # A generator may be resumed in another thread, so no context spans a `yield`.
-            with collect_fallbacks() as own, urgent():
-                step = next(steps, None)
-            fallbacks += own
-            if step is None:
-                break
-            yield event("progress", text=step)
+        columns: Sequence[Column],
+        table: CellTable,
+    ) -> AnswerRequest:
+        history, open_document = message.history, partial(self._library.open, message.profile.owner)
+        source = QuerySource(table, open_document) if plan.query else None
+        return AnswerRequest(
+            plan,
+            documents,
+            columns,
+            message.text,
+            history.cited,
+            history.said,
+            history.turns,
+            source,
+        )
+
+    def _recall(self, message: _Message, plan: Plan, material: Material) -> Recalled:
+        """The answer to a query has no use for memories: no language model writes it."""
+        if not self._memory or plan.query:
+            return Recalled()
         with urgent():
-            with collect_fallbacks() as own:
-                material = self._answerer.carry_out(plan, documents, columns, history, cells)
-            memory = self._memory
-            recalled = memory.recall(profile, text, material.comparison) if memory else Recalled()
-        material = replace(material, memories=recalled.texts)
-        if material.comparison:
-            parts += filter(None, [markdown_table(material.comparison)])
-            yield event("comparison", material.comparison)
-        yield from _warnings([*fallbacks, *own, *material.notices])
-        with closing(self._answerer.write(text, columns, material, history, plan)) as written:
-            yield from _collected(written, parts)
-        yield from material.events
-        yield from _collected(recalled.events, parts)
+            return self._memory.recall(message.profile, message.text, material.comparison)
+
+    def _grid(self, owner: str, chat: Chat) -> tuple[GridTable | None, list[Notice]]:
+        if not (self._grids and chat.grid_id):
+            return None, []
+        try:
+            return self._grids.get(owner, chat.grid_id), []
+        except NotFoundError:
+            return None, [_GRID_DELETED]
 
     def _open(
         self, owner: str, ids: Sequence[str], history: History
@@ -296,11 +290,8 @@ class Responder:
         return documents, notices
 
 
-def _collected(events: Iterable[Event], parts: list[str]) -> Iterator[Event]:
-    for happened in events:
-        if happened.name == "paragraph" and isinstance(happened.data, dict):
-            parts.append(saved_markdown(happened.data))
-        yield happened
+def _route(plan: Plan, columns: Sequence[Column], **fields: object) -> Event:
+    return event("route", plan.route, plan=plan, columns=columns, **fields)
 
 
 def _deleted(name: str | None) -> Notice:
@@ -308,9 +299,7 @@ def _deleted(name: str | None) -> Notice:
     return Notice("document_deleted", f"{who} was deleted, and is left out.")
 
 
-def _untold(notices: Sequence[Notice], history: History) -> list[Notice]:
-    return [own for own in notices if own.code not in _TOLD_ONCE or own.text not in history.warned]
-
-
-def _warnings(notices: Sequence[Notice]) -> Iterator[Event]:
-    return (event("warning", notice) for notice in dict.fromkeys(notices))
+def _not_yet_warned(notices: Sequence[Notice], history: History) -> list[Notice]:
+    return [
+        own for own in notices if own.code not in _WARNED_ONCE or own.text not in history.warned
+    ]

@@ -9,17 +9,16 @@ from pydantic import TypeAdapter
 
 from abreast.documents.library.library import Library
 from abreast.documents.library.names import find_document
+from abreast.engine.answers.events import ANSWER_FAILED, Event, event, with_usage
 from abreast.engine.compare.comparison import Column
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
 from abreast.engine.search.library_search import Shortlist
 from abreast.engine.writing.markup import MARK, caution, escape, inert
 from abreast.errors import AbreastError, ConflictError, InvalidError, NotFoundError, Notice
-from abreast.features.chat.events import ANSWER_FAILED, Event, event
 from abreast.features.chat.grid_tables import GridTables
 from abreast.features.chat.history import TURNS, History
 from abreast.features.chat.responder import Responder
-from abreast.features.chat.written import with_usage
 from abreast.platform.storage.chats import Chat
 from abreast.platform.storage.documents import DocumentStore
 
@@ -79,9 +78,8 @@ class UnsavedChats:
             ids, narrowed = self._ids(owner, references, [text, " ".join(earlier)])
         chat = Chat("", "", tuple(ids), None, now, now, grid_id=grid_id)
         history = self._history(owner, chat, earlier)
-        parts: list[str] = []
-        answer = with_usage(self._responder.answer(owner, chat, text, history, parts))
-        return _with_text(answer, parts, [*notices, *narrowed])
+        answer = with_usage(self._responder.answer(owner, chat, text, history))
+        return _with_text(answer, [*notices, *narrowed])
 
     def _ids(
         self, owner: str, references: Sequence[str], questions: Sequence[str]
@@ -119,9 +117,9 @@ class UnsavedChats:
 
 
 def _with_text(
-    answer: Generator[Event, None, None], parts: list[str], notices: Sequence[Notice]
+    answer: Generator[Event, None, None], notices: Sequence[Notice]
 ) -> Generator[Event, None, None]:
-    text = _Text(parts)
+    text = _TextStream()
     try:
         with closing(answer):
             for notice in notices:
@@ -136,12 +134,11 @@ def _with_text(
         raise AbreastError(ANSWER_FAILED, "internal_error") from error
 
 
-class _Text:
+class _TextStream:
     """These readers see only text, so it must also hold the warnings and say what DocA is."""
 
-    def __init__(self, parts: list[str]) -> None:
-        self._parts = parts
-        self._taken = 0
+    def __init__(self) -> None:
+        self._cited_tags: set[str] = set()
         self._gap = ""
         self._columns: list[Column] = []
 
@@ -152,11 +149,12 @@ class _Text:
             self._columns = _COLUMNS.validate_python(fields["columns"])
         elif happened.name == "warning":
             yield self._block(caution(str(fields["text"])))
-        yield from map(self._block, self._parts[self._taken :])
-        self._taken = len(self._parts)
+        elif (markdown := happened.markdown) is not None:
+            self._cited_tags.update(tag for tag, _ in MARK.findall(markdown))
+            yield self._block(markdown)
 
     def sources(self) -> Iterator[Event]:
-        cited = {tag for part in self._parts for tag, _ in MARK.findall(part)}
+        cited = self._cited_tags
         if names := [f"{c.tag} is {escape(c.name)}" for c in self._columns if c.tag in cited]:
             yield self._block(f"Sources: {'; '.join(names)}.")
 

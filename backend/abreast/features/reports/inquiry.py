@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from abreast.documents.library.index import DocumentIndex
+from abreast.engine.answers.answerer import Answerer
+from abreast.engine.answers.material import AnswerRequest, Material
+from abreast.engine.answers.series import by_issuer
 from abreast.engine.compare.comparison import Column, Row
 from abreast.engine.compare.rows import found_cells
 from abreast.engine.glossary.glossary import Glossary
@@ -14,10 +17,6 @@ from abreast.engine.reading.candidates import structure_of
 from abreast.engine.reading.cell import Cell
 from abreast.engine.search.retriever import Retriever
 from abreast.engine.writing.markup import Paragraph
-from abreast.features.chat.answers import Answerer
-from abreast.features.chat.figures import by_issuer
-from abreast.features.chat.history import History
-from abreast.features.chat.material import Material
 from abreast.features.reports.ranking import Quotes, Ranker
 from abreast.features.reports.report import SectionPlan
 from abreast.features.reports.segments import RESULT, Segments
@@ -125,9 +124,7 @@ class Inquirer:
         if not (used := [own for own in documents if own.id in plan.document_ids]):
             return None
         own = [column for column in columns if column.document_id in plan.document_ids]
-        selects = plan.operation == "select"
-        cells = [self.comparer.cell(d, plan.aspects[0]) for d in used] if selects else []
-        material = self._answerer.carry_out(plan, used, own, History(), cells)
+        material = self._answerer.carry_out(AnswerRequest(plan, used, own))
         is_cited = any(paragraph.citations for paragraph in material.composed)
         return material if is_cited and not material.notices else None
 

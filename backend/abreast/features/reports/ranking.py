@@ -8,6 +8,7 @@ from itertools import islice
 
 from abreast.documents.headings import SEPARATOR, topic
 from abreast.documents.library.index import DocumentIndex
+from abreast.engine.answers.series import by_issuer
 from abreast.engine.compare.sections import is_boilerplate, is_long
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import direction_in
@@ -16,7 +17,6 @@ from abreast.engine.search.query import text_query
 from abreast.engine.search.retriever import Retriever
 from abreast.engine.search.rewording import widened
 from abreast.errors import UnavailableError
-from abreast.features.chat.figures import by_issuer
 from abreast.features.reports.report import SectionPlan
 from abreast.features.reports.statements import Statement, statements_in
 from abreast.platform.models.loading import Models

@@ -16,8 +16,8 @@ from fastapi import Response
 from pydantic import create_model
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from abreast.engine.answers.events import Event, event
 from abreast.errors import AbreastError
-from abreast.features.chat.events import Event, event
 from abreast.features.export.exported import MEDIA_TYPES, Exported
 from abreast.interfaces.api.limits import current_request
 from abreast.interfaces.api.listening import STOP_SECONDS

@@ -25,21 +25,6 @@ each fact, cite its source with the mark given for it, such as [DocA:p5]. Call d
 names. If something is not stated, say so. Write plain paragraphs with blank lines between them, \
 and never say a thing twice."""
 
-_TASKS = {
-    "read": "Answer the question if that has not. Else add only what qualifies the answer, such as "
-    "a condition, an exception or its period. Write one to three sentences.",
-    "judge": "Say what the passages allow, require or rule out on the point, with its conditions, "
-    "and what they leave open. Write one to three sentences.",
-    "compare": 'The analyst also sees the "table": do not repeat it. In one or two short '
-    "paragraphs, explain the differences that matter. Call something better only by a criterion "
-    "that the question states.",
-    "explain": "Explain it in plain words, in one short paragraph: the main reason or step first. "
-    "Give only reasons that the passages give.",
-    "list": "List the items that the question asks for and that are still missing, one short line "
-    "each, with its mark.",
-    "summarize": "Summarize each document in one short paragraph, for the reader and the purpose "
-    "that the question names: its key figures and terms, and its main risks or duties.",
-}
 _ANSWER = f"""\
 You help an analyst with a "question" about documents. They have just read the "opening" of the \
 answer, which code wrote. Go on from it, and do not repeat it. {{task}} Keep to one fact a \
@@ -72,7 +57,7 @@ those are checked against the table after your text."""
 
 
 def answer_prompt(
-    operation: str,
+    task: str | None,
     question: str,
     names: Mapping[str, str],
     table: str,
@@ -81,9 +66,8 @@ def answer_prompt(
     turns: Sequence[tuple[str, str]] = (),
     memories: Sequence[str] = (),
 ) -> list[PromptMessage]:
-    """With a table, the model explains a comparison, whatever the operation."""
-    task = _TASKS.get("compare" if table else operation, _TASKS["read"])
-    rules = _DRAFT if operation == "draft" else _ANSWER.format(task=task)
+    """`task` is from the table of operations. A draft has none, but rules of its own."""
+    rules = _DRAFT if task is None else _ANSWER.format(task=task)
     parts = {
         "memories": list(memories),
         "earlier": [{"question": asked, "answer": answer} for asked, answer in turns],
@@ -154,10 +138,8 @@ def _inert(text: str) -> str:
 
 
 _PLAN = f"""\
-You plan how a program answers a "message" about some "documents". Choose the "operation": "read" \
-for values, names or clauses; "compare" to set documents side by side; "judge" for yes or no; \
-"select" to go through all documents; "series" for one figure over the years; "breakdown" for a \
-figure's parts; "explain" for a reason; "list" for items; "summarize". As "aspects" give what to \
+You plan how a program answers a "message" about some "documents". Choose the "operation": \
+{{operations}}. As "aspects" give what to \
 look up in each document: short phrases or whole questions in the words that such a document \
 would print, with any year, and without document names. Each must make sense alone: fill in what \
 the message takes from the turn "before". Keep arithmetic as asked: "rent as a % of revenue". For \
@@ -170,10 +152,16 @@ the numbers of those that are meant. For "select" add "selection": "values", "hi
 
 
 def plan_prompt(
-    message: str, documents: Sequence[Mapping[str, object]], before: Mapping[str, object] | None
+    message: str,
+    documents: Sequence[Mapping[str, object]],
+    before: Mapping[str, object] | None,
+    operations: Mapping[str, str],
 ) -> list[PromptMessage]:
+    """`operations` are those to choose from, each with a few words on what it is for."""
+    choices = "; ".join(f'"{name}" {hint}'.strip() for name, hint in operations.items())
+    rules = _PLAN.replace("{operations}", choices)
     earlier = {"before": before} if before else {}
-    return _prompt(_PLAN, documents=list(documents), **earlier, message=message)
+    return _prompt(rules, documents=list(documents), **earlier, message=message)
 
 
 _REFERENCE = f"""\

@@ -4,8 +4,8 @@ import openai
 import pytest
 from markdown_it import MarkdownIt
 
+from abreast.engine.answers.events import Event
 from abreast.errors import UnavailableError
-from abreast.features.chat.events import Event
 from abreast.features.chat.unsaved import TEXT, _with_text
 from abreast.interfaces.api.routes.completions import chunks
 
@@ -66,13 +66,11 @@ def test_a_stream_adds_up_to_the_same_answer(complete):
 
 
 def test_markup_that_a_language_model_repeats_stays_text():
-    parts = []
-
     def answer():
-        parts.append("**Rent** ![a](pixel.png) <img src=pixel.png> [pay](here)")
-        yield Event("paragraph", {})
+        markdown = "**Rent** ![a](pixel.png) <img src=pixel.png> [pay](here)"
+        yield Event("paragraph", {"markdown": markdown})
 
-    text = "".join(event.data for event in _with_text(answer(), parts, ()) if event.name == TEXT)
+    text = "".join(event.data for event in _with_text(answer(), ()) if event.name == TEXT)
     page = MarkdownIt().render(text)
     assert "<strong>Rent</strong>" in page and "<img" not in page and "<a" not in page
 

@@ -1,13 +1,15 @@
 """Chats, and the stream that answers a question."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, make_dataclass
+from typing import TYPE_CHECKING, Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
 from abreast.documents.passage import Citation
+from abreast.engine.answers.operations import OPERATIONS
+from abreast.engine.answers.query import Selected
 from abreast.engine.compare.comparison import Column, Comparison
 from abreast.engine.overlap.decision import Decision
 from abreast.engine.planning.plan import Plan
@@ -15,7 +17,6 @@ from abreast.engine.planning.scope.question import Route
 from abreast.engine.writing.charts import Series
 from abreast.engine.writing.markup import Paragraph
 from abreast.errors import Notice
-from abreast.features.chat.selection import Selected
 from abreast.features.memory.memories import Remembered
 from abreast.features.redline.changes import Redline
 from abreast.interfaces.api.dependencies import AppDep, Cursor, Id, Ids, Label, Limit, Owner, Text
@@ -27,6 +28,16 @@ from abreast.platform.storage.listing import DEFAULT_LIMIT, Listing
 from abreast.platform.work import Usage
 
 router = APIRouter(prefix="/v1/chats", tags=["chats"])
+
+# The OpenAPI page lists the operations of the table, which a type checker cannot follow.
+if TYPE_CHECKING:
+    _Choice = str
+    _Plan = Plan
+else:
+    _Choice = Literal[tuple(name for name, own in OPERATIONS.items() if own.user_may_choose)]
+    _Plan = make_dataclass(
+        "Plan", [("operation", Literal[tuple(OPERATIONS)])], bases=(Plan,), frozen=True
+    )
 
 
 class NewChat(BaseModel):
@@ -46,10 +57,9 @@ class ChatChange(BaseModel):
 
 class NewMessage(BaseModel):
     text: Text
-    operation: (
-        Literal["read", "compare", "judge", "select", "series", "explain", "list", "summarize"]
-        | None
-    ) = Field(None, description="What to do with it, where the plan of an answer was wrong.")
+    operation: _Choice | None = Field(
+        None, description="What to do with it, where the plan of an answer was wrong."
+    )
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,7 @@ class AnswerRoute(Route):
     columns: tuple[Column, ...] = ()
     attached: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
-    plan: Plan | None = None
+    plan: _Plan | None = None
     in_library: bool = False
     grid_id: str | None = None
 

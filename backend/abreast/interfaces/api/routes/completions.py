@@ -15,8 +15,8 @@ from pydantic import BaseModel, Field, JsonValue, TypeAdapter
 from sse_starlette import ServerSentEvent
 
 from abreast.app import App
+from abreast.engine.answers.events import Event
 from abreast.errors import AbreastError, InvalidError, NotFoundError, Notice
-from abreast.features.chat.events import Event
 from abreast.features.chat.unsaved import TEXT
 from abreast.interfaces.api.dependencies import NOT_TOO_MANY, AppDep, Label, Owner
 from abreast.interfaces.api.errors import OpenAIRoute, openai_error

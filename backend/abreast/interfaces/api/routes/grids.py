@@ -8,9 +8,9 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Discriminator, Field, StringConstraints, Tag, model_validator
 from sse_starlette import EventSourceResponse
 
+from abreast.engine.answers.events import Event, event
 from abreast.engine.compare.comparison import Comparison
 from abreast.engine.teaching.selection import Part
-from abreast.features.chat.events import Event, event
 from abreast.features.export.comparison import ComparisonFormat, export_comparison
 from abreast.features.export.exported import Exported
 from abreast.features.export.issues import IssuesFormat, export_issues

@@ -12,8 +12,8 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.requests import ClientDisconnect
 
 from abreast.app import App
+from abreast.engine.answers.events import Event
 from abreast.errors import AbreastError, NotFoundError, Notice, UnavailableError
-from abreast.features.chat.events import Event
 from abreast.features.reports.report import Finished, Progress, Report, Update
 from abreast.features.reports.reports import Reports
 from abreast.interfaces.api.dependencies import AppDep, Owner, Question, queue_limit

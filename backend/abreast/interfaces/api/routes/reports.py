@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
+from abreast.engine.answers.events import Event, event
 from abreast.errors import Notice
-from abreast.features.chat.events import Event, event
 from abreast.features.reports.report import Finished, Outline, Progress, Report, Update
 from abreast.interfaces.api.dependencies import (
     AppDep,

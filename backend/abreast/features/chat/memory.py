@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from abreast.engine.answers.events import Event, event
 from abreast.engine.compare.comparison import Comparison
 from abreast.engine.compare.rows import found_cells
 from abreast.engine.glossary.glossary import Glossary
-from abreast.engine.planning.plan import Operation, Plan
+from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
 from abreast.engine.writing.markup import Citer, Paragraph, escape
 from abreast.engine.writing.phrasing import cited, quoted
 from abreast.errors import UnavailableError
-from abreast.features.chat.events import Event, event
 from abreast.features.memory.fact import content
 from abreast.features.memory.limits import Limit, Standing, is_about, limit_of, standings
 from abreast.features.memory.memories import Memories, Remembered
@@ -57,22 +57,23 @@ class Recalled:
     """To end the answer with. They pass no filter: a limit counts each time it is met or missed."""
 
 
-class Remembering:
+class ChatMemory:
     def __init__(self, memories: Memories, glossary: Glossary) -> None:
         self._memories = memories
         self._glossary = glossary
 
-    def answer(
-        self, operation: Operation, profile: Profile, text: str, stated: Reading
-    ) -> list[Event]:
+    def answer(self, operation: str, profile: Profile, text: str, facts: Reading) -> list[Event]:
         """The whole answer to a message that is about memory. Empty for any other."""
-        if operation not in ("recall", "forget") and not stated.statements:
+        if operation not in ("recall", "forget") and not facts.statements:
             return []
         if not self._memories.store.is_enabled(profile):
             return [event("paragraph", Paragraph(_OFF))]
         if operation == "remember":
-            outcome = self._memories.learn(profile, stated)
-            return [event("paragraph", Paragraph(_noted(outcome))), *_reported(outcome)]
+            outcome = self._memories.learn(profile, facts)
+            return [
+                event("paragraph", Paragraph(_acknowledgement(outcome))),
+                *_memory_events(outcome),
+            ]
         memories = self._memories.store.current(profile)
         meant = self._memories.about(text, memories)
         if operation == "forget" and _FORGETTING.search(text) and not _SPARING.search(text):
@@ -111,11 +112,11 @@ class Remembering:
                 return replace(plan, selection="bound", condition=condition, aspects=(aspect,))
         return plan
 
-    def listen(self, profile: Profile, stated: Reading) -> Iterator[Event]:
+    def listen(self, profile: Profile, facts: Reading) -> Iterator[Event]:
         """Keeps the facts that come with a question."""
-        if stated.about_writer and self._memories.store.is_enabled(profile):
+        if facts.about_writer and self._memories.store.is_enabled(profile):
             try:
-                yield from _reported(self._memories.learn(profile, stated))
+                yield from _memory_events(self._memories.learn(profile, facts))
             except UnavailableError as error:
                 yield event("warning", fall_back(_NOT_KEPT, error))
 
@@ -125,7 +126,7 @@ class Remembering:
         used, events = [], []
         if comparison and (checks := self._checks(memories, comparison)):
             citer = Citer(comparison.columns)
-            said = [_told(limit, found, citer) for _, limit, found in checks]
+            said = [_limit_sentence(limit, found, citer) for _, limit, found in checks]
             used = [memory for memory, _, _ in checks]
             paragraph = citer.paragraph("**From memory:**", *said)
             events.append(event("paragraph", paragraph, memory_ids=[m.id for m in used]))
@@ -150,7 +151,7 @@ class Remembering:
         return checks[:MOST_LIMITS]
 
 
-def lasting(text: str, planner: Planner) -> Reading:
+def lasting_facts(text: str, planner: Planner) -> Reading:
     """The message's facts, without those that are requests or passing remarks: "I'm looking for
     the rent". What only leads up to a request in its sentence is passing, unless it is a limit."""
     reading = read(text)
@@ -165,7 +166,7 @@ def lasting(text: str, planner: Planner) -> Reading:
     return replace(reading, statements=kept, rest=reading.rest or text * bool(passing))
 
 
-def _reported(outcome: Remembered) -> Iterator[Event]:
+def _memory_events(outcome: Remembered) -> Iterator[Event]:
     yield from (event("warning", notice) for notice in outcome.warnings)
     if outcome.stored or outcome.skipped:
         yield event(
@@ -173,7 +174,7 @@ def _reported(outcome: Remembered) -> Iterator[Event]:
         )
 
 
-def _noted(outcome: Remembered) -> str:
+def _acknowledgement(outcome: Remembered) -> str:
     if refused := [skipped.reason for skipped in outcome.skipped if not skipped.memory_id]:
         return escape(refused[0])
     if outcome.superseded:
@@ -181,7 +182,7 @@ def _noted(outcome: Remembered) -> str:
     return "Noted, for this chat and later ones." if outcome.stored else "That is already noted."
 
 
-def _told(limit: Limit, found: Sequence[Standing], citer: Citer) -> str:
+def _limit_sentence(limit: Limit, found: Sequence[Standing], citer: Citer) -> str:
     verdicts = [f"{citer.name(s.cell.document_id)} {_verdict(limit, s, citer)}" for s in found]
     return f"You said {quoted(limit.text)}. {'; '.join(verdicts)}."
 

@@ -1,4 +1,4 @@
-"""What a language model is given to draft, translate or weigh something from."""
+"""The material for `draft`: what a language model drafts, translates or weighs something from."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,15 +7,13 @@ from itertools import islice
 from abreast.documents.facts.clauses import cite
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import Citation
+from abreast.engine.answers.material import AnswerRequest, Material, Toolkit
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.compare.comparison import Row, cited_in
 from abreast.engine.compare.rows import make_row
 from abreast.engine.operations.evidence import pointed_to
-from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.cell import Cell
-from abreast.engine.search.retriever import Retriever
 from abreast.engine.writing.markup import Paragraph
-from abreast.features.chat.material import Material
 
 MOST_DOCUMENTS = 3
 """Whose cells are read. The search goes through all."""
@@ -27,17 +25,17 @@ LAST_CITED = 8
 _NO_DRAFT = Paragraph("This could not be written. You can still ask what the documents say.")
 
 
-def gathered(
-    plan: Plan,
-    documents: Sequence[DocumentIndex],
-    cited: Sequence[Citation],
-    comparer: Comparer,
-    retriever: Retriever,
-) -> Material:
-    """`cited` is what the last answer cited. The passages that matter most come first."""
+def draft(request: AnswerRequest, tools: Toolkit) -> Material:
+    """The passages that matter most come first."""
+    plan, documents, cited, comparer = (
+        request.plan,
+        request.documents,
+        request.cited,
+        tools.comparer,
+    )
     read = documents[:MOST_DOCUMENTS]
     asked, key = comparer.rows(read, plan.aspects), _key_rows(read, comparer)
-    hits = retriever.search(" ".join([plan.question, *plan.aspects]), documents, PASSAGES)
+    hits = tools.retriever.search(" ".join([plan.question, *plan.aspects]), documents, PASSAGES)
     passages = [
         *_named_sections(plan.question, read),
         *cited_in(asked),

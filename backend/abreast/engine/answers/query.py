@@ -1,11 +1,14 @@
-"""The answer to a query: the count and the names, a table of their cells, and what is in doubt."""
+"""The answer to a query on a grid, or with several conditions: who matches, and their cells."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 
 from abreast.documents.facts.clauses import abridged
+from abreast.engine.answers.events import event
+from abreast.engine.answers.material import UNSURE, Material
 from abreast.engine.compare.comparison import Column
 from abreast.engine.compare.differences import wording
 from abreast.engine.compare.rows import make_row
@@ -16,12 +19,11 @@ from abreast.engine.reading.cell import NOT_STATED, Cell
 from abreast.engine.writing.markup import Citer, Paragraph, escape, pipe_table
 from abreast.engine.writing.phrasing import degree, in_sentence
 from abreast.errors import Notice
-from abreast.features.chat.events import event
-from abreast.features.chat.material import UNSURE, Material
-from abreast.features.chat.selection import MOST_LISTED, WORDS_LISTED, Selected
 from abreast.text.words import listed
 
+MOST_LISTED = 40
 MOST_NAMED = 8
+WORDS_LISTED = 22
 WORDS_ALONE = 200
 """Of a cell that is the whole answer."""
 MOST_CELLS = 4
@@ -33,12 +35,21 @@ _DEVIATES, _FALLS_BACK = (Criterion("standing", text=own) for own in ("deviates"
 _NO_PLAYBOOK = "No column of this grid has a standard, so nothing meets or deviates from one."
 
 
-def answered(query: Query, table: CellTable, columns: Sequence[Column]) -> Material:
+@dataclass(frozen=True)
+class Selected:
+    """The documents that match, and those for which it could not be told. Follow-ups are about
+    the matches."""
+
+    matches: tuple[str, ...]
+    undecided: tuple[str, ...]
+
+
+def answer_query(query: Query, table: CellTable, columns: Sequence[Column]) -> Material:
     """`columns` name the documents that the query is about."""
-    return _Answer(query, table, columns).material()
+    return _QueryAnswer(query, table, columns).material()
 
 
-class _Answer:
+class _QueryAnswer:
     def __init__(self, query: Query, table: CellTable, columns: Sequence[Column]) -> None:
         self._query, self._table, self._citer = query, table, Citer(columns)
         self._ids = self._citer.document_ids
@@ -57,20 +68,20 @@ class _Answer:
         if lacking := self._lacks_standard():
             return Material([Paragraph(lacking)], [], notices)
         if query.group:
-            told = self._grouped()
+            paragraphs = self._grouped()
         elif query.result in ("highest", "lowest"):
-            told = self._ranked()
+            paragraphs = self._ranked()
         elif query.result in ("worst", "best"):
-            told = self._by_playbook()
+            paragraphs = self._by_playbook()
         else:
-            told = self._listed()
+            paragraphs = self._listed()
         if self._undecided and len(self._ids) > 1:
             doubt = f"Could not tell for {len(self._undecided):,}, which may change that:"
-            told += [Paragraph(doubt), *self._rows(self._undecided, is_doubt=True)]
-        told += map(Paragraph, filter(None, [" ".join(self._notes())]))
+            paragraphs += [Paragraph(doubt), *self._rows(self._undecided, is_doubt=True)]
+        paragraphs += map(Paragraph, filter(None, [" ".join(self._notes())]))
         notices += [UNSURE] * bool(self._undecided and not self._matches)
         selected = Selected(tuple(self._matches), tuple(self._undecided))
-        return Material(told, [], notices, events=[event("selection", selected)])
+        return Material(paragraphs, [], notices, events=[event("selection", selected)])
 
     def _lacks_standard(self) -> str:
         asked = [*self._query.where.leaves, *self._of_rows]
@@ -97,8 +108,8 @@ class _Answer:
             return [Paragraph(f"**{verdict}**."), *self._rows(self._ids)]
         elif len(matches) == 1 == len(query.shown) and not query.where.leaves:
             name = query.shown[0]
-            lead = f"{escape(name)} in {self._names(matches)}: {self._said(matches[0], name, '**')}"
-            return [self._citer.paragraph(lead)]
+            value = self._cell_text(matches[0], name, "**")
+            return [self._citer.paragraph(f"{escape(name)} in {self._names(matches)}: {value}")]
         elif query.where.leaves:
             count = f"**{len(matches) or 'None'} of the {len(self._ids):,} documents**"
             clearly = "clearly " * bool(self._undecided)
@@ -140,7 +151,9 @@ class _Answer:
                 if len(top) == 1
                 else "have"
             )
-            lead = f"**{self._names(top)}** {verb} {what}: {self._said(top[0], query.measure)}."
+            lead = (
+                f"**{self._names(top)}** {verb} {what}: {self._cell_text(top[0], query.measure)}."
+            )
         return [self._citer.paragraph(lead), *self._rows(order)]
 
     def _by_playbook(self) -> list[Paragraph]:
@@ -243,7 +256,7 @@ class _Answer:
         body = [
             [
                 self._citer.name(id),
-                *(self._said(id, name) for name in names),
+                *(self._cell_text(id, name) for name in names),
                 *([self._cells_concerned(id, is_doubt)] if self._of_rows else []),
             ]
             for id in ids[:MOST_LISTED]
@@ -267,7 +280,7 @@ class _Answer:
         names = self._concerned(id, is_doubt)
         if all(own.text == "reviewed" for own in self._of_rows):
             return ", ".join(map(escape, names)) or "All reviewed"
-        cells = [f"{escape(name)}: {self._said(id, name)}" for name in names[:MOST_CELLS]]
+        cells = [f"{escape(name)}: {self._cell_text(id, name)}" for name in names[:MOST_CELLS]]
         return "; ".join([*cells, *map(escape, names[MOST_CELLS:])]) or "–"
 
     def _by_column(self) -> str:
@@ -276,7 +289,7 @@ class _Answer:
         each += [_counted(len(counts) - len(each), "other column")] * (len(counts) > len(each))
         return f"That is {_counted(counts.total(), 'cell')}: {listed(each)}." * bool(counts)
 
-    def _said(self, id: str, name: str, emphasis: str = "") -> str:
+    def _cell_text(self, id: str, name: str, emphasis: str = "") -> str:
         cell, stands = self._table.cell(id, name), self._table.standing(id, name)
         asked = (*self._query.where.leaves, *self._of_rows)
         is_asked = any(own.kind == "standing" and own.column in ("", name) for own in asked)

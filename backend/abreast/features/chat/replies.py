@@ -1,13 +1,14 @@
-"""The answer to "what changed?": a redline, and a few lines that sum it up."""
+"""Replies that need no cells: the redline for "what changed?", and small talk."""
 
 from collections.abc import Iterator, Sequence
 
 from abreast.documents.library.index import DocumentIndex
+from abreast.engine.answers.events import Event, event
 from abreast.engine.compare.columns import columns_of
 from abreast.engine.compare.comparison import Column
 from abreast.engine.planning.plan import Plan
 from abreast.engine.writing.markup import Paragraph
-from abreast.features.chat.events import Event, event
+from abreast.errors import Notice
 from abreast.features.redline.alignment import align
 from abreast.features.redline.changes import Redline
 from abreast.features.redline.finder import changes_of
@@ -15,6 +16,25 @@ from abreast.features.redline.likeness import suits_redline
 from abreast.features.redline.markdown import listing, overview
 
 MOST_LISTED = 12
+
+_ABILITIES = (
+    "Abreast answers from your documents, and cites the page for everything. It can:\n\n"
+    "- read or compare values and clauses: “Compare the rent and the notice period”\n"
+    "- compute: “Gross margin in 2023”, “Revenue over the last five years”\n"
+    "- say yes or no: “Can we assign this?”\n"
+    "- go through every document: “Which ones renew automatically?”\n"
+    "- explain, list and summarize, and show what changed between two versions\n"
+    "- remember your limits: “My minimum cap rate is 6%”"
+)
+_DECLINED = Notice(
+    "not_understood",
+    "This looks like a request to draft, translate, predict or advise. Abreast drafts, translates "
+    "and weighs only with a language model, and from attached documents.",
+)
+_UNCLEAR = Notice(
+    "not_understood",
+    "Nothing was remembered. Say it as a whole sentence: “My budget is $2 million”.",
+)
 
 
 def redline_asked(plan: Plan, attached: Sequence[DocumentIndex]) -> Redline | None:
@@ -46,3 +66,16 @@ def redline_events(redline: Redline) -> Iterator[Event]:
         yield event("paragraph", listing(redline, listed))
     if rest := len(redline.changes) - len(listed):
         yield event("paragraph", Paragraph(f"The full redline has {rest:,} more."))
+
+
+def small_talk(operation: str) -> Iterator[Event]:
+    if operation == "thank":
+        yield event("paragraph", Paragraph("All right. Ask whenever you need more."))
+    elif operation == "remember":
+        yield event("warning", _UNCLEAR)
+        yield event(
+            "paragraph", Paragraph("To ask about the documents instead, put it as a question.")
+        )
+    else:
+        yield from [event("warning", _DECLINED)] * (operation == "decline")
+        yield event("paragraph", Paragraph(_ABILITIES))

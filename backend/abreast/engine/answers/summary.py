@@ -1,4 +1,4 @@
-"""A short, cited summary: what the document is, whose it is, and its key values."""
+"""The answer to `summarize`: what the document is, whose it is, and its key values."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from itertools import chain, islice
 from abreast.documents.facts.clauses import Clause, abridged, cite
 from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
+from abreast.engine.answers.material import AnswerRequest, Material, Toolkit
 from abreast.engine.compare.comparer import Comparer
-from abreast.engine.compare.comparison import Column
 from abreast.engine.compare.rows import is_clause
 from abreast.engine.compare.sections import is_boilerplate, is_long
 from abreast.engine.glossary.glossary import Glossary
@@ -19,7 +19,6 @@ from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.markup import Citer, Paragraph, escape
 from abreast.engine.writing.phrasing import cited, quoted
 from abreast.engine.writing.scales import on_one_scale
-from abreast.features.chat.material import Material
 
 MOST_DOCUMENTS = 5
 MOST_VALUES = 7
@@ -32,13 +31,9 @@ PARAGRAPH_WORDS = 20
 _ABOUT = re.compile(r"overview|abstract|summary|introduction|business|general|about|purpose", re.I)
 
 
-def summarized(
-    documents: Sequence[DocumentIndex],
-    columns: Sequence[Column],
-    comparer: Comparer,
-    glossary: Glossary,
-) -> Material:
-    citer, told = Citer(columns), []
+def summarize(request: AnswerRequest, tools: Toolkit) -> Material:
+    documents, comparer, glossary = request.documents, tools.comparer, tools.glossary
+    citer, paragraphs = Citer(request.columns), []
     shown = documents[:MOST_DOCUMENTS]
     room = min(MOST_POINTS, 2 * MOST_POINTS // len(shown) - 1)
     for document in shown:
@@ -46,22 +41,24 @@ def summarized(
         opening = next(chain(about, _paragraphs(document, glossary)), None)
         title = f" ({escape(document.title)})" if document.title else ""
         lead = f": {_quote(opening, OPENING_WORDS, document, citer)}" if opening else ""
-        told.append(citer.paragraph(f"**{citer.name(document.id)}**{title}{lead}."))
+        paragraphs.append(citer.paragraph(f"**{citer.name(document.id)}**{title}{lead}."))
         chosen = _key_cells(document, comparer, room)
         points = [f"{escape(n)}: {_point(n, c, document, comparer, citer)}" for n, c in chosen]
         spare = room - len(chosen) - sum(not is_clause(cell) for _, cell in chosen) // 2
         spare = max(spare, 2 * (room == MOST_POINTS and not is_long(document)))
-        for own in islice(_untold(document, glossary, opening, [c for _, c in chosen]), spare):
+        for own in islice(
+            _uncited_paragraphs(document, glossary, opening, [c for _, c in chosen]), spare
+        ):
             heading = escape(topic(own.passage.heading))
             words = _quote(own, CLAUSE_WORDS, document, citer)
             points.append(f"{heading}: {words}" if heading else words)
         if not (points or opening):
             first = (passage.cite(document.id) for passage in document.passages[:2])
             points = [quoted(abridged(own.quote, OPENING_WORDS)) + citer.mark(own) for own in first]
-        told += [citer.paragraph("\n".join(f"- {point}" for point in points))] * bool(points)
+        paragraphs += [citer.paragraph("\n".join(f"- {point}" for point in points))] * bool(points)
     if rest := len(documents) - len(shown):
-        told.append(Paragraph(f"{rest:,} more are attached. Name one to have it summarized."))
-    return Material(told, [citation for own in told for citation in own.citations])
+        paragraphs.append(Paragraph(f"{rest:,} more are attached. Name one to have it summarized."))
+    return Material(paragraphs, [citation for own in paragraphs for citation in own.citations])
 
 
 def _key_cells(document: DocumentIndex, comparer: Comparer, room: int) -> list[tuple[str, Cell]]:
@@ -73,7 +70,7 @@ def _key_cells(document: DocumentIndex, comparer: Comparer, room: int) -> list[t
     return [*values, *clauses][:room]
 
 
-def _untold(
+def _uncited_paragraphs(
     document: DocumentIndex, glossary: Glossary, opening: Clause | None, cells: Sequence[Cell]
 ) -> Iterator[Clause]:
     """What a short document is about stands first in it, whatever value was read there."""

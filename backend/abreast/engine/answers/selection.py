@@ -1,41 +1,75 @@
-"""One question put to every document: those that match, the highest, the total, or all values."""
+"""The answer to `select`: the documents that match, the highest, the total, or all values."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from abreast.documents.facts.clauses import abridged
+from abreast.engine.answers.events import event
+from abreast.engine.answers.material import UNSURE, AnswerRequest, Material, QuerySource, Toolkit
+from abreast.engine.answers.query import MOST_LISTED, WORDS_LISTED, Selected, answer_query
 from abreast.engine.compare.comparison import Column, Row
 from abreast.engine.compare.edits import full_text
 from abreast.engine.compare.rows import make_row
 from abreast.engine.operations.conditions import condition_in
-from abreast.engine.operations.query import combined
+from abreast.engine.operations.query import Query, combined
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.markup import Citer, Paragraph, escape, pipe_table
 from abreast.engine.writing.phrasing import cited, degree, level, names, ranked, subject, verb
 from abreast.engine.writing.scales import in_one_scale
-from abreast.features.chat.events import event
-from abreast.features.chat.material import UNSURE, Material
+from abreast.errors import ConflictError, NotFoundError
 from abreast.text.english import ORDINALS
 from abreast.text.words import terms
 
-MOST_LISTED = 40
 MOST_NAMED = 6
-WORDS_LISTED = 22
+
+_READING = "Reading document {} of {}…"
 
 
-@dataclass(frozen=True)
-class Selected:
-    """The documents that match, and those for which it could not be told. Follow-ups are about
-    the matches."""
+def read_every_document(request: AnswerRequest, tools: Toolkit) -> Iterator[str]:
+    """Fills `request.cells`, and yields its progress."""
+    plan, documents = request.plan, request.documents
+    if plan.query and request.source:
+        yield from _read_unlisted(plan.query, request.source, request, tools)
+        return
+    for number, document in enumerate(documents, 1):
+        yield _READING.format(number, len(documents))
+        request.cells[document.id, plan.aspects[0]] = tools.comparer.cell(document, plan.aspects[0])
 
-    matches: tuple[str, ...]
-    undecided: tuple[str, ...]
+
+def select(request: AnswerRequest, tools: Toolkit) -> Material:
+    plan, source = request.plan, request.source
+    if plan.query and source:
+        table = replace(source.table, cells={**source.table.cells, **request.cells})
+        return answer_query(plan.query, table, request.columns)
+    aspect = plan.aspects[0]
+    cells = [
+        request.cells.get((document.id, aspect)) or tools.comparer.cell(document, aspect)
+        for document in request.documents
+    ]
+    return _selected(plan, tools.glossary.aspect(aspect).title, cells, request.columns)
 
 
-def selected(plan: Plan, title: str, cells: Sequence[Cell], columns: Sequence[Column]) -> Material:
+def _read_unlisted(
+    query: Query, source: QuerySource, request: AnswerRequest, tools: Toolkit
+) -> Iterator[str]:
+    """What the table has no column for is read, in the rows that are not ruled out yet."""
+    table = replace(source.table, cells=ChainMap(request.cells, dict(source.table.cells)))
+    ids = [column.document_id for column in request.columns] if query.unlisted else []
+    for number, id in enumerate(ids, 1):
+        yield _READING.format(number, len(ids))
+        for name in query.unlisted:
+            if query.where.holds_for(id, table) is not False or len(ids) == 1:
+                # A document that cannot be opened stays among those in doubt.
+                with suppress(NotFoundError, ConflictError):
+                    request.cells[id, name] = tools.comparer.cell(source.open(id), name)
+
+
+def _selected(plan: Plan, title: str, cells: Sequence[Cell], columns: Sequence[Column]) -> Material:
     row, citer = in_one_scale(make_row(title, cells)), Citer(columns)
     holds = _test(plan)
     verdicts = {cell: None if cell.status == "unsure" else holds(cell) for cell in row.cells}
@@ -50,11 +84,11 @@ def selected(plan: Plan, title: str, cells: Sequence[Cell], columns: Sequence[Co
         lead = (
             _total(row, matches, plan.selection) or f"The {subject(row)} cannot be added up. {lead}"
         )
-    told = [citer.paragraph(lead)]
+    paragraphs = [citer.paragraph(lead)]
     if plan.selection == "values":
         listing, undecided = list(row.cells), []
     if listing:
-        told.append(_table(row, listing, citer))
+        paragraphs.append(_table(row, listing, citer))
     if plan.selection == "verdict":
         likely, doubt = _mentioning(undecided, plan), "These speak of it, with no clear yes or no:"
     else:
@@ -63,15 +97,15 @@ def selected(plan: Plan, title: str, cells: Sequence[Cell], columns: Sequence[Co
             "These are left out, and may change that:",
         )
     if likely:
-        told += [Paragraph(doubt), _table(row, likely, citer)]
+        paragraphs += [Paragraph(doubt), _table(row, likely, citer)]
     if undecided:
         who = f": {names(undecided, citer)}" if len(undecided) <= MOST_NAMED and not likely else ""
-        told.append(Paragraph(f"Could not tell for {len(undecided)}{who}."))
+        paragraphs.append(Paragraph(f"Could not tell for {len(undecided)}{who}."))
     is_filter = plan.selection in ("bound", "verdict")
     chosen = (matches or likely) if is_filter else row.cells
     result = Selected(*(tuple(c.document_id for c in own) for own in (chosen, undecided)))
     notices = [UNSURE] * (not matches and any(cell.status == "unsure" for cell in cells))
-    return Material(told, [], notices, events=[event("selection", result)], rows=[row])
+    return Material(paragraphs, [], notices, events=[event("selection", result)], rows=[row])
 
 
 def _test(plan: Plan) -> Callable[[Cell], bool | None]:
