@@ -13,7 +13,7 @@ import time
 from queue import SimpleQueue
 from threading import Thread
 
-from abreast.engine.overlap.decision import Paragraph
+from abreast.engine.overlap.decision import FilterParagraph
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.engine.writing.splitter import ParagraphSplitter
@@ -66,7 +66,7 @@ REPETITIVE = [PRICE, BUILDING, LOAN, *REWORDED]
 def history():
     words = sample_words()
     starts = range(0, HISTORY * HISTORY_WORDS, HISTORY_WORDS)
-    return [Paragraph(" ".join(words[start : start + HISTORY_WORDS])) for start in starts]
+    return [FilterParagraph(" ".join(words[start : start + HISTORY_WORDS])) for start in starts]
 
 
 def write(tokens, queue):
@@ -89,7 +89,7 @@ def measure(name, answer, repetition):
     text = "\n\n".join(answer)
     tokens = [text[at : at + TOKEN_CHARACTERS] for at in range(0, len(text), TOKEN_CHARACTERS)]
     writing, started = len(tokens) / TOKENS_A_SECOND, time.perf_counter()
-    checked = [repetition.examine(Paragraph(paragraph)) for paragraph in paragraphs(tokens)]
+    checked = [repetition.examine(FilterParagraph(paragraph)) for paragraph in paragraphs(tokens)]
     wait = (time.perf_counter() - started) / writing - 1
     work = sum(one.seconds for one in checked) / writing
     skipped = sum(one.decision.action == "SKIP" for one in checked)
@@ -107,7 +107,7 @@ def main():
         judge = Judge(models.embedder, models.entailment)
         repetition = RepetitionFilter(judge, models.embedder, settings, earlier)
         if embedded:
-            repetition.check(Paragraph("An earlier answer."))
+            repetition.check(FilterParagraph("An earlier answer."))
         return repetition
 
     print("| Answer | Tokens | Skipped | Wait | Work |\n|---|--:|--:|--:|--:|")

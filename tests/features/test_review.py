@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from abreast.engine.overlap.decision import Analysis, Checked, Decision, Paragraph
+from abreast.engine.overlap.decision import Analysis, Checked, Decision, FilterParagraph
 from abreast.errors import NotFoundError
 from abreast.features.chat.chats import ANSWER, amend_answer
 from abreast.features.chat.history import history_of
@@ -67,7 +67,7 @@ def answer_of(chat):
 
 def checked(action, similarity=0.9, seconds=0.0, **analysis):
     decision = Decision(action, "A reason.", similarity, 0, Analysis(**analysis))
-    return Checked(Paragraph("Some text.", "Risks", 2), decision, ("Earlier.",), seconds)
+    return Checked(FilterParagraph("Some text.", "Risks", 2), decision, ("Earlier.",), seconds)
 
 
 def test_an_answer_queues_what_was_flagged_or_skipped(chat, queue):

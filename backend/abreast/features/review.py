@@ -11,7 +11,7 @@ from typing import get_args
 
 from pydantic import JsonValue, TypeAdapter
 
-from abreast.engine.overlap.decision import Action, Checked, Decision, Paragraph
+from abreast.engine.overlap.decision import Action, Checked, Decision, FilterParagraph
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.errors import NotFoundError, check_length
@@ -156,7 +156,10 @@ class ReviewQueue:
 
 
 def check_repetition(
-    judge: Judge, model: LanguageModel | None, settings: Settings, paragraphs: Sequence[Paragraph]
+    judge: Judge,
+    model: LanguageModel | None,
+    settings: Settings,
+    paragraphs: Sequence[FilterParagraph],
 ) -> list[Decision]:
     """The filter on its own: each paragraph is checked against those that were kept before it."""
     for paragraph in paragraphs:

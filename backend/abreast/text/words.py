@@ -83,6 +83,17 @@ def located_stems(text: str) -> list[tuple[str, Span]]:
     ]
 
 
+def unpunctuated(text: str) -> str:
+    """The same for texts that differ only in case, punctuation and spacing. Figures keep their
+    decimal points and signs."""
+    return "".join(re.findall(r"[^\W_]|(?<=\d)\.(?=\d)|[%$€£<>]", text.casefold()))
+
+
+def alphanumeric(text: str) -> str:
+    """Its letters and digits alone, in lower case."""
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """ "A, B and C"."""
     if len(items) < 2:

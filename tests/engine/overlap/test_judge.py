@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from abreast.engine.overlap.judge import Judge
+from abreast.platform.work import working
 from tests.engine.overlap.spies import Broken, Watched
 
 FACTS = [
@@ -117,3 +118,13 @@ def test_a_failing_model_keeps_the_text_and_says_so(models):
 @given(st.text(alphabet="ab AB1.,-$%|*_\n[]:=é字", max_size=60))
 def test_any_text_repeats_itself(judge, text):
     assert judge.relate(f"Note {text}", [f"Note {text}"]).relation == "same"
+
+
+def test_the_judge_embeds_a_text_once_for_each_owner(models):
+    embedder, counts = Watched(models.embedder), []
+    judge = Judge(embedder, models.entailment)
+    for owner in ("ann", "ann", "bob"):
+        with working(owner=owner):
+            judge.vectors.similarities("The rent is due.", ["The roof leaks."])
+        counts.append(len(embedder.inputs))
+    assert counts == [2, 2, 4]

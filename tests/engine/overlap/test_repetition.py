@@ -2,9 +2,9 @@ import logging
 
 import pytest
 
-from abreast.engine.overlap.decision import Paragraph
+from abreast.engine.overlap.decision import Analysis, FilterParagraph
 from abreast.engine.overlap.judge import Judge
-from abreast.engine.overlap.repetition import RepetitionFilter
+from abreast.engine.overlap.repetition import RepetitionFilter, propose, tier_of
 from abreast.engine.overlap.vectors import Vectors
 from tests.engine.overlap.spies import Broken, Watched
 
@@ -22,7 +22,7 @@ CAP_RATE = ("cap rate", "6.2%", "5.8%", "0.4 percentage points")
 def decide(judge, models, settings):
     def check(*texts, **changes):
         repetition = RepetitionFilter(judge, models.embedder, settings.model_copy(update=changes))
-        return [repetition.check(Paragraph(t) if isinstance(t, str) else t) for t in texts]
+        return [repetition.check(FilterParagraph(t) if isinstance(t, str) else t) for t in texts]
 
     return check
 
@@ -34,9 +34,9 @@ def test_a_repeat_is_skipped_and_points_at_its_original(decide):
 
 
 def test_earlier_paragraphs_come_first_in_the_numbering(judge, models, settings):
-    earlier = [Paragraph("Pets are welcome."), Paragraph(SAID, section="Insurance")]
+    earlier = [FilterParagraph("Pets are welcome."), FilterParagraph(SAID, section="Insurance")]
     repetition = RepetitionFilter(judge, models.embedder, settings, earlier)
-    decisions = [repetition.check(Paragraph(text)) for text in (AGAIN, OTHER, OTHER)]
+    decisions = [repetition.check(FilterParagraph(text)) for text in (AGAIN, OTHER, OTHER)]
     assert [d.similar_to for d in decisions] == [1, None, 3]
     assert decisions[0].analysis.similar_section == "Insurance"
 
@@ -79,7 +79,7 @@ def test_the_end_of_a_long_paragraph_counts(decide):
 
 
 def test_another_depth_moves_a_near_repeat_to_the_next_tier(decide):
-    texts = Paragraph(SAID, depth=0), Paragraph(f"In practice, {SAID.lower()}", depth=1)
+    texts = FilterParagraph(SAID, depth=0), FilterParagraph(f"In practice, {SAID.lower()}", depth=1)
     assert decide(*texts, repetition_other_depth_threshold=1)[1].analysis.tier == "medium"
     assert decide(*texts, repetition_other_depth_threshold=0.9)[1].analysis.tier == "high"
 
@@ -94,7 +94,7 @@ def test_never_skip_flags_instead(decide):
         (SAID, "repetition_check_paragraphs", "SKIP"),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "repetition_check_tables", "SKIP"),
         ("$$S = A / 4G$$", "repetition_check_equations", "ACCEPT"),
-        (Paragraph(SAID, content_type="equation"), "repetition_check_equations", "ACCEPT"),
+        (FilterParagraph(SAID, content_type="equation"), "repetition_check_equations", "ACCEPT"),
     ],
 )
 def test_each_content_type_has_a_switch(decide, text, setting, by_default):
@@ -124,14 +124,14 @@ def test_every_decision_is_logged_without_the_text(decide, caplog):
 
 def test_an_exact_repeat_needs_no_model(settings):
     broken = Broken()
-    repetition = RepetitionFilter(Judge(broken, broken), broken, settings, [Paragraph(SAID)])
-    assert repetition.check(Paragraph(f"**{SAID}** [DocA:p2]")).action == "SKIP"
+    repetition = RepetitionFilter(Judge(broken, broken), broken, settings, [FilterParagraph(SAID)])
+    assert repetition.check(FilterParagraph(f"**{SAID}** [DocA:p2]")).action == "SKIP"
 
 
 def test_a_failing_embedder_keeps_the_text_and_says_so(settings):
     broken = Broken()
-    repetition = RepetitionFilter(Judge(broken, broken), broken, settings, [Paragraph(SAID)])
-    decision = repetition.check(Paragraph(AGAIN))
+    repetition = RepetitionFilter(Judge(broken, broken), broken, settings, [FilterParagraph(SAID)])
+    decision = repetition.check(FilterParagraph(AGAIN))
     assert decision.action == "ACCEPT"
     assert "unavailable" in decision.reason
 
@@ -139,10 +139,10 @@ def test_a_failing_embedder_keeps_the_text_and_says_so(settings):
 def test_a_later_turn_embeds_only_its_own_paragraph(models, settings):
     embedder, entailment = Watched(models.embedder), Watched(models.entailment)
     judge = Judge(embedder, entailment)
-    history = [Paragraph(f"Suite {n} has a balcony.") for n in range(10)]
-    RepetitionFilter(judge, embedder, settings, history).check(Paragraph(OTHER))
+    history = [FilterParagraph(f"Suite {n} has a balcony.") for n in range(10)]
+    RepetitionFilter(judge, embedder, settings, history).check(FilterParagraph(OTHER))
     embedder.inputs.clear()
-    RepetitionFilter(judge, embedder, settings, history).check(Paragraph(SAID))
+    RepetitionFilter(judge, embedder, settings, history).check(FilterParagraph(SAID))
     assert [text.strip() for text in embedder.inputs] == [SAID]
     assert entailment.inputs == []
 
@@ -153,3 +153,138 @@ def test_the_cache_forgets_the_least_recently_used(models):
     for text in ["one", "two", "one", "three", "one", "two"]:
         vectors.similarities(text, [])
     assert [text.strip() for text in embedder.inputs] == ["one", "two", "three", "two"]
+
+
+UNITS = "Alder Court has 120 apartments on six floors."
+ROOF = "The roof was replaced in 2019."
+BILLS = "Tenants pay for water and power."
+RATE = "The loan carries an interest rate of 5.4%."
+CRIME = "Crime has fallen since 2015."
+BUILDING = f"{UNITS} {ROOF} {BILLS}"
+LOAN = f"{RATE} The lender may call it if payments are late. It matures on March 1, 2030."
+AREA = f"The neighbourhood has two schools and a hospital. {CRIME}"
+
+
+@pytest.fixture
+def examine(judge, models, settings):
+    def examine(text, earlier=(BUILDING, LOAN, AREA)):
+        before = [FilterParagraph(old) for old in earlier]
+        return RepetitionFilter(judge, models.embedder, settings, before).examine(
+            FilterParagraph(text)
+        )
+
+    return examine
+
+
+@pytest.mark.parametrize(
+    ("text", "sources"),
+    [
+        (BILLS, {BUILDING}),
+        (f"{ROOF} {RATE}", {BUILDING, LOAN}),
+        (f"{UNITS} {RATE}", {BUILDING, LOAN}),
+        (f"{BUILDING} {LOAN}", {BUILDING, LOAN}),
+        (f"{CRIME} {RATE} {ROOF}", {BUILDING, LOAN, AREA}),
+        (
+            "Water and power are paid for by tenants. The interest rate on the loan is 5.4%.",
+            {BUILDING, LOAN},
+        ),
+        (
+            "There are 120 apartments on six floors at Alder Court. In 2019 the roof was replaced.",
+            {BUILDING},
+        ),
+    ],
+)
+def test_claims_that_were_all_made_before_are_skipped_and_traced(examine, text, sources):
+    checked = examine(text)
+    assert (checked.decision.action, set(checked.earlier)) == ("SKIP", sources)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{BUILDING} There are 45 parking spaces.",
+        BUILDING.replace("six floors", "six floors and 45 parking spaces"),
+    ],
+)
+def test_three_repeated_sentences_and_one_figure_are_flagged_with_that_figure(examine, text):
+    decision = examine(text).decision
+    assert (decision.action, decision.analysis.relation) == ("FLAG", "adds")
+    assert any("45" in concept for concept in decision.analysis.novel_concepts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BUILDING.replace("2019", "2021"),
+        BUILDING.replace("Alder Court", "Birch House"),
+        f"{ROOF} {RATE.replace('5.4', '5.9')}",
+        f"{ROOF} {RATE} The fee is $900.",
+        f"{ROOF} {RATE} Tenants do not pay for water and power.",
+        "The roof was replaced in 2015. Crime has fallen since 2019.",
+    ],
+)
+def test_one_new_or_changed_claim_among_old_ones_is_shown(examine, text):
+    assert examine(text).decision.action != "SKIP"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "subject"),
+    [
+        ("Alder Court is in Tacoma. It is fully leased.", "Birch Court"),
+        ("The annex is small. It is fully leased.", "Birch Court"),
+        ("At Elm Street North the rent is low. It is fully leased.", "Elm Street South"),
+    ],
+)
+def test_an_old_sentence_under_another_subject_is_shown(examine, earlier, subject):
+    opening = f"{subject} is in Portland."
+    assert examine(f"{opening} It is fully leased.", [earlier, opening]).decision.action != "SKIP"
+
+
+def test_only_unchanged_sentences_count_as_the_same_wording(examine):
+    assert examine(f"{RATE} {ROOF}").decision.analysis.same_wording
+    assert not examine(f"{RATE} In 2019 the roof was replaced.").decision.analysis.same_wording
+
+
+def test_a_repeat_is_found_in_a_long_chat_without_embedding_all_of_it(models, settings):
+    embedder = Watched(models.embedder)
+    suites = [
+        FilterParagraph(f"Suite {n} has a balcony, a roof light and power.") for n in range(200)
+    ]
+    earlier = [*suites[:100], FilterParagraph(BUILDING), *suites[100:]]
+    repetition = RepetitionFilter(Judge(embedder, models.entailment), embedder, settings, earlier)
+    decision = repetition.check(FilterParagraph(f"{UNITS} In 2019 the roof was replaced."))
+    assert (decision.action, decision.similar_to) == ("SKIP", 100)
+    assert len(embedder.inputs) < 25
+
+
+@pytest.mark.parametrize(
+    ("similarity", "at_other_depth", "tier"),
+    [
+        (0.95, True, "high"),
+        (0.94, True, "medium"),
+        (0.90, False, "high"),
+        (0.89, False, "medium"),
+        (0.75, False, "medium"),
+        (0.74, False, "low"),
+        (0.60, False, "low"),
+        (0.59, False, "none"),
+    ],
+)
+def test_each_tier_starts_at_its_threshold(settings, similarity, at_other_depth, tier):
+    assert tier_of(similarity, at_other_depth, settings) == tier
+
+
+@pytest.mark.parametrize(
+    ("analysis", "action"),
+    [
+        (Analysis(tier="high", novelty=1), "SKIP"),
+        (Analysis(tier="medium", novelty=0.40), "FLAG"),
+        (Analysis(tier="medium", novelty=0.39), "SKIP"),
+        (Analysis(tier="medium", new_perspectives=("legal",)), "FLAG"),
+        (Analysis(tier="low", new_elements=("example",)), "ACCEPT"),
+        (Analysis(tier="low", novelty=1), "FLAG"),
+        (Analysis(tier="none"), "ACCEPT"),
+    ],
+)
+def test_each_tier_proposes_by_its_own_rule(settings, analysis, action):
+    assert propose(analysis, settings)[0] == action

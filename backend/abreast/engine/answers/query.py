@@ -10,7 +10,6 @@ from abreast.documents.facts.clauses import abridged
 from abreast.engine.answers.events import event
 from abreast.engine.answers.material import UNSURE, Material
 from abreast.engine.compare.comparison import Column
-from abreast.engine.compare.differences import wording
 from abreast.engine.compare.rows import make_row
 from abreast.engine.magnitudes import found_value, in_common_units
 from abreast.engine.operations.query import OF_EVERY_CELL, CellTable, Criterion, Query, combined
@@ -19,7 +18,7 @@ from abreast.engine.reading.cell import NOT_STATED, Cell
 from abreast.engine.writing.markup import Citer, Paragraph, escape, pipe_table
 from abreast.engine.writing.phrasing import degree, in_sentence
 from abreast.errors import Notice
-from abreast.text.words import listed
+from abreast.text.words import listed, unpunctuated
 
 MOST_LISTED = 40
 MOST_NAMED = 8
@@ -202,7 +201,7 @@ class _QueryAnswer:
                 continue
             is_several = column and column.type == "choices"
             for text in cell.worded.split("; ") if is_several else [_label(cell)]:
-                groups[titles.setdefault(wording(text), text)].append(id)
+                groups[titles.setdefault(unpunctuated(text), text)].append(id)
         order = sorted(groups.items(), key=lambda group: -len(group[1]))
         if not order:
             return [Paragraph("**No document** clearly matches.")]

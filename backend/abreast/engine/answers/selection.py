@@ -10,8 +10,8 @@ from abreast.documents.facts.clauses import abridged
 from abreast.engine.answers.events import event
 from abreast.engine.answers.material import UNSURE, AnswerRequest, Material, QuerySource, Toolkit
 from abreast.engine.answers.query import MOST_LISTED, WORDS_LISTED, Selected, answer_query
+from abreast.engine.compare.clause_diff import full_text
 from abreast.engine.compare.comparison import Column, Row
-from abreast.engine.compare.edits import full_text
 from abreast.engine.compare.rows import make_row
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.operations.query import Query, combined

@@ -7,7 +7,7 @@ from itertools import pairwise
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.answers.events import event
 from abreast.engine.answers.material import AnswerRequest, Material, Toolkit
-from abreast.engine.compare.restatement import same_issuer
+from abreast.engine.compare.restated_figures import same_issuer
 from abreast.engine.operations.calculation import Periods, direction_in, periods_in
 from abreast.engine.operations.cells import Cells
 from abreast.engine.operations.compute import CannotComputeError, over_years

@@ -14,7 +14,7 @@ from abreast.engine.answers.events import Event, event, paragraph_events
 from abreast.engine.answers.material import AnswerRequest, Material
 from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.compare.rows import found_cells
-from abreast.engine.overlap import decision
+from abreast.engine.overlap.decision import FilterParagraph
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.engine.planning.plan import Plan
@@ -47,7 +47,7 @@ _DRAFTED = Notice(
 )
 
 
-NewFilter = Callable[[Sequence[decision.Paragraph]], RepetitionFilter]
+NewFilter = Callable[[Sequence[FilterParagraph]], RepetitionFilter]
 
 
 class AnswerWriter:
@@ -116,7 +116,7 @@ class RepetitionGate:
     """The repetition filter, for one answer. `said` is what the reader has seen."""
 
     def __init__(self, new_filter: NewFilter, said: Sequence[str]) -> None:
-        self._filter = new_filter([decision.Paragraph(text) for text in said if text])
+        self._filter = new_filter([FilterParagraph(text) for text in said if text])
         self._warned: list[Notice] = []
 
     def feed(self, paragraphs: Iterable[Paragraph]) -> Iterator[Event]:
@@ -220,7 +220,7 @@ def _step_event(step: Step) -> Event:
 
 
 def _filtered(repetition: RepetitionFilter, paragraph: Paragraph) -> Event:
-    checked = repetition.examine(decision.Paragraph(paragraph.markdown))
+    checked = repetition.examine(FilterParagraph(paragraph.markdown))
     verdict = checked.decision
     if verdict.action == "SKIP":
         # With all that it needs to be shown after all, if a reviewer keeps it.

@@ -7,17 +7,20 @@ from itertools import islice
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.columns import columns_of
-from abreast.engine.compare.comparison import Comparison, Match, Row
-from abreast.engine.compare.discovery import discover, unpaired_cells
-from abreast.engine.compare.findings import Finder, Finding
-from abreast.engine.compare.key_points import key_points
-from abreast.engine.compare.labelled import Labelled
-from abreast.engine.compare.pairing import Cluster, cluster
-from abreast.engine.compare.rows import has_clauses, with_periods_noted_once
-from abreast.engine.compare.sections import Section, is_long, passage_section
-from abreast.engine.compare.similarity import Similarity, same_row_score
-from abreast.engine.compare.subtopics import subtopics
-from abreast.engine.compare.turns import evenly
+from abreast.engine.compare.comparison import Comparison, Difference, Match, Row
+from abreast.engine.compare.discovery import discover, key_points, unpaired_cells
+from abreast.engine.compare.findings import Finding, RowFinder
+from abreast.engine.compare.labelled import LabelledRows
+from abreast.engine.compare.pairing import TopicCluster, TopicSimilarity, cluster, same_row_score
+from abreast.engine.compare.ranking import MOST_ROWS, round_robin
+from abreast.engine.compare.rows import has_clauses, make_row, with_periods_noted_once
+from abreast.engine.compare.sections import (
+    DocumentSection,
+    is_boilerplate,
+    is_long,
+    passage_section,
+    subsections,
+)
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.cells import Cells
 from abreast.engine.operations.model_reader import ModelReader
@@ -34,8 +37,12 @@ from abreast.platform.settings import Settings
 from abreast.platform.storage.columns import GridColumn
 from abreast.platform.work import collect_fallbacks
 from abreast.text.values.value import Kind
+from abreast.text.words import terms
 
 MOST_KEY_POINTS = 14
+
+MOST_SUBTOPICS = 40
+LONGEST_JOINED_TITLE = 60
 
 
 class Comparer:
@@ -51,8 +58,8 @@ class Comparer:
         consultant = None if model is None else ModelReader(model, retriever, settings)
         self.cells = Cells(reader, retriever, models, glossary, hits, consultant)
         self.typed = TypedCells(self.cells, models, glossary)
-        self._finder = Finder(self.cells)
-        self._labelled = Labelled(reader, glossary)
+        self._finder = RowFinder(self.cells)
+        self._labelled = LabelledRows(reader, glossary)
         self._models = models
         self._glossary = glossary
         self._threshold = settings.comparison_similarity_threshold
@@ -68,7 +75,7 @@ class Comparer:
         alike_first: bool = False,
     ) -> Comparison:
         """A row for each aspect, several for a broad one. With none, the documents choose."""
-        similarity = Similarity(self._models, self._threshold)
+        similarity = TopicSimilarity(self._models, self._threshold)
         with collect_fallbacks() as warnings:
             if aspects:
                 deque(self.consulting(documents, aspects), 0)
@@ -87,7 +94,7 @@ class Comparer:
             columns_of(documents),
             tuple(rows if len(rows) <= len(aspects) else with_periods_noted_once(rows)),
             tuple(self._matches(findings, clusters)[: self._most_pairs]),
-            tuple(evenly(unpaired, lambda own: own.document_id)[: self._most_pairs]),
+            tuple(round_robin(unpaired, lambda own: own.document_id)[: self._most_pairs]),
             tuple(warnings),
         )
 
@@ -121,21 +128,24 @@ class Comparer:
         opening = [parties] * bool(finder.stated_in(parties, [document]) and not is_long(document))
         points = islice(key_points([document], self._glossary, finder), MOST_KEY_POINTS)
         for aspect in (*opening, *points):
-            read = finder.evident if aspect.kinds == (Kind.CLAUSE,) else finder.skim
+            read = finder.locate if aspect.kinds == (Kind.CLAUSE,) else finder.skim
             cell = read(aspect, [document]).row.cells[0]
             if cell.status == "found" and (cell.text, cell.citation) not in seen:
                 seen.add((cell.text, cell.citation))
                 yield aspect.title, cell
 
     def _asked(
-        self, aspects: Sequence[str], documents: Sequence[DocumentIndex], similarity: Similarity
+        self,
+        aspects: Sequence[str],
+        documents: Sequence[DocumentIndex],
+        similarity: TopicSimilarity,
     ) -> list[Finding]:
         """A broad aspect leaves out the rows that were asked for by name, or already shown."""
         taken = {self._glossary.aspect(text).title for text in aspects}
         findings = []
         for text in aspects:
             opened = (
-                [] if is_yes_no(text) else subtopics(text, documents, self._glossary, similarity)
+                [] if is_yes_no(text) else _subtopics(text, documents, self._glossary, similarity)
             )
             opened = opened or self._open(text, documents)
             is_broad = len(opened) > 1
@@ -170,13 +180,17 @@ class Comparer:
             if len(finding.cited) == len(documents)
         ]
 
-    def _matches(self, findings: Sequence[Finding], clusters: Sequence[Cluster]) -> list[Match]:
+    def _matches(
+        self, findings: Sequence[Finding], clusters: Sequence[TopicCluster]
+    ) -> list[Match]:
         """The passages behind the rows, then the other pairs."""
         topics: dict[object, list[str]] = {}
-        pairs: dict[object, Cluster] = {}
+        pairs: dict[object, TopicCluster] = {}
         for finding in findings:
             if len(finding.cited) > 1:
-                pairs[_place(finding.cited)] = Cluster(finding.cited, same_row_score(finding.cited))
+                pairs[_place(finding.cited)] = TopicCluster(
+                    finding.cited, same_row_score(finding.cited)
+                )
                 topics.setdefault(_place(finding.cited), []).append(finding.row.aspect)
         pairs |= {_place(found.sections): found for found in clusters}
         return [
@@ -186,13 +200,13 @@ class Comparer:
         ]
 
 
-def _place(sections: Sequence[Section]) -> object:
+def _place(sections: Sequence[DocumentSection]) -> object:
     return tuple((section.document.id, section.positions[0], section.span) for section in sections)
 
 
 def _other_pairs(
-    findings: Sequence[Finding], documents: Sequence[DocumentIndex], similarity: Similarity
-) -> list[Cluster]:
+    findings: Sequence[Finding], documents: Sequence[DocumentIndex], similarity: TopicSimilarity
+) -> list[TopicCluster]:
     """Pairs among the relevant passages that gave no cell to a shared row.
 
     Beside a row that already lines the documents up they are an extra: not worth embedding for,
@@ -208,3 +222,57 @@ def _other_pairs(
     )
     free = [passage_section(*place) for place in places if place not in taken]
     return cluster([[s for s in free if s.document is d] for d in documents], similarity)[0]
+
+
+def _subtopics(
+    text: str, documents: Sequence[DocumentIndex], glossary: Glossary, similarity: TopicSimilarity
+) -> list[Finding]:
+    """A broad aspect, such as "risks", opened into what the documents list under that heading:
+    shared topics, then those of one document. Empty unless every document has such a list."""
+    names = _headings_for(text, glossary)
+    if not names:
+        return []
+    lists = [
+        [s for s in subsections(d, names) if not is_boilerplate(s.topic, glossary)][:MOST_SUBTOPICS]
+        for d in documents
+    ]
+    if any(len(own) < 2 for own in lists):
+        return []
+    clusters, alone = cluster(lists, similarity)
+    alone = round_robin(alone, lambda section: section.document.id)
+    half = max(MOST_ROWS // 2, MOST_ROWS - len(alone))
+    shared = [found.sections for found in clusters[:half]]
+    single = sorted(alone[: MOST_ROWS - len(shared)], key=lambda s: documents.index(s.document))
+    groups = [*shared, *((section,) for section in single)]
+    return [Finding(_subtopic_row(group, lists, text), group) for group in groups]
+
+
+def _headings_for(text: str, glossary: Glossary) -> list[str]:
+    """Only for a subject in words. One with values, such as "financials", opens into those."""
+    members = [glossary.aspect(name) for name in glossary.members(text)]
+    if members:
+        is_words = all(member.kinds == (Kind.CLAUSE,) for member in members)
+        return [text, *members[0].labels] if is_words else []
+    is_open = not glossary.knows(text) and glossary.aspect(text).kinds in ((), (Kind.CLAUSE,))
+    return [text] if is_open else []
+
+
+def _subtopic_row(
+    group: Sequence[DocumentSection], lists: Sequence[Sequence[DocumentSection]], under: str
+) -> Row:
+    present = {section.document: section for section in group}
+    cells = [
+        present[own[0].document].cell() if own[0].document in present else _not_listed(own)
+        for own in lists
+    ]
+    topics = {tuple(terms(section.topic)): section.topic for section in group}
+    joined = " / ".join(topics.values())
+    row = make_row(joined if len(joined) <= LONGEST_JOINED_TITLE else group[0].topic, cells)
+    if row.difference and len(group) == 1:
+        row = replace(row, difference=Difference("incomparable", "Listed in one"))
+    return replace(row, under=under)
+
+
+def _not_listed(listed: Sequence[DocumentSection]) -> Cell:
+    pages = tuple(dict.fromkeys(section.passage.page for section in listed))
+    return Cell(listed[0].document.id, "not_stated", "Not listed", searched_pages=pages)

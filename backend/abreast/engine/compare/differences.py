@@ -1,21 +1,34 @@
-"""The difference between two cells, and what to know before trusting it."""
+"""The difference between two cells, the spread of more, and what to know before trusting them."""
 
-import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from itertools import combinations
+from statistics import median
 
-from abreast.engine.compare.comparison import Difference
+from abreast.engine.compare.comparison import Difference, Spread
 from abreast.engine.magnitudes import align, found_value
 from abreast.engine.reading.cell import Cell
 from abreast.text.values.display import show
 from abreast.text.values.measures import dimension_of
 from abreast.text.values.periods import Period, read_period
 from abreast.text.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
-from abreast.text.words import listed
+from abreast.text.words import listed, unpunctuated
 
 _PERCENT_DECIMALS = 2
+
+# The usual cut for modified z-scores, 3.5, in median absolute deviations (3.5 / 0.6745).
+_OUTLIER_DEVIATIONS = Decimal("5.2")
+# Two close values make any third look far (5.1, 5.2, 5.9), so it must also be far in plain terms:
+# by a quarter of the median or, on the calendar, which has no zero, by more than a year.
+_OUTLIER_SHARE = Decimal("0.25")
+_OUTLIER_ON_CALENDAR = {"date": Decimal(366), YEAR_UNIT: Decimal(1)}
+_OUTLIER_POINTS = Decimal(10)  # Among occupancies near 95%, one of 80% is far.
+# Texts are odd ones out only when at least two in three agree: the least that flags one of three.
+_CONSENSUS = Decimal(2) / 3
+_LONGEST_QUOTED = 40
 
 
 def difference(first: Cell, second: Cell) -> Difference:
@@ -24,13 +37,13 @@ def difference(first: Cell, second: Cell) -> Difference:
         return Difference("incomparable", missing)
     a, b = found_value(first), found_value(second)
     if a is None or b is None:
-        same = wording(first.text) == wording(second.text)
+        same = unpunctuated(first.text) == unpunctuated(second.text)
         return Difference("same", "Same") if same else Difference("text", "Differs")
     aligned = align([first, second])
     x, y = aligned.magnitudes
     if aligned.like is None or x is None or y is None:
         return Difference("incomparable", _why_incomparable(a, b))
-    approximate = aligned.inexact or is_loose([a, b])
+    approximate = aligned.inexact or _is_loose([a, b])
     like, gap = aligned.like, x - y
     unit = {"%": "pp", "date": "day", YEAR_UNIT: "year"}.get(like.unit or "", like.unit)
     on_calendar = like.kind is Kind.DATE or like.unit == YEAR_UNIT
@@ -50,6 +63,24 @@ def difference(first: Cell, second: Cell) -> Difference:
         return Difference("same", text, gap, unit, percent, approximate)
     is_date = like.kind is Kind.DATE
     return Difference("date" if is_date else "number", text, gap, unit, percent, approximate)
+
+
+def spread(cells: Sequence[Cell]) -> Spread:
+    """How three or more cells lie: their ends, their middle, and those far from it."""
+    found = [cell for cell in cells if cell.status == "found"]
+    if len(found) < 2:
+        return Spread(f"Found in {len(found) or 'none'} of {len(cells)}")
+    aligned = align(found)
+    if aligned.like is None:
+        if all(map(found_value, found)):
+            return Spread("Not comparable: different currencies or units")
+        return _pattern(found, len(cells))
+    pairs = zip(found, aligned.magnitudes, strict=True)
+    ranked = [(cell, magnitude) for cell, magnitude in pairs if magnitude is not None]
+    result = _numeric(ranked, aligned.like)
+    if len(ranked) < len(cells):
+        return replace(result, text=f"{result.text} ({len(ranked)} of {len(cells)} compared)")
+    return result
 
 
 def notes(cells: Sequence[Cell]) -> tuple[str, ...]:
@@ -91,12 +122,7 @@ def period_of(cell: Cell) -> Period | None:
     return read_period(cell.period or "") if cell.status == "found" else None
 
 
-def wording(text: str) -> str:
-    """The same for texts that differ only in case, punctuation and spacing."""
-    return "".join(re.findall(r"[^\W_]|(?<=\d)\.(?=\d)|[%$€£<>]", text.casefold()))
-
-
-def is_loose(values: Sequence[Value]) -> bool:
+def _is_loose(values: Sequence[Value]) -> bool:
     """True when a qualifier or a range keeps arithmetic on the values from being exact."""
     readings = {value.reading for value in values}
     alike = readings in ({None}, {BUSINESS_DAYS})
@@ -164,3 +190,48 @@ def _per(per: str | None) -> str:
 
 def _distinct(names: Iterable[str | None]) -> list[str]:
     return list(dict.fromkeys(name for name in names if name))
+
+
+def _numeric(ranked: list[tuple[Cell, Decimal]], like: Value) -> Spread:
+    lowest, low = min(ranked, key=lambda pair: pair[1])
+    highest, high = max(ranked, key=lambda pair: pair[1])
+    middle = median(magnitude for _, magnitude in ranked)
+    typical = _value(middle, like)
+    if low == high:
+        same = len({(cell.qualifier, cell.range) for cell, _ in ranked}) == 1
+        text = (
+            f"All {show(found_value(lowest) or typical)}" if same else f"All near {show(typical)}"
+        )
+        return Spread(text, median=typical.magnitude)
+    deviation = median(abs(magnitude - middle) for _, magnitude in ranked)
+    plainly_far = _OUTLIER_ON_CALENDAR.get(like.unit or "", abs(middle) * _OUTLIER_SHARE)
+    if like.unit == "%":
+        plainly_far = min(plainly_far, _OUTLIER_POINTS)
+    far = max(deviation * _OUTLIER_DEVIATIONS, plainly_far)
+    return Spread(
+        f"{show(_value(low, like))} to {show(_value(high, like))}, median {show(typical)}",
+        lowest.document_id,
+        highest.document_id,
+        tuple(cell.document_id for cell, magnitude in ranked if abs(magnitude - middle) > far),
+        typical.magnitude,
+    )
+
+
+def _value(magnitude: Decimal, like: Value) -> Value:
+    if like.kind is Kind.DATE:
+        return replace(like, magnitude=date.fromordinal(int(magnitude)))
+    return replace(like, magnitude=magnitude)
+
+
+def _pattern(found: list[Cell], total: int) -> Spread:
+    counts = Counter(unpunctuated(cell.text) for cell in found)
+    usual, agreeing = counts.most_common(1)[0]
+    if agreeing == 1:
+        return Spread("All differ" if len(found) == total else f"The {len(found)} found differ")
+    text = next(cell.text for cell in found if unpunctuated(cell.text) == usual)
+    claim = f"say {text}" if len(text) <= _LONGEST_QUOTED else "say the same"
+    if agreeing == total:
+        return Spread(f"All {claim}")
+    odd = tuple(cell.document_id for cell in found if unpunctuated(cell.text) != usual)
+    has_consensus = Decimal(agreeing) / len(found) >= _CONSENSUS
+    return Spread(f"{agreeing} of {total} {claim}", outliers=odd if has_consensus else ())

@@ -37,7 +37,7 @@ LONGEST_LABEL = 7
 LONGEST_TEXT = 7
 NEAR = 3
 
-Key = tuple[str, ...]
+LabelKey = tuple[str, ...]
 
 _ASIDE = re.compile(r"\([^()]*\)?|[*†‡]|(?<=[a-z])\d\b|@.*")
 _DEFINES_FIGURE = re.compile(r"[”\"],? (?:shall )?means?\b[^.]{0,120}\d")
@@ -54,13 +54,13 @@ _HEADLINE = "Amount named at the start"
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _LabelledFact:
     document: DocumentIndex
     name: str
     fact: Fact
 
 
-class Labelled:
+class LabelledRows:
     def __init__(self, reader: CellReader, glossary: Glossary) -> None:
         self._reader = reader
         self._glossary = glossary
@@ -70,11 +70,11 @@ class Labelled:
         knows, line items last, and otherwise in the order of the first document."""
         stated = [self._entries(document) for document in documents]
         shared = [key for key in stated[0] if all(key in own for own in stated)]
-        shared.sort(key=lambda key: _obscurity(stated[0][key][0], self._glossary))
+        shared.sort(key=lambda key: _row_order(stated[0][key][0], self._glossary))
         found = (self._finding([own[key] for own in stated]) for key in shared[:MOST_LABELS])
         return [finding for finding in found if finding]
 
-    def _finding(self, entries: Sequence[Sequence[_Entry]]) -> Finding | None:
+    def _finding(self, entries: Sequence[Sequence[_LabelledFact]]) -> Finding | None:
         """Of several columns the last that compares, as sums stand on the right."""
         columns = [self._by_column(own) for own in entries]
         is_plain = all(len(own) == 1 for own in columns)
@@ -93,9 +93,9 @@ class Labelled:
                 return Finding(row, cited)
         return None
 
-    def _by_column(self, entries: Sequence[_Entry]) -> dict[Key, _Entry | None]:
+    def _by_column(self, entries: Sequence[_LabelledFact]) -> dict[LabelKey, _LabelledFact | None]:
         """On the first page with the label. None where it has several values in one column."""
-        columns: dict[Key, _Entry | None] = {}
+        columns: dict[LabelKey, _LabelledFact | None] = {}
         page = [own for own in entries if own.fact.passage.page == entries[0].fact.passage.page]
         page = [own for own in page if own.fact.value] or page
         sums = [own for own in page if own.fact.value and own.fact.kind is Kind.AMOUNT]
@@ -109,12 +109,12 @@ class Labelled:
             columns[key] = first if first and first.fact.text == entry.fact.text else None
         return columns
 
-    def _end(self, column: Key) -> str | None:
+    def _end(self, column: LabelKey) -> str | None:
         """A minimum is not set against a typical value or a maximum."""
         ends = (self._key(word)[0] for word in ("minimum", "typical", "maximum"))
         return next((end for end in ends if end in column), None)
 
-    def _cell(self, entry: _Entry) -> Cell:
+    def _cell(self, entry: _LabelledFact) -> Cell:
         aspect, fact = self._glossary.aspect(entry.name), entry.fact
         is_scaled = fact.passage.table and fact.passage.table.scale_note
         if not (aspect.kinds or is_scaled) and fact.text.isdigit():
@@ -122,15 +122,15 @@ class Labelled:
         pool = self._reader.pool(aspect, entry.document, None)
         return replace(cell_of(pool, pool.read(fact)), label=entry.name)
 
-    def _entries(self, document: DocumentIndex) -> dict[Key, list[_Entry]]:
+    def _entries(self, document: DocumentIndex) -> dict[LabelKey, list[_LabelledFact]]:
         entries, facts = defaultdict(list), list(self._facts(document))
         for fact in facts:
             label = _label_of(fact)
-            if label and self._is_telling(name := _tidy(label.text), fact, document):
+            if label and self._is_informative(name := _tidy(label.text), fact, document):
                 # The field above a field is no header of it.
                 is_field = label.marked and label.relation is not Relation.ROW
                 own = replace(fact, around=replace(fact.around, header="")) if is_field else fact
-                entries[self._name_key(name, fact)].append(_Entry(document, name, own))
+                entries[self._name_key(name, fact)].append(_LabelledFact(document, name, own))
         for same in list(entries.values()):
             first = _TRANSLATION.split(same[0].name)[0]
             if len(key := self._key(first)) > 1 and key not in entries:
@@ -138,7 +138,7 @@ class Labelled:
         opening = structure_of(document).opening
         sums = [f for f in facts if f.position in opening and f.value and f.kind is Kind.AMOUNT]
         if len({fact.value.magnitude for fact in sums if fact.value}) == 1:
-            entries[()].append(_Entry(document, _HEADLINE, sums[0]))
+            entries[()].append(_LabelledFact(document, _HEADLINE, sums[0]))
         return entries
 
     def _facts(self, document: DocumentIndex) -> Iterator[Fact]:
@@ -156,16 +156,16 @@ class Labelled:
         for at in defining[:MOST_DEFINITIONS]:
             yield from (fact for fact in facts.values(at) if fact.in_prose)
 
-    def _name_key(self, name: str, fact: Fact) -> Key:
+    def _name_key(self, name: str, fact: Fact) -> LabelKey:
         """A delivery charge is a delivery fee."""
         key = self._key("total" if is_total(name) else name)
         is_typed = key[1:] and key[-1] in self._glossary.terms_of("type_words")
         return key[:-1] if is_typed and fact.kind is Kind.AMOUNT else key
 
-    def _key(self, text: str) -> Key:
+    def _key(self, text: str) -> LabelKey:
         return tuple(min(self._glossary.same_as(term)) for term in terms(text))
 
-    def _is_telling(self, name: str, fact: Fact, document: DocumentIndex) -> bool:
+    def _is_informative(self, name: str, fact: Fact, document: DocumentIndex) -> bool:
         """Reference numbers and addresses always differ, and that is no news."""
         if not _WORD.search(name) or len(name.split()) > LONGEST_LABEL or ":" in name:
             return False
@@ -201,7 +201,7 @@ def _is_dated(fact: Fact) -> bool:
     return bool(years_in(fact.around.header)) and len(fact.around.peers) > 1
 
 
-def _obscurity(entry: _Entry, glossary: Glossary) -> tuple[bool, ...]:
+def _row_order(entry: _LabelledFact, glossary: Glossary) -> tuple[bool, ...]:
     around = entry.fact.around
     is_money = entry.fact.kind is Kind.AMOUNT
     is_line_item = is_money and not around.bold and len(around.peers) > 1

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from abreast.documents.facts.clauses import abridged
+from abreast.engine.compare.clause_diff import clause_edits, clause_key, full_text, in_brief
 from abreast.engine.compare.comparison import Difference, Row
-from abreast.engine.compare.contrast import in_brief
-from abreast.engine.compare.differences import difference, notes, period_note, period_of, wording
-from abreast.engine.compare.edits import edits, full_text, substance
-from abreast.engine.compare.spread import spread
+from abreast.engine.compare.differences import difference, notes, period_note, period_of, spread
 from abreast.engine.magnitudes import in_common_units
 from abreast.engine.reading.cell import Cell
+from abreast.text.words import unpunctuated
 
 CLAUSE_WORDS = 8
 """From this length a text cell is the start of a clause, not a name."""
@@ -57,7 +56,10 @@ def agrees(row: Row) -> bool:
     found = found_cells(row)
     if None not in (numbers := in_common_units(found)):
         return len(set(numbers)) == 1
-    said = {substance(full_text(cell)) if is_clause(cell) else wording(cell.text) for cell in found}
+    said = {
+        clause_key(full_text(cell)) if is_clause(cell) else unpunctuated(cell.text)
+        for cell in found
+    }
     return len(found) > 1 and len(said) == 1
 
 
@@ -78,9 +80,9 @@ def _difference(first: Cell, second: Cell) -> Difference:
     result = difference(first, second)
     if result.kind == "incomparable" or not (is_clause(first) and is_clause(second)):
         return result
-    if substance(full_text(first)) == substance(full_text(second)):
+    if clause_key(full_text(first)) == clause_key(full_text(second)):
         return Difference("same", "Same")
-    changes = "; ".join(f"“{edit.first}” → “{edit.second}”" for edit in edits(first, second))
+    changes = "; ".join(f"“{edit.first}” → “{edit.second}”" for edit in clause_edits(first, second))
     if 0 < len(changes) <= LONGEST_SHOWN_EDIT:
         return Difference("text", changes)
     return Difference("text", in_brief(first, second))

@@ -30,7 +30,7 @@ _TITLED_BULLET = re.compile(r"[•●▪]\s+([A-Z][^.:\n]{2,40})[.:]\s")
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class DocumentSection:
     """The passages under one heading, or one item of a list."""
 
     document: DocumentIndex
@@ -99,26 +99,26 @@ def is_long(document: DocumentIndex) -> bool:
     return bool(document.passages) and document.passages[-1].page > LONG_DOCUMENT
 
 
-def passage_section(document: DocumentIndex, position: int) -> Section:
-    return Section(document, topic(document.passages[position].heading), (position,))
+def passage_section(document: DocumentIndex, position: int) -> DocumentSection:
+    return DocumentSection(document, topic(document.passages[position].heading), (position,))
 
 
-def sections(document: DocumentIndex, glossary: Glossary) -> list[Section]:
+def sections(document: DocumentIndex, glossary: Glossary) -> list[DocumentSection]:
     """Those with prose of their own, without the cover and the exhibits."""
     found = []
     for heading, positions in _runs(document, _body_end(document, glossary)):
         if not heading:
             found += [passage_section(document, position) for position in positions]
         elif positions[0] > 0 or topic(heading).casefold() not in document.title.casefold():
-            found.append(Section(document, topic(heading), positions))
+            found.append(DocumentSection(document, topic(heading), positions))
     uses = Counter(section.topic for section in found if section.topic)
     return [s for s in found if uses[s.topic] < RUNNING_LABEL and _is_substantial(s)]
 
 
-def subsections(document: DocumentIndex, names: Sequence[str]) -> list[Section]:
+def subsections(document: DocumentIndex, names: Sequence[str]) -> list[DocumentSection]:
     """What stands under the largest heading that has one of the names in it."""
     wanted = [set(phrase) for name in names if (phrase := terms(name))]
-    under: dict[str, list[Section]] = {}
+    under: dict[str, list[DocumentSection]] = {}
     sizes: Counter[str] = Counter()
     for heading, positions in _runs(document, len(document.passages)):
         levels = heading.split(SEPARATOR)
@@ -128,7 +128,9 @@ def subsections(document: DocumentIndex, names: Sequence[str]) -> list[Section]:
         if parent == levels[-1]:
             under.setdefault(levels[-1], []).extend(_titled_items(document, positions))
         elif parent:
-            under.setdefault(parent, []).append(Section(document, topic(heading), positions))
+            under.setdefault(parent, []).append(
+                DocumentSection(document, topic(heading), positions)
+            )
     largest = under[sizes.most_common(1)[0][0]] if sizes else []
     return [section for section in largest if section.body]
 
@@ -162,14 +164,14 @@ def _body_end(document: DocumentIndex, glossary: Glossary) -> int:
     return len(passages)
 
 
-def _titled_items(document: DocumentIndex, positions: Sequence[int]) -> Iterator[Section]:
+def _titled_items(document: DocumentIndex, positions: Sequence[int]) -> Iterator[DocumentSection]:
     for position in positions:
         text = document.passages[position].text
         for bullet in _TITLED_BULLET.finditer(text):
             end = f"{text}\n".index("\n", bullet.end())
-            yield Section(document, bullet[1], (position,), (bullet.start(), end))
+            yield DocumentSection(document, bullet[1], (position,), (bullet.start(), end))
 
 
-def _is_substantial(section: Section) -> bool:
+def _is_substantial(section: DocumentSection) -> bool:
     words = sum(len(sentence.text.split()) for sentence in section.body)
     return words >= SHORTEST and len(section.topic.split()) <= LONGEST_TITLE

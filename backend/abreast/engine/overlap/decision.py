@@ -1,16 +1,25 @@
-"""What the repetition filter takes and gives. A `Decision` is also its own JSON."""
+"""What the judge and the repetition filter take and give. A `Decision` is also its own JSON."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 Action = Literal["ACCEPT", "FLAG", "SKIP"]
 ContentType = Literal["paragraph", "table", "equation"]
-Relation = Literal["same", "adds", "conflicts", "unrelated"]
+TextRelation = Literal["same", "adds", "conflicts", "unrelated"]
 Tier = Literal["high", "medium", "low", "none"]
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class Overlap:
+    """How a new text relates to earlier ones."""
+
+    relation: TextRelation
+    reason: str
+    """A sentence about the new text that never quotes it."""
+
+
+@dataclass(frozen=True)
+class FilterParagraph:
     text: str
     section: str | None = None
     depth: int | None = None
@@ -31,7 +40,7 @@ class Analysis:
     """Any of "example", "equation", "reference", "formalism" and "depth"."""
     content_type: ContentType = "paragraph"
     tier: Tier = "none"
-    relation: Relation | None = None
+    relation: TextRelation | None = None
     """The judge's verdict, if it was asked."""
     similar_section: str | None = None
     """The section of the most similar earlier paragraph."""
@@ -54,7 +63,7 @@ class Decision:
 class Checked:
     """A decision, with what it takes to review it later."""
 
-    paragraph: Paragraph
+    paragraph: FilterParagraph
     decision: Decision
     earlier: tuple[str, ...]
     """The paragraphs that it overlaps with, the closest first."""

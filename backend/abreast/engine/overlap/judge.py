@@ -1,21 +1,29 @@
-"""How a new text relates to earlier ones: same, adds, conflicts or unrelated."""
+"""The one judge of "does it say the same?": same, adds, conflicts or unrelated.
+
+Other questions look like it, and have their own homes. Whether two sections are on one topic is
+`compare.pairing`, in which words two clauses differ is `compare.clause_diff`, and whether a written
+claim follows from its sources is `writing.verifier.entailment`.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from abreast.engine.overlap.claims import Claim, claims_across, claims_of, joined, nominees
-from abreast.engine.overlap.edits import drops_qualifier, replacements, same_frame
-from abreast.engine.overlap.guards import Verdict, difference, other_subject
-from abreast.engine.overlap.markup import split_tables
-from abreast.engine.overlap.tables import Tables
+from abreast.engine.overlap.claims import Claim, claims_across, claims_of, joined, shortlist_for
+from abreast.engine.overlap.decision import Overlap
+from abreast.engine.overlap.guards import (
+    drops_qualifier,
+    other_subject,
+    replacements,
+    same_frame,
+    visible_difference,
+)
+from abreast.engine.overlap.markup import TableCells, split_tables
 from abreast.engine.overlap.vectors import Vectors
 from abreast.errors import UnavailableError
 from abreast.platform.models.inference import Embedder, Entailment, Inference
 from abreast.platform.work import fall_back
-
-__all__ = ["UNCHECKED", "Judge", "Verdict"]
 
 # Under this cosine two sentences are on different matters. Paraphrases score well above it.
 SAME_MATTER = 0.5
@@ -29,21 +37,21 @@ MOST_REWORDED = 40
 
 UNCHECKED = "A model failed, so repeated paragraphs were not looked for."
 
-_SAME = Verdict("same", "It states nothing that was not said before.")
-_ADDS = Verdict("adds", "It adds a statement to what was said before.")
-_REFILLED = Verdict("conflicts", "It says something else in much the same words.")
-_UNRELATED = Verdict("unrelated", "It is about something else.")
+_SAME = Overlap("same", "It states nothing that was not said before.")
+_ADDS = Overlap("adds", "It adds a statement to what was said before.")
+_REFILLED = Overlap("conflicts", "It says something else in much the same words.")
+_UNRELATED = Overlap("unrelated", "It is about something else.")
 
 
 @dataclass(frozen=True)
-class _Lead:
+class _RewordedClaim:
     """A new sentence, and the earlier ones that it may repeat."""
 
     claim: Claim
     closest: Claim | None = None
     premises: tuple[Claim, ...] = ()
     """The close sentences from which code finds no difference."""
-    difference: Verdict | None = None
+    difference: Overlap | None = None
     """How it differs from the closest."""
 
 
@@ -54,19 +62,21 @@ class Judge:
         self.vectors = Vectors(embedder)
         self._entailment = entailment
 
-    def relate(self, new: str, earlier: Sequence[str]) -> Verdict:
+    def relate(self, new: str, earlier: Sequence[str]) -> Overlap:
         """`same` only if every sentence and table cell of `new` was stated somewhere earlier."""
         prose, grids = split_tables(new)
         before = [split_tables(text) for text in earlier]
         verdicts = []
         if grids:
-            verdicts.append(Tables(grids).relate(Tables([g for _, old in before for g in old])))
+            verdicts.append(
+                TableCells(grids).relate(TableCells([g for _, old in before for g in old]))
+            )
         try:
             said = claims_across(text for text, _ in before)
             verdicts += self._relate_claims(claims_of(prose), said)
         except UnavailableError as error:
             fall_back(UNCHECKED, error)
-            return Verdict("adds", "A model is unavailable, so the text is kept unchecked.")
+            return Overlap("adds", "A model is unavailable, so the text is kept unchecked.")
         return _overall(verdicts)
 
     def entails(self, premise: str, hypothesis: str, least: float) -> bool:
@@ -77,61 +87,65 @@ class Judge:
         """The model's word alone, in either direction."""
         return any(found.contradiction >= LIKELY for found in self._both_ways(one, other))
 
-    def _relate_claims(self, claims: list[Claim], said: list[Claim]) -> list[Verdict]:
+    def _relate_claims(self, claims: list[Claim], said: list[Claim]) -> list[Overlap]:
         by_wording = defaultdict(list)
         for old in said:
             by_wording[old.wording].append(old)
-        verdicts, reworded = [], []
+        verdicts, changed = [], []
         restated: set[Claim] = set()
         for claim in claims:
-            if twins := [old for old in by_wording[claim.wording] if not other_subject(claim, old)]:
+            if verbatim := [
+                old for old in by_wording[claim.wording] if not other_subject(claim, old)
+            ]:
                 verdicts.append(_SAME)
-                restated.update(twins)
+                restated.update(verbatim)
             else:
-                reworded.append(claim)
-        if said and len(reworded) > MOST_REWORDED:
-            return [Verdict("adds", "It is too long to check, so it is kept.")]
-        leads = [self._lead(claim, nominees(claim, said)) for claim in reworded]
-        restated.update(lead.closest for lead in leads if lead.closest and not lead.difference)
+                changed.append(claim)
+        if said and len(changed) > MOST_REWORDED:
+            return [Overlap("adds", "It is too long to check, so it is kept.")]
+        reworded = [self._with_premises(claim, shortlist_for(claim, said)) for claim in changed]
+        restated.update(own.closest for own in reworded if own.closest and not own.difference)
 
         # Code's findings come first, since one conflict settles the whole text without the model.
-        for lead in sorted(leads, key=lambda lead: bool(lead.premises)):
-            verdict = self._settle(lead)
+        for own in sorted(reworded, key=lambda own: bool(own.premises)):
+            verdict = self._settle(own)
             if verdict.relation == "conflicts":
                 # A text that restates a sentence does not also contradict it: it goes on from it.
-                if not (lead.difference and lead.closest in restated):
+                if not (own.difference and own.closest in restated):
                     return [verdict]
                 verdict = _ADDS
             verdicts.append(verdict)
         return verdicts
 
-    def _lead(self, claim: Claim, said: Sequence[Claim]) -> _Lead:
+    def _with_premises(self, claim: Claim, said: Sequence[Claim]) -> _RewordedClaim:
         if not said:
-            return _Lead(claim)
+            return _RewordedClaim(claim)
         scores = self.vectors.similarities(claim.text, [old.text for old in said])
         ranked = sorted(zip(scores, said, strict=True), key=lambda pair: -pair[0])
         close = list(dict.fromkeys(old for score, old in ranked if score >= SAME_MATTER))
         if not close:
-            return _Lead(claim)
+            return _RewordedClaim(claim)
         close = close[:CANDIDATES]
         merged = [joined(*pair) for pair in permutations(close, 2) if _merges(claim, *pair)]
-        premises = tuple(old for old in merged + close if not difference(claim, old))
-        return _Lead(claim, close[0], premises[:CANDIDATES], difference(claim, close[0]))
+        premises = tuple(old for old in merged + close if not visible_difference(claim, old))
+        return _RewordedClaim(
+            claim, close[0], premises[:CANDIDATES], visible_difference(claim, close[0])
+        )
 
-    def _settle(self, lead: _Lead) -> Verdict:
-        if lead.closest is None:
+    def _settle(self, reworded: _RewordedClaim) -> Overlap:
+        if reworded.closest is None:
             return _UNRELATED
-        verdicts = [lead.difference] if lead.difference else []
-        for premise in lead.premises:
-            verdicts.append(self._ask_model(lead.claim, premise))
+        verdicts = [reworded.difference] if reworded.difference else []
+        for premise in reworded.premises:
+            verdicts.append(self._ask_model(reworded.claim, premise))
             if verdicts[-1].relation == "same":
                 return verdicts[-1]
         return verdicts[0]
 
-    def _ask_model(self, new: Claim, old: Claim) -> Verdict:
+    def _ask_model(self, new: Claim, old: Claim) -> Overlap:
         forward = self._infer(old.text, new.text)
         if forward.contradiction >= LIKELY:
-            return Verdict("conflicts", "It says something different from the earlier text.")
+            return Overlap("conflicts", "It says something different from the earlier text.")
         follows = forward.entailment >= SURE
         if follows and not all(self._agree(*pair) for pair in replacements(new, old)):
             return _REFILLED
@@ -165,10 +179,10 @@ def _merges(claim: Claim, first: Claim, second: Claim) -> bool:
     return {*both.keys("name"), *both.keys("figure")} <= claim.content
 
 
-def _overall(verdicts: list[Verdict]) -> Verdict:
+def _overall(verdicts: list[Overlap]) -> Overlap:
     first = {verdict.relation: verdict for verdict in reversed(verdicts)}
     if len(first) == 1:
         return verdicts[0]
     if not first:
-        return Verdict("unrelated", "It has no content to compare.")
+        return Overlap("unrelated", "It has no content to compare.")
     return first.get("conflicts") or first.get("adds") or _ADDS

@@ -1,4 +1,7 @@
-"""The filter that every paragraph passes before it is shown."""
+"""The filter that every paragraph passes before it is shown.
+
+Similarity puts a paragraph in a tier, the tier proposes an action, and the judge has the last word.
+"""
 
 import logging
 import math
@@ -7,21 +10,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from abreast.engine.overlap.claims import claims_across, claims_of, nominees
-from abreast.engine.overlap.concepts import with_model_concepts
+from abreast.engine.overlap.claims import claims_across, claims_of, shortlist_for
 from abreast.engine.overlap.decision import (
     Action,
     Analysis,
     Checked,
     ContentType,
     Decision,
-    Paragraph,
+    FilterParagraph,
+    Tier,
 )
 from abreast.engine.overlap.judge import UNCHECKED, Judge
-from abreast.engine.overlap.markup import content_type_of, plain, split_tables
-from abreast.engine.overlap.novelty import analyse, drawn_on
-from abreast.engine.overlap.tables import Tables
-from abreast.engine.overlap.tiers import propose, tier_of
+from abreast.engine.overlap.markup import TableCells, content_type_of, plain, split_tables
+from abreast.engine.overlap.novelty import analyse, drawn_on, with_model_concepts
 from abreast.engine.overlap.vectors import Vectors
 from abreast.errors import UnavailableError
 from abreast.platform.llm.language import LanguageModel
@@ -29,7 +30,7 @@ from abreast.platform.metrics import FILTER_DECISIONS, STAGE_SECONDS
 from abreast.platform.models.inference import Embedder
 from abreast.platform.settings import Settings
 from abreast.platform.work import fall_back
-from abreast.text.words import terms
+from abreast.text.words import listed, terms
 
 log = logging.getLogger(__name__)
 
@@ -40,9 +41,9 @@ SHORTLIST = 2 * SOURCES
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _SeenParagraph:
     index: int
-    paragraph: Paragraph
+    paragraph: FilterParagraph
 
     @cached_property
     def content_type(self) -> ContentType:
@@ -57,9 +58,9 @@ class _Entry:
         return set(terms(self.text))
 
     @cached_property
-    def tables(self) -> Tables | None:
+    def tables(self) -> TableCells | None:
         grids = split_tables(self.paragraph.text)[1]
-        return Tables(grids) if grids else None
+        return TableCells(grids) if grids else None
 
 
 class RepetitionFilter:
@@ -70,7 +71,7 @@ class RepetitionFilter:
         judge: Judge,
         embedder: Embedder,
         settings: Settings,
-        earlier: Sequence[Paragraph] = (),
+        earlier: Sequence[FilterParagraph] = (),
         model: LanguageModel | None = None,
     ) -> None:
         """`model` names the concepts. Pass none that is busy writing the text being checked."""
@@ -78,20 +79,20 @@ class RepetitionFilter:
         self._judge = judge
         self._vectors = judge.vectors if judge.vectors.embedder is embedder else Vectors(embedder)
         self._settings = settings
-        self._kept = [_Entry(index, paragraph) for index, paragraph in enumerate(earlier)]
+        self._kept = [_SeenParagraph(index, paragraph) for index, paragraph in enumerate(earlier)]
         self._seen = len(earlier)
 
-    def check(self, paragraph: Paragraph) -> Decision:
+    def check(self, paragraph: FilterParagraph) -> Decision:
         """Judge a paragraph against those kept so far, and keep it too unless it is skipped.
 
         `similar_to` counts `earlier` and then every paragraph checked, skipped or not.
         """
         return self.examine(paragraph).decision
 
-    def examine(self, paragraph: Paragraph) -> Checked:
+    def examine(self, paragraph: FilterParagraph) -> Checked:
         """As `check`, for a caller that stores the decision for review."""
         started = time.perf_counter()
-        entry = _Entry(self._seen, paragraph)
+        entry = _SeenParagraph(self._seen, paragraph)
         decision, similar = self._decide(entry)
         if decision.action == "SKIP" and self._settings.repetition_never_skip:
             decision = replace(
@@ -108,14 +109,14 @@ class RepetitionFilter:
         STAGE_SECONDS.labels("filter").observe(seconds)
         return Checked(paragraph, decision, earlier, seconds)
 
-    def _decide(self, entry: _Entry) -> tuple[Decision, list[Paragraph]]:
+    def _decide(self, entry: _SeenParagraph) -> tuple[Decision, list[FilterParagraph]]:
         """The decision, and the paragraphs that it was made against."""
         if not self._is_checked(entry.content_type):
             return _accepted(entry, f"The filter is off for {entry.content_type}s."), []
         if not entry.text:
             return _accepted(entry, "It has no content to compare."), []
-        if twin := next((old for old in self._kept if old.text == entry.text), None):
-            return _word_for_word(entry, twin), [twin.paragraph]
+        if original := next((old for old in self._kept if old.text == entry.text), None):
+            return _word_for_word(entry, original), [original.paragraph]
         try:
             ranked = self._most_similar(entry)
             if not ranked:
@@ -128,7 +129,11 @@ class RepetitionFilter:
             return _accepted(entry, reason), []
 
     def _weigh(
-        self, entry: _Entry, similarity: float, closest: _Entry, sources: list[Paragraph]
+        self,
+        entry: _SeenParagraph,
+        similarity: float,
+        closest: _SeenParagraph,
+        sources: list[FilterParagraph],
     ) -> Decision:
         relate = cache(lambda: self._judge.relate(entry.paragraph.text, [s.text for s in sources]))
         analysis = analyse(entry.paragraph, sources)
@@ -159,20 +164,22 @@ class RepetitionFilter:
         similar_to = None if analysis.tier == "none" else closest.index
         return Decision(action, reason, similarity, similar_to, analysis)
 
-    def _similarity_by_claim(self, entry: _Entry, sources: list[Paragraph]) -> float:
+    def _similarity_by_claim(self, entry: _SeenParagraph, sources: list[FilterParagraph]) -> float:
         """Every sentence has an earlier one that is at least this similar."""
         said = claims_across(plain(source.text) for source in sources)
         wordings = {old.wording for old in said}
         lowest = 1.0
         for claim in claims_of(entry.text):
             if claim.wording not in wordings:
-                akin = [old.text for old in nominees(claim, said) if old.content & claim.content]
+                akin = [
+                    old.text for old in shortlist_for(claim, said) if old.content & claim.content
+                ]
                 lowest = min(lowest, max(self._vectors.similarities(claim.text, akin), default=0))
             if lowest < self._settings.repetition_medium_threshold:
                 break
         return round(lowest, 4)
 
-    def _most_similar(self, entry: _Entry) -> list[tuple[float, _Entry]]:
+    def _most_similar(self, entry: _SeenParagraph) -> list[tuple[float, _SeenParagraph]]:
         """Tables meet tables and prose meets prose: explaining a table does not repeat it."""
         if tables := entry.tables:
             scored = [(tables.share_in(old.tables), old) for old in self._kept if old.tables]
@@ -193,22 +200,52 @@ class RepetitionFilter:
         }[content_type]
 
 
-def _shared(new: _Entry, old: _Entry) -> float:
+def tier_of(similarity: float, at_other_depth: bool, settings: Settings) -> Tier:
+    if similarity >= settings.repetition_high_threshold:
+        spared = at_other_depth and similarity < settings.repetition_other_depth_threshold
+        return "medium" if spared else "high"
+    if similarity >= settings.repetition_medium_threshold:
+        return "medium"
+    return "low" if similarity >= settings.repetition_low_threshold else "none"
+
+
+def propose(analysis: Analysis, settings: Settings) -> tuple[Action, str]:
+    """The action of the paragraph's tier, and the reason."""
+    match analysis.tier:
+        case "high":
+            return "SKIP", "Nearly the same as an earlier paragraph."
+        case "medium":
+            close = "Close to an earlier paragraph"
+            if analysis.novelty >= settings.repetition_novelty_threshold:
+                return "FLAG", f"{close}, but {analysis.novelty:.0%} of its concepts are new."
+            if analysis.new_perspectives:
+                return "FLAG", f"{close}, but from another perspective."
+            return "SKIP", f"{close}, with few new concepts."
+        case "low":
+            related = "Related to an earlier paragraph"
+            if analysis.new_elements:
+                return "ACCEPT", f"{related}, with new {listed(analysis.new_elements)}."
+            return "FLAG", f"{related}, with no new example, equation, reference or depth."
+        case "none":
+            return "ACCEPT", "Unlike anything said before."
+
+
+def _shared(new: _SeenParagraph, old: _SeenParagraph) -> float:
     """Words in common, weighed so that a long paragraph does not win by its length."""
     return len(new.stems & old.stems) / math.sqrt(len(old.stems) or 1)
 
 
-def _word_for_word(entry: _Entry, twin: _Entry) -> Decision:
+def _word_for_word(entry: _SeenParagraph, original: _SeenParagraph) -> Decision:
     analysis = Analysis(
         content_type=entry.content_type,
         tier="high",
         relation="same",
-        similar_section=twin.paragraph.section,
+        similar_section=original.paragraph.section,
         same_wording=True,
     )
-    return Decision("SKIP", "It was said before, word for word.", 1.0, twin.index, analysis)
+    return Decision("SKIP", "It was said before, word for word.", 1.0, original.index, analysis)
 
 
-def _accepted(entry: _Entry, reason: str) -> Decision:
+def _accepted(entry: _SeenParagraph, reason: str) -> Decision:
     analysis = replace(analyse(entry.paragraph, []), content_type=entry.content_type)
     return Decision("ACCEPT", reason, 0.0, None, analysis)

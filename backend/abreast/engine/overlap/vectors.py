@@ -3,10 +3,10 @@
 import hashlib
 import re
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from abreast.platform.models.inference import Embedder
@@ -27,8 +27,7 @@ class Vectors:
 
     def __init__(self, embedder: Embedder, size: int = CACHED_TEXTS) -> None:
         self.embedder = embedder
-        self._size = size
-        self._cache: OrderedDict[bytes, Vector] = OrderedDict()
+        self._cache: LRUCache[bytes, Vector] = LRUCache(size)
         self._lock = threading.Lock()
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
@@ -58,11 +57,7 @@ class Vectors:
             ends = np.cumsum([len(pieces) for pieces in missing.values()])[:-1]
             found |= {k: part.copy() for k, part in zip(missing, np.split(rows, ends), strict=True)}
         with self._lock:
-            for key, vectors in found.items():
-                self._cache[key] = vectors
-                self._cache.move_to_end(key)
-            while len(self._cache) > self._size:
-                self._cache.popitem(last=False)
+            self._cache.update(found)
         return [found[key] for key in keys]
 
 

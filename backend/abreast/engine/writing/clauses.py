@@ -3,9 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from abreast.engine.compare.clause_diff import (
+    EXCEPTION,
+    FIGURE,
+    Contrast,
+    clause_edits,
+    clause_figures,
+    contrasts,
+)
 from abreast.engine.compare.comparison import Row
-from abreast.engine.compare.contrast import EXCEPTION, FIGURE, Contrast, clause_figures, contrasts
-from abreast.engine.compare.edits import edits
 from abreast.engine.compare.rows import agrees, found_cells, is_clause
 from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.markup import Citer, escape
@@ -37,7 +43,7 @@ def clause_verdict(row: Row, cells: Sequence[Cell], citer: Citer) -> str:
     opening = f"On {matter(row)}, "
     if len(cells) > 1 and agrees(row):
         return f"{opening}{names(cells, citer)} use the same words{citer.marks(cells)}."
-    if len(cells) == 2 and (changes := edits(*cells)):
+    if len(cells) == 2 and (changes := clause_edits(*cells)):
         first, second = cells
         return (
             f"{opening}{citer.name(first.document_id)} says "
@@ -71,7 +77,7 @@ def describe_clauses(row: Row, cells: Sequence[Cell], citer: Citer, room: int = 
 def what_differs(row: Row, citer: Citer) -> str:
     """One small insertion outright, or what only one of the clauses does."""
     cells = found_cells(row)
-    changes = edits(*cells) if len(cells) == 2 else []
+    changes = clause_edits(*cells) if len(cells) == 2 else []
     if len(changes) == 1 and not (changes[0].added and changes[0].removed):
         words = changes[0].added or changes[0].removed
         if len(words.split()) <= FEW_WORDS:

@@ -8,9 +8,8 @@ from itertools import groupby
 
 from abreast.documents.facts.clauses import abridged
 from abreast.documents.passage import Citation
+from abreast.engine.compare.clause_diff import clause_edits, clause_figures
 from abreast.engine.compare.comparison import Comparison, Row
-from abreast.engine.compare.contrast import clause_figures
-from abreast.engine.compare.edits import edits
 from abreast.engine.compare.rows import agrees, found_cells, has_clauses
 from abreast.engine.planning.scope.question import Goal
 from abreast.engine.reading.cell import Cell
@@ -75,7 +74,7 @@ def _worth_telling(rows: Sequence[Row], goal: Goal) -> list[Row]:
 
 def _can_be_put_briefly(row: Row) -> bool:
     found = found_cells(row)
-    return bool((len(found) == 2 and edits(*found)) or clause_figures(found))
+    return bool((len(found) == 2 and clause_edits(*found)) or clause_figures(found))
 
 
 def _answer(rows: Sequence[Row], goal: Goal, citer: Citer) -> Iterator[Paragraph]:
@@ -117,7 +116,7 @@ def _clauses(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
             yield citer.paragraph(describe_clauses(row, found, citer, room))
         elif len(rows) > 1:
             yield citer.paragraph(clause_verdict(row, found, citer))
-        elif clause_figures(found) and not (len(found) == 2 and edits(*found)):
+        elif clause_figures(found) and not (len(found) == 2 and clause_edits(*found)):
             yield citer.paragraph(deciding_words(found, citer, room))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from abreast.documents.facts.clauses import abridged
 from abreast.documents.passage import Citation
+from abreast.engine.compare.clause_diff import full_text
 from abreast.engine.compare.comparison import Column, Row
-from abreast.engine.compare.edits import full_text
 from abreast.engine.compare.rows import is_clause
 from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.findings import gaps, working

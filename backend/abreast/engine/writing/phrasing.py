@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 
 from abreast.engine.compare.comparison import Row
-from abreast.engine.compare.differences import wording
 from abreast.engine.magnitudes import found_value, in_common_units
 from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.markup import Citer, escape
 from abreast.text.values.measures import dimension_of
 from abreast.text.values.value import YEAR_UNIT, Kind
-from abreast.text.words import listed, singular, words
+from abreast.text.words import listed, singular, unpunctuated, words
 
 
 def subject(row: Row) -> str:
@@ -82,7 +81,7 @@ def quoted(text: str) -> str:
 def by_wording(cells: Sequence[Cell]) -> list[list[Cell]]:
     groups: dict[str, list[Cell]] = {}
     for cell in cells:
-        groups.setdefault(wording(cell.text), []).append(cell)
+        groups.setdefault(unpunctuated(cell.text), []).append(cell)
     return list(groups.values())
 
 

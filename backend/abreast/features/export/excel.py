@@ -14,8 +14,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.worksheet import Worksheet
 
+from abreast.engine.compare.clause_diff import full_text
 from abreast.engine.compare.comparison import Comparison, Difference
-from abreast.engine.compare.edits import full_text
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell
 from abreast.engine.writing.table import (
     STANDINGS,

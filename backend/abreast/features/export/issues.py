@@ -7,8 +7,8 @@ from typing import Literal, get_args
 
 from pydantic import TypeAdapter
 
+from abreast.engine.compare.clause_diff import full_text
 from abreast.engine.compare.comparison import Comparison
-from abreast.engine.compare.edits import full_text
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.engine.writing.markup import caution, escape, joined, pipe_table
 from abreast.engine.writing.table import STANDINGS, cell_text, deviations

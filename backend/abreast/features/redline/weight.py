@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA, Prefix
 
-from abreast.engine.overlap.tokens import FILLERS, Token, tokenize
+from abreast.engine.overlap.claims import FILLERS, TypedToken, typed_tokens
 from abreast.features.redline.changes import Run
 from abreast.features.redline.numbering import references
 from abreast.features.redline.spelling import plain
@@ -59,13 +59,13 @@ def is_material(runs: Sequence[Run]) -> bool:
     )
 
 
-def _substance(text: str) -> list[Token]:
+def _substance(text: str) -> list[TypedToken]:
     """In order, so that it matters who pays whom. After a first word, "Tenant" is a name."""
-    tokens = tokenize(f"the {text}")
+    tokens = typed_tokens(f"the {text}")
     return [token for token in tokens if token.text == "A" or token.text.lower() not in _IDLE]
 
 
-def _are_alike(first: Token, second: Token) -> bool:
+def _are_alike(first: TypedToken, second: TypedToken) -> bool:
     if first.role == second.role and first.role in ("figure", "negation", "modal"):
         return first.key == second.key
     was, now = first.text.casefold(), second.text.casefold()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from abreast.engine.overlap import decision
+from abreast.engine.overlap.decision import Checked, FilterParagraph
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.errors import Notice
@@ -24,7 +24,7 @@ Write = Callable[[Sequence[str]], Draft]
 class _Judged:
     draft: Draft
     written: Written
-    checked: dict[int, decision.Checked]
+    checked: dict[int, Checked]
     scores: Scores
 
 
@@ -97,7 +97,7 @@ class Editor:
 
     def _filtered(
         self, place: Place, draft: Draft, others: dict[Place, Draft], settings: Settings
-    ) -> list[decision.Checked]:
+    ) -> list[Checked]:
         earlier = [one for other, text in others.items() for one in _for_filter(other, text)]
         repetition = RepetitionFilter(self._judge, self._embedder, settings, earlier)
         return [repetition.examine(paragraph) for paragraph in _for_filter(place, draft)]
@@ -129,8 +129,8 @@ def _may_be_short(place: Place, is_thin: bool) -> bool:
     return is_thin or place.part != "chapter" or bool(place.plan.question)
 
 
-def _for_filter(place: Place, draft: Draft) -> list[decision.Paragraph]:
-    return [decision.Paragraph(p.markdown, place.plan.title, place.depth) for p in draft.paragraphs]
+def _for_filter(place: Place, draft: Draft) -> list[FilterParagraph]:
+    return [FilterParagraph(p.markdown, place.plan.title, place.depth) for p in draft.paragraphs]
 
 
 def _measure(scores: Scores, outcome: str) -> None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from abreast.engine.compare.comparison import Column, Row
+from abreast.engine.compare.ranking import round_robin
 from abreast.engine.compare.rows import found_cells
-from abreast.engine.compare.turns import evenly
 from abreast.engine.operations.calculation import direction_in, periods_in
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.writing.markup import Citer, Paragraph, escape
@@ -140,7 +140,7 @@ def _points(replies: Sequence[Reply], most: int, given: set[str], citer: Citer) 
 def _leading(replies: Sequence[Reply], citer: Citer) -> list[str]:
     """The first figures of each section."""
     pairs = [(reply.plan.title, own) for reply in replies for own in reply.trends]
-    leading = evenly(pairs, lambda pair: pair[0])[:POINTS]
+    leading = round_robin(pairs, lambda pair: pair[0])[:POINTS]
     points = [sentence(own, citer) for title, own in pairs if (title, own) in leading]
     rows = [row for reply in replies for row in reply.rows if not has_clauses(row)]
     return [*points, *(row_sentence(row, citer) for row in rows[: POINTS - len(points)])]
@@ -162,7 +162,9 @@ def _support(replies: Sequence[Reply], said: Said, quotes: int) -> list[Statemen
     answered |= {own.document_id for paragraph in reply.answer for own in paragraph.citations}
     fresh = [own for own in fresh if quotes > 1 or own.document.id not in answered]
     count = min(len({own.document.id for own in fresh}), MOST_COLUMNS)
-    return evenly(fresh, lambda own: own.document.id)[: count * max(quotes, 2 - bool(answered))]
+    return round_robin(fresh, lambda own: own.document.id)[
+        : count * max(quotes, 2 - bool(answered))
+    ]
 
 
 def _verdict(replies: Sequence[Reply]) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from abreast.documents.facts.clauses import abridged
+from abreast.engine.compare.clause_diff import full_text
 from abreast.engine.compare.comparison import Row
-from abreast.engine.compare.edits import full_text
 from abreast.engine.compare.rows import found_cells, is_clause
 from abreast.engine.reading.cell import Cell
 from abreast.engine.writing.markup import Citer, Paragraph, escape, pipe_table

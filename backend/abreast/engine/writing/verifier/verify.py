@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from abreast.documents.passage import Citation
-from abreast.engine.compare.differences import wording
 from abreast.engine.writing.markup import MARK
 from abreast.engine.writing.verifier import marks
 from abreast.engine.writing.verifier.attribution import Name, Names, Owners, owners
@@ -18,7 +17,7 @@ from abreast.platform.models.inference import Entailment
 from abreast.text.sentences import sentences
 from abreast.text.tokens import Span
 from abreast.text.values.value import YEAR_UNIT
-from abreast.text.words import listed
+from abreast.text.words import listed, unpunctuated
 
 _MARKUP = re.compile(r"^[ \t]*(?:#+ *)?\**\d{1,2}[.)](?= )|\*+|\\(?=[^\w\s\[])", re.M)
 _MARKS = re.compile(rf"{MARK.pattern}(?:[ ,]*{MARK.pattern})*")
@@ -117,9 +116,9 @@ class _Reading:
         return all(self._is_aside(figure, unnamed) for figure in figures(unnamed))
 
     def _false_quotations(self, text: str) -> Iterator[str]:
-        known = [wording(source) for source in (*self._sources.texts, self._evidence.asked)]
+        known = [unpunctuated(source) for source in (*self._sources.texts, self._evidence.asked)]
         for quotation in _QUOTATION.findall(text):
-            parts = [wording(part) for part in re.split(r"…|\.\.\.", MARK.sub("", quotation))]
+            parts = [unpunctuated(part) for part in re.split(r"…|\.\.\.", MARK.sub("", quotation))]
             is_found = all(any(part in source for source in known) for part in parts)
             if len(quotation.split()) >= SHORTEST_QUOTATION and not is_found:
                 yield "A quotation is in none of the cited passages."

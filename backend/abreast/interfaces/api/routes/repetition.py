@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from abreast.engine.overlap import decision
+from abreast.engine.overlap.decision import ContentType, Decision, FilterParagraph
 from abreast.features.review import Resolved, ReviewEntry, Statistics
 from abreast.interfaces.api.dependencies import NOT_TOO_MANY, AppDep, Cursor, Limit, Owner, Text
 from abreast.interfaces.api.limits import in_thread
@@ -20,7 +20,7 @@ class RepetitionParagraph(BaseModel):
     text: Text
     section: Annotated[str, Field(max_length=500)] | None = None
     depth: Annotated[int, Field(ge=0)] | None = None
-    content_type: decision.ContentType | None = None
+    content_type: ContentType | None = None
 
 
 class RepetitionRequest(BaseModel):
@@ -28,7 +28,7 @@ class RepetitionRequest(BaseModel):
 
 
 class RepetitionResponse(BaseModel):
-    decisions: list[decision.Decision]
+    decisions: list[Decision]
 
 
 class ReviewChange(BaseModel):
@@ -45,7 +45,7 @@ class ReviewExport:
 async def check_repetition(app: AppDep, body: RepetitionRequest) -> RepetitionResponse:
     """Accepts, flags or skips each paragraph, against those that were kept before it."""
     paragraphs = [
-        decision.Paragraph(p.text, p.section, p.depth, p.content_type) for p in body.paragraphs
+        FilterParagraph(p.text, p.section, p.depth, p.content_type) for p in body.paragraphs
     ]
     return RepetitionResponse(decisions=await in_thread(app.check_repetition, paragraphs))
 

@@ -2,12 +2,45 @@ import json
 
 import pytest
 
-from abreast.engine.overlap.decision import Paragraph
+from abreast.engine.overlap.decision import FilterParagraph
+from abreast.engine.overlap.novelty import analyse
 from abreast.engine.overlap.repetition import RepetitionFilter
 from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
 from abreast.platform.work import collect_fallbacks
 from tests.scripted_model import ScriptedModel
+
+
+def test_new_concepts_keep_their_spelling_and_compounds():
+    new = FilterParagraph("The roofs are triple-glazed in New York.")
+    analysis = analyse(new, [FilterParagraph("The roof is old.")])
+    assert analysis.novel_concepts == ("triple-glazed", "New York")
+    assert analysis.novelty == pytest.approx(2 / 3, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("new", "element"),
+    [
+        (FilterParagraph("Costs such as tax rise."), "example"),
+        (FilterParagraph("Costs rise: C = 2t."), "equation"),
+        (FilterParagraph("Costs rise (Section 4.2)."), "reference"),
+        (FilterParagraph("Costs are defined as outlays."), "formalism"),
+        (FilterParagraph("Costs rise.", depth=2), "depth"),
+    ],
+)
+def test_an_element_is_new_only_once(new, element):
+    assert analyse(new, [FilterParagraph("The costs rise every year.", depth=1)]).new_elements == (
+        element,
+    )
+    assert analyse(new, [new]).new_elements == ()
+
+
+def test_a_new_angle_is_a_new_perspective():
+    analysis = analyse(
+        FilterParagraph("In practice, costs rise."), [FilterParagraph("In theory, costs rise.")]
+    )
+    assert analysis.new_perspectives == ("practical",)
+
 
 SAID = "The tenant insures the building against fire."
 MORE = f"{SAID} Flood cover costs $900."
@@ -27,9 +60,9 @@ def analysed(judge, models):
                 repetition_other_depth_threshold=0.99,
             )
             repetition = RepetitionFilter(
-                judge, models.embedder, settings, [Paragraph(SAID)], language_model(settings)
+                judge, models.embedder, settings, [FilterParagraph(SAID)], language_model(settings)
             )
-            return repetition.check(Paragraph(text)).analysis, scripted.requests
+            return repetition.check(FilterParagraph(text)).analysis, scripted.requests
 
     return analyse
 

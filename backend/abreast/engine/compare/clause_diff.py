@@ -1,4 +1,8 @@
-"""The words in which a clause parts from others on the same subject."""
+"""In which words clauses on one subject differ, so that the difference can be quoted.
+
+Nearly equal clauses have a few edits. Others are told apart by their figures, exceptions,
+conditions and negations. Whether they mean the same is not asked here: that is `overlap.judge`.
+"""
 
 import re
 from bisect import bisect_right
@@ -6,14 +10,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from abreast.engine.compare.edits import edits, full_text
 from abreast.engine.reading.cell import Cell
+from abreast.text.diff import changes, shared_in_order
 from abreast.text.grammar import STOP_WORDS
 from abreast.text.sentences import sentence_spans
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import Kind, Mention
-from abreast.text.words import listed, terms
+from abreast.text.words import listed, terms, unpunctuated
+
+NEARLY_EQUAL = 0.75
+"""The share of words, in order, from which one clause reads as an edit of the other."""
+MOST_EDITS = 3
+LONGEST_EDIT = 25
 
 MOST_FIGURES = 2
 # In words.
@@ -30,6 +39,9 @@ NOVEL = 2
 
 EDIT, FIGURE, EXCEPTION = "edit", "figure", "exception"
 MUTUAL, CONDITION, NEGATION = "mutual", "condition", "negation"
+
+_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*\.?|\(\w{1,3}\))\s+")
+_REFERENCE = re.compile(r"\b((?:section|article|clause|paragraph)s?)\s+\d+(?:\.\d+)*", re.I)
 _VERB = r"(?:shall|will|may|must|can|agrees?|be|is|are|has|have|means?)"
 _TURNING_WORDS = {
     EXCEPTION: r"except|unless|provided(?=,| that| however| further)|other than|excluding"
@@ -49,7 +61,16 @@ _IDLE = frozenset(terms("however further hereto hereof hereunder herein foregoin
 
 
 @dataclass(frozen=True)
-class Point:
+class ClauseEdit:
+    first: str
+    second: str
+    """Each with a word of context on either side."""
+    removed: str
+    added: str
+
+
+@dataclass(frozen=True)
+class Distinction:
     sort: str
     at: int
     """The word with which it starts."""
@@ -66,6 +87,37 @@ class Point:
         return self.is_own and (is_figure or self.sort in (EDIT, EXCEPTION))
 
 
+def clause_key(text: str) -> str:
+    """The same for clauses that differ only in their layout and their numbering."""
+    return unpunctuated(_REFERENCE.sub(r"\1", _NUMBERING.sub("", text)))
+
+
+def full_text(cell: Cell) -> str:
+    quotes = (citation.quote for citation in (cell.citation, *cell.continued) if citation)
+    return " ".join(quotes) or cell.text
+
+
+def clause_edits(first: Cell, second: Cell) -> list[ClauseEdit]:
+    """Empty when the clauses are the same, or too unlike for a list of edits to be read."""
+    texts = [_NUMBERING.sub("", full_text(cell)) for cell in (first, second)]
+    old, new = (text.split() for text in texts)
+    keys = [*map(unpunctuated, old)], [*map(unpunctuated, new)]
+    if shared_in_order(*keys) < NEARLY_EQUAL:
+        return []
+    places = changes(*keys)
+    is_at_end = places and (places[-1][0].stop, places[-1][1].stop) == (len(old), len(new))
+    # A long clause is quoted only so far, and an edit moves the place where the quote ends.
+    if is_at_end and not all(text.endswith(".") for text in texts):
+        places.pop()
+    found = [
+        ClauseEdit(_words(old, was, 1), _words(new, now, 1), _words(old, was), _words(new, now))
+        for was, now in places
+    ]
+    found = [edit for edit in found if clause_key(edit.first) != clause_key(edit.second)]
+    is_short = all(len(f"{edit.removed} {edit.added}".split()) <= LONGEST_EDIT for edit in found)
+    return found if is_short and len(found) <= MOST_EDITS else []
+
+
 class Contrast:
     """One cell's clause, held against those of the other cells."""
 
@@ -78,8 +130,8 @@ class Contrast:
         self._sentences = [self._word_at(start) for start, _ in sentence_spans(self._text)]
 
     @cached_property
-    def points(self) -> list[Point]:
-        """The most telling first: edits, figures that stand against others, exceptions, then all
+    def points(self) -> list[Distinction]:
+        """The most important first: edits, figures that stand against others, exceptions, then all
         else that the others lack, and last the turns that they share."""
         theirs = " ".join(map(_plain, self._others))
         points = [*self._edited(), *self._own_figures(theirs), *self._turns(theirs)]
@@ -118,27 +170,27 @@ class Contrast:
             kept = kept.union(range(last if start - last <= SHORTEST_CUT else start, end))
         return kept
 
-    def _own_figures(self, theirs: str) -> Iterator[Point]:
+    def _own_figures(self, theirs: str) -> Iterator[Distinction]:
         known = [own.value for own in _figures(theirs)]
         for own in _figures(self._text):
             value = own.value
             if not any((v.magnitude, v.unit) == (value.magnitude, value.unit) for v in known):
                 is_alone = all(other.kind is not value.kind for other in known)
-                yield Point(FIGURE, self._word_at(own.start), show(value), is_alone=is_alone)
+                yield Distinction(FIGURE, self._word_at(own.start), show(value), is_alone=is_alone)
 
-    def _turns(self, theirs: str) -> Iterator[Point]:
+    def _turns(self, theirs: str) -> Iterator[Distinction]:
         known = set(terms(theirs))
         for sort, pattern in _TURNS.items():
             is_alone = not pattern.search(theirs)
             for found in pattern.finditer(self._text):
                 at = self._word_at(found.start())
                 key, novel = self._key(at, len(found[0].split()), known)
-                yield Point(sort, at, key, is_alone or novel >= NOVEL, is_alone)
+                yield Distinction(sort, at, key, is_alone or novel >= NOVEL, is_alone)
 
-    def _edited(self) -> Iterator[Point]:
-        for edit in edits(self.cell, self._others[0]) if len(self._others) == 1 else ():
+    def _edited(self) -> Iterator[Distinction]:
+        for edit in clause_edits(self.cell, self._others[0]) if len(self._others) == 1 else ():
             if (start := self._text.find(edit.first)) >= 0:
-                yield Point(EDIT, self._word_at(start), edit.first)
+                yield Distinction(EDIT, self._word_at(start), edit.first)
 
     def _around(self, at: int, most_words: int) -> list[int]:
         first = self._sentence_of(at)
@@ -221,7 +273,11 @@ def in_brief(first: Cell, second: Cell) -> str:
     return "; ".join(f"{place}: {_shown(point)}" for place, point in best)
 
 
-def _shown(point: Point) -> str:
+def _words(words: list[str], part: slice, context: int = 0) -> str:
+    return " ".join(words[max(part.start - context, 0) : part.stop + context]).strip(".,;:")
+
+
+def _shown(point: Distinction) -> str:
     return point.key if point.sort == FIGURE else f"“{point.key}”"
 
 

@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.compare.columns import columns_of
-from abreast.engine.compare.differences import difference, period_of, wording
+from abreast.engine.compare.differences import difference, period_of
 from abreast.engine.reading.cell import Cell
 from abreast.text.numbers import is_year
+from abreast.text.words import unpunctuated
 
 ROUNDING = 0.05
 """In percent. One report may print thousands and the next millions."""
@@ -23,7 +24,7 @@ _NO_DIGITS = re.compile(r"\D+")
 _figures: WeakKeyDictionary[DocumentIndex, frozenset[tuple[str, str]]] = WeakKeyDictionary()
 
 
-def restatements(
+def restatement_notes(
     documents: Sequence[DocumentIndex],
     cells: Sequence[Cell],
     read_year: Callable[[DocumentIndex, int], Cell],
@@ -68,7 +69,7 @@ def same_issuer(one: DocumentIndex, other: DocumentIndex) -> bool:
 def _labelled_figures(document: DocumentIndex) -> frozenset[tuple[str, str]]:
     if document not in _figures:
         rows = (
-            (wording(row.label), passage.text, row.entries)
+            (unpunctuated(row.label), passage.text, row.entries)
             for passage in document.passages
             for row in (passage.table.rows if passage.table else ())
         )

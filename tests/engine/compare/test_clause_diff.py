@@ -1,7 +1,7 @@
 import pytest
 
+from abreast.engine.compare.clause_diff import Contrast
 from abreast.engine.compare.columns import tags_of
-from abreast.engine.compare.contrast import Contrast
 from abreast.engine.compare.rows import make_row
 from abreast.engine.reading.cell import Cell
 

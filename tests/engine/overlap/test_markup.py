@@ -1,6 +1,6 @@
 import pytest
 
-from abreast.engine.overlap.decision import Paragraph
+from abreast.engine.overlap.decision import FilterParagraph
 from abreast.engine.overlap.repetition import RepetitionFilter
 
 ROWS = [
@@ -18,9 +18,11 @@ def table(rows):
 
 @pytest.fixture
 def action(judge, models, settings):
-    earlier = [Paragraph(table(ROWS))]
+    earlier = [FilterParagraph(table(ROWS))]
     return lambda text: (
-        RepetitionFilter(judge, models.embedder, settings, earlier).check(Paragraph(text)).action
+        RepetitionFilter(judge, models.embedder, settings, earlier)
+        .check(FilterParagraph(text))
+        .action
     )
 
 
