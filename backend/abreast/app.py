@@ -193,7 +193,7 @@ class App:
         self.grids = Grids(store, library, planner, self._grid_job, estimator, linked)
         self.folder_grids = FolderGrids(database, self.grids, most)
         self.rename_rows = partial(rename_rows, store, FolderStore(database), planner)
-        self.teaching = Teaching(store, library, comparer)
+        self.teaching = Teaching(store, library, comparer, self._glossary)
         self.suggester = Suggester(library, comparer)
         self.aspect_lists = AspectLists(AspectListStore(database), planner)
 

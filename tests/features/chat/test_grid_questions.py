@@ -5,14 +5,16 @@ from pathlib import Path
 import pytest
 
 from abreast.engine.answers.query import answer_query
+from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.operations.query import CellTable
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.features.chat.grid_tables import GridTable
-from abreast.features.grids.corrections import Correction
+from abreast.features.grids.corrections import Correction, fitted
 from abreast.platform.storage.columns import GridColumn
 
+GLOSSARY = load_glossary()
 NO_HIRE = (
     "For twelve months the Recipient shall not solicit or hire any employee of the Company with "
     "whom it had contact."
@@ -24,7 +26,9 @@ def table(columns, rows, reviewed=()):
 
     def cell(name, column, text):
         unsure = Cell(name, "unsure", COULD_NOT_TELL)
-        typed = Correction(text.rstrip("!")).of(unsure, None, column) if text != "?" else unsure
+        typed = unsure
+        if text != "?":
+            typed = fitted(column, Correction(text.rstrip("!")).of(unsure, None), unsure, GLOSSARY)
         return typed if text.endswith("!") else Cell(**vars(typed) | {"origin": "text"})
 
     cells = {
@@ -34,7 +38,7 @@ def table(columns, rows, reviewed=()):
     }
     ticked = {place for place in cells if place in reviewed or place[0] in reviewed}
     return CellTable(
-        {own.name: own for own in columns}, {name: name for name in rows}, cells, ticked
+        GLOSSARY, {own.name: own for own in columns}, {name: name for name in rows}, cells, ticked
     )
 
 
@@ -142,7 +146,7 @@ def test_no_condition_is_dropped_silently(planner, question, unlisted, not_appli
 def test_cells_that_are_not_read_yet_leave_their_rows_open(planner):
     whole = GRIDS["ndas"]
     read = {place: cell for place, cell in whole.cells.items() if place[1] != "Standstill"}
-    grid = CellTable(whole.columns, whole.names, read)
+    grid = CellTable(GLOSSARY, whole.columns, whole.names, read)
     material, markdown = answer(planner.query("one-way with no standstill", grid, None), grid)
     assert material.events[0].data == {"matches": [], "undecided": ["Birch", "Elder"]}
     assert "| Birch | One-way | Not read yet |" in markdown

@@ -82,8 +82,8 @@ def cell(text):
         ("yes", "Not permitted", "could_not_tell"),
     ],
 )
-def test_a_cell_is_held_against_a_standard(standard, said, expected):
-    assert standing(GridColumn("Any", standard=standard), cell(said)) == expected
+def test_a_cell_is_held_against_a_standard(glossary, standard, said, expected):
+    assert standing(GridColumn("Any", standard=standard), cell(said), glossary) == expected
 
 
 @pytest.mark.parametrize(
@@ -94,22 +94,26 @@ def test_a_cell_is_held_against_a_standard(standard, said, expected):
         ("Annual fee", "at most $1,000 a month", "$9,000", "meets"),
     ],
 )
-def test_a_figure_is_taken_as_its_column_names_it(name, standard, said, expected):
-    assert standing(GridColumn(name, standard=standard), cell(said)) == expected
+def test_a_figure_is_taken_as_its_column_names_it(glossary, name, standard, said, expected):
+    assert standing(GridColumn(name, standard=standard), cell(said), glossary) == expected
 
 
-def test_a_choice_is_only_itself():
+def test_a_choice_is_only_itself(glossary):
     choices = ("Permitted", "Permitted with consent", "Not permitted")
     column = GridColumn("Assignment", None, "choice", choices, None, "not permitted", "Permitted")
-    assert [standing(column, cell(own)) for own in choices] == ["fallback", "deviates", "meets"]
-    assert named_choices(column, cell("Freely assignable")) == []
+    assert [standing(column, cell(own), glossary) for own in choices] == [
+        "fallback",
+        "deviates",
+        "meets",
+    ]
+    assert named_choices(column, cell("Freely assignable"), glossary) == []
 
 
-def test_a_fallback_counts_only_after_the_standard_and_a_guess_never():
+def test_a_fallback_counts_only_after_the_standard_and_a_guess_never(glossary):
     column = GridColumn("Term", standard="at most 2 years", fallback="at most 3 years")
     cells = [*map(cell, ["1 year", "3 years", "4 years"]), replace(cell("1 year"), status="unsure")]
     expected = ["meets", "fallback", "deviates", "could_not_tell"]
-    assert [standing(column, own) for own in cells] == expected
+    assert [standing(column, own, glossary) for own in cells] == expected
 
 
 @pytest.mark.parametrize(

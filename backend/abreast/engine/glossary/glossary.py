@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from importlib.resources import files
 from itertools import chain
 from pathlib import Path
@@ -161,6 +162,21 @@ class Glossary:
     def kind_words(self) -> Mapping[str, Sequence[Kind]]:
         """The nouns that tell what type of value they name."""
         return self._kinds
+
+    @cached_property
+    def places(self) -> Mapping[str, str]:
+        """For each name or code of a place, the spellings that count as it, joined by " / "."""
+        places = {own: own for own in (*self.listed("regions"), *self.listed("countries"))}
+        for adjective, place in self.pairs("place_adjectives").items():
+            places[place] = places[adjective] = f"{places.get(place, place)} / {adjective}"
+        for names, parts in self.pairs("place_groups").items():
+            places |= dict.fromkeys(names.split(", "), parts)
+        return places | self.pairs("place_codes")
+
+    @cached_property
+    def folded_places(self) -> Mapping[str, str]:
+        """`places`, by their names in lower case."""
+        return {name.casefold(): spellings for name, spellings in self.places.items()}
 
     def aspects(self) -> list[Aspect]:
         """Every aspect that has an entry."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import Literal
 
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import align, found_value
 from abreast.engine.operations.conditions import Bound, Condition
 from abreast.engine.operations.standards import (
@@ -53,6 +54,7 @@ OF_EVERY_CELL = ("meets", "reviewed")
 class CellTable:
     """A grid as it stands."""
 
+    glossary: Glossary
     columns: Mapping[str, GridColumn] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
     """Of the documents, by id."""
@@ -68,7 +70,7 @@ class CellTable:
 
     def standing(self, document_id: str, name: str) -> str | None:
         column = self.columns.get(name)
-        return standing(column, self.cell(document_id, name)) if column else None
+        return standing(column, self.cell(document_id, name), self.glossary) if column else None
 
     def is_in_state(self, document_id: str, column: str, state: str) -> bool | None:
         cell, place = self.cell(document_id, column), (document_id, column)
@@ -138,10 +140,12 @@ class Criterion:
             bound = Bound(frozenset({1 if self.text == "more than" else -1}), limit)
             return Standard((Alternative("", Condition("", (bound,))),)).holds_for(cell)
         if self.kind != "name":
-            return standard_of(self.text or "yes").holds_for(cell)
+            return standard_of(self.text or "yes", table.glossary).holds_for(cell)
         choices = table.columns[self.column].choices if self.column in table.columns else ()
         spellings = (self.text, *self.text.split(" / "))
-        verdicts = (Alternative(own, is_choice=own in choices).holds_for(cell) for own in spellings)
+        places = table.glossary.folded_places
+        names = (Alternative(own, is_choice=own in choices, places=places) for own in spellings)
+        verdicts = (name.holds_for(cell) for name in names)
         return None if cell.status == "unsure" else joined(verdicts, True)
 
     @property

@@ -1,12 +1,12 @@
 """A standard in a person's words ("at most 2 years", "Delaware or Ohio"), held against cells."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from abreast.engine.glossary.glossary import Glossary, load_glossary
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import cell_value
 from abreast.engine.operations.conditions import (
     LESS,
@@ -25,6 +25,7 @@ from abreast.text.words import terms
 
 LONGEST_NAME = 14
 """In words. A longer text is a clause, in which a word proves nothing."""
+ENDLESS = re.compile(r"\b(?:perpetu\w+|indefinite\w*|unlimited|uncapped|forever)\b", re.I)
 
 _ALTERNATIVES = re.compile(
     r",(?!\d{3}| \d{4})(?: or| and)? "
@@ -46,7 +47,6 @@ _NEGATION = re.compile(r"\b(?:no[nt]?|never|prohibited|forbidden)\b", re.I)
 _NO = re.compile(r"no|none|nil|n/a|not applicable|unlimited|uncapped", re.I)
 _ABSENT = re.compile(r"not stated|none|absent|silent|missing", re.I)
 _PRESENT = re.compile(r"stated|present|required|any", re.I)
-ENDLESS = re.compile(r"\b(?:perpetu\w+|indefinite\w*|unlimited|uncapped|forever)\b", re.I)
 _CLOSING_BOUNDS = {
     r"^(.*\d.*) max(?:imum|\.)?$": r"at most \1",
     r"^(.*\d.*) min(?:imum|\.)?$": r"at least \1",
@@ -68,6 +68,8 @@ class Alternative:
     condition: Condition | None = None
     is_choice: bool = False
     """Then only that choice will do: "Permitted with consent" is not "Permitted"."""
+    places: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """The glossary's `folded_places`, by which a name has other spellings."""
 
     @property
     def is_of_presence(self) -> bool:
@@ -103,7 +105,8 @@ class Alternative:
             return bool(ENDLESS.search(cell.text))
         if cell.value is not None and re.search(r"\d", text):
             return None  # "Net 30" is a figure that was not understood, and no name.
-        verdict = joined((_named(cell.text, part) for part in self.text.split(" and ")), False)
+        names = self.text.split(" and ")
+        verdict = joined((_named(cell.text, name, self.places) for name in names), False)
         is_part = {*terms(cell.text)} <= {*terms(text)} and not _NEGATION.search(text)
         return None if verdict is False and is_part else verdict
 
@@ -129,7 +132,7 @@ class Standard:
 
 
 @lru_cache(maxsize=1024)
-def standard_of(text: str, choices: tuple[str, ...] = ()) -> Standard:
+def standard_of(text: str, glossary: Glossary, choices: tuple[str, ...] = ()) -> Standard:
     """A "not" holds for the names after it too, as in "not Ohio or Texas"."""
     text = " ".join(text.split())
     for choice in sorted(choices, key=len, reverse=True):
@@ -137,20 +140,33 @@ def standard_of(text: str, choices: tuple[str, ...] = ()) -> Standard:
         text = re.sub(whole, lambda found: found[0].translate(_GLUE), text, flags=re.I)
     for pattern, longhand in SHORT_BOUNDS.items():
         text = re.sub(pattern, longhand, text, flags=re.I)
+    places = glossary.folded_places
     known = {own.casefold().rstrip(".") for own in choices}
     accepted, barred = list[Alternative](), list[Alternative]()
     for part in _ALTERNATIVES.split(" ".join(text.split()).rstrip(".")):
         part = part.strip() if choices else _PADDING.sub("", part.strip())
         if negated := None if _condition(part) else _NEGATED.fullmatch(part):
             part = negated[1] if choices else _PADDING.sub("", negated[1])
-            if negated[0].lower().startswith("no ") and part.casefold() not in _places():
+            if negated[0].lower().startswith("no ") and part.casefold() not in places:
                 part, negated = "no", None  # "No standstill", "no cap".
         part = part.translate(_UNGLUE)
         is_choice = part.casefold() in known or known >= {*part.casefold().split(" and ")}
-        own = Alternative(part, _condition(part), is_choice)
+        own = Alternative(part, _condition(part), is_choice, places)
         is_barred = negated or (barred and not _ABSENT.fullmatch(part))
         (barred if is_barred else accepted).extend([own] * bool(part))
     return Standard(tuple(accepted), tuple(barred))
+
+
+def standing(column: GridColumn, cell: Cell, glossary: Glossary) -> Standing | None:
+    """None in a column with no standard."""
+    if not column.standard:
+        return None
+    cell = as_named(column.name, cell)
+    meets = standard_of(column.standard, glossary, column.choices).holds_for(cell)
+    if meets is not False:
+        return "meets" if meets else "could_not_tell"
+    will_do = standard_of(column.fallback or "", glossary, column.choices).holds_for(cell)
+    return "could_not_tell" if will_do is None else "fallback" if will_do else "deviates"
 
 
 def as_named(name: str, cell: Cell) -> Cell:
@@ -164,27 +180,10 @@ def as_named(name: str, cell: Cell) -> Cell:
     return replace(cell, per=cell.per or basis) if value.kind is Kind.AMOUNT else cell
 
 
-def places_of(glossary: Glossary) -> dict[str, str]:
-    """For each name or code of a place, the spellings that count as it, with " / " between them."""
-    listed = glossary.listed
-    places = {own: own for own in (*listed("regions"), *listed("countries"))}
-    for adjective, place in (own.split(" = ") for own in listed("place_adjectives")):
-        places[place] = places[adjective] = f"{places.get(place, place)} / {adjective}"
-    for names, parts in (own.split(" = ") for own in listed("place_groups")):
-        places |= dict.fromkeys(names.split(", "), parts)
-    return places | dict(own.split(" = ") for own in listed("place_codes"))
-
-
-def standing(column: GridColumn, cell: Cell) -> Standing | None:
-    """None in a column with no standard."""
-    if not column.standard:
-        return None
-    cell = as_named(column.name, cell)
-    meets = standard_of(column.standard, column.choices).holds_for(cell)
-    if meets is not False:
-        return "meets" if meets else "could_not_tell"
-    will_do = standard_of(column.fallback or "", column.choices).holds_for(cell)
-    return "could_not_tell" if will_do is None else "fallback" if will_do else "deviates"
+def joined(verdicts: Iterable[bool | None], is_either: bool) -> bool | None:
+    """What is not known counts only where it could change the outcome."""
+    seen = set(verdicts)
+    return is_either if is_either in seen else None if None in seen else not is_either
 
 
 def _condition(text: str) -> Condition | None:
@@ -230,15 +229,10 @@ def _within(condition: Condition, cell: Cell) -> bool | None:
     return condition.holds_for(cell)
 
 
-@cache
-def _places() -> dict[str, str]:
-    return {name.casefold(): own for name, own in places_of(load_glossary()).items()}
-
-
-def _named(text: str, name: str) -> bool | None:
+def _named(text: str, name: str, places: Mapping[str, str]) -> bool | None:
     """By any of its spellings: "NY" is New York, and "English law" that of England."""
     is_word = len(name) == 2 and not name.isupper()
-    others = "" if is_word else _places().get(name.casefold().replace(".", ""), "")
+    others = "" if is_word else places.get(name.casefold().replace(".", ""), "")
     return joined((_names(text, own) for own in {name, *others.split(" / ")} if own), True)
 
 
@@ -259,9 +253,3 @@ def _names(text: str, name: str) -> bool | None:
                     return True
                 verdict = verdict or before not in ("no", "not", "non")
     return None if verdict else False
-
-
-def joined(verdicts: Iterable[bool | None], is_either: bool) -> bool | None:
-    """What is not known counts only where it could change the outcome."""
-    seen = set(verdicts)
-    return is_either if is_either in seen else None if None in seen else not is_either

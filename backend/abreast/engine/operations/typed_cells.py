@@ -86,7 +86,7 @@ class TypedCells:
         self, column: GridColumn, aspect: Aspect, read: Cell, document: DocumentIndex
     ) -> Cell:
         """By the value that was read, else by what the chooser makes of the likeliest clause."""
-        if read.status != "not_stated" and (named := named_choices(column, read)):
+        if read.status != "not_stated" and (named := named_choices(column, read, self._glossary)):
             return as_choice(read, named)
         is_value = aspect.kinds and Kind.CLAUSE not in aspect.kinds and aspect.is_listed
         if is_value and read.status == "found":
@@ -160,12 +160,12 @@ def of_type(column: GridColumn, cell: Cell) -> Cell:
     return _as_text(unsure, COULD_NOT_TELL)
 
 
-def named_choices(column: GridColumn, cell: Cell) -> list[str]:
+def named_choices(column: GridColumn, cell: Cell, glossary: Glossary) -> list[str]:
     """Those that a value meets, as it would a standard. Of `choice`, none unless just one does."""
     sure = replace(cell, status="found")
     named = [own for own in column.choices if own.casefold() == cell.text.casefold()]
     plain = (own for own in column.choices if not _DENIAL.match(own))
-    named = named or [own for own in plain if standard_of(own).holds_for(sure)]
+    named = named or [own for own in plain if standard_of(own, glossary).holds_for(sure)]
     is_one = column.type == "choices" or len(named) == 1
     return named if is_one and cell.text != COULD_NOT_TELL else []
 

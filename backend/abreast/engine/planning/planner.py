@@ -90,7 +90,7 @@ class Planner:
         """None unless the message asks something of the grid's cells."""
         if len(message) > LONGEST_QUESTION:
             return None
-        return query_in(message, table, previous, self._glossary, self._embedder)
+        return query_in(message, table, previous, self._embedder)
 
     def plan(
         self,

@@ -39,6 +39,7 @@ class GridTables:
         grid, comparison = grids.get(owner, grid_id), grids.comparison(owner, grid_id)
         rows = [row for row in comparison.rows if row.aspect in grid.aspects]
         table = CellTable(
+            grids.glossary,
             {column.name: column for column in grid.columns},
             {own.id: own.name for own in grid.documents if own.status != "deleted"},
             {(cell.document_id, row.aspect): cell for row in rows for cell in row.cells},

@@ -9,6 +9,7 @@ from decimal import Decimal
 from pydantic import TypeAdapter
 
 from abreast.engine.glossary.formulas import operands_of
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.standards import standing
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
 from abreast.errors import NotFoundError
@@ -40,14 +41,14 @@ def effective_cell(cell: StoredCell) -> Cell:
     return _confirmed(_CELL.validate_json(cell.correction or cell.reading), cell)
 
 
-def brief_cell(plan: GridPlan, cell: StoredCell) -> GridCell:
-    return _shown(plan, cell, _confirmed(_CELL.validate_json(cell.brief), cell))
+def brief_cell(plan: GridPlan, cell: StoredCell, glossary: Glossary) -> GridCell:
+    return _shown(plan, cell, _confirmed(_CELL.validate_json(cell.brief), cell), glossary)
 
 
-def full_cell(plan: GridPlan, cell: StoredCell | None) -> GridCell:
+def full_cell(plan: GridPlan, cell: StoredCell | None, glossary: Glossary) -> GridCell:
     if cell is None:
         raise cell_not_found()
-    return replace(_shown(plan, cell, effective_cell(cell)), reading=reading_of(cell))
+    return replace(_shown(plan, cell, effective_cell(cell), glossary), reading=reading_of(cell))
 
 
 def cell_not_found() -> NotFoundError:
@@ -78,9 +79,9 @@ def derived_cells(plan: GridPlan, row: Mapping[str, StoredCell]) -> Iterator[Sto
             yield new
 
 
-def _shown(plan: GridPlan, stored: StoredCell, cell: Cell) -> GridCell:
+def _shown(plan: GridPlan, stored: StoredCell, cell: Cell, glossary: Glossary) -> GridCell:
     column = plan.aspects.get(stored.aspect)  # The plan may be a moment older than the cell.
-    stands = standing(column, cell) if column else None
+    stands = standing(column, cell, glossary) if column else None
     return GridCell(stored.aspect, cell, stored.reviewed, stored.warning, standing=stands)
 
 

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pydantic import TypeAdapter
 
 from abreast.engine.glossary import formulas
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.standards import Alternative, standard_of
 from abreast.engine.operations.typed_cells import KINDS
 from abreast.errors import InvalidError
@@ -59,14 +60,14 @@ def tidied(given: str | GridColumn) -> GridColumn:
     )
 
 
-def checked(columns: Sequence[GridColumn]) -> tuple[GridColumn, ...]:
+def checked(columns: Sequence[GridColumn], glossary: Glossary) -> tuple[GridColumn, ...]:
     """Formulas come back with the names of their columns as those are written."""
     names = {key(own.name): own.name for own in columns}
     result = tuple(_with_formula(own, names) if own.formula else own for own in columns)
     for column in result:
         _check_fields(column)
         for text in filter(None, (column.standard, column.fallback)):
-            _check_standard(column, text)
+            _check_standard(column, text, glossary)
     try:
         in_order(result)
     except CycleError as error:
@@ -126,8 +127,8 @@ def _with_formula(column: GridColumn, names: dict[str, str]) -> GridColumn:
     return replace(column, formula=renamed(numbered, proper))
 
 
-def _check_standard(column: GridColumn, text: str) -> None:
-    alternatives = standard_of(text, column.choices).alternatives
+def _check_standard(column: GridColumn, text: str, glossary: Glossary) -> None:
+    alternatives = standard_of(text, glossary, column.choices).alternatives
     odd = [own.text for own in alternatives if not (own.is_of_presence or _fits(column, own))]
     if odd or not alternatives:
         example = _EXAMPLES.get(column.type or "") or next(iter(column.choices), "at most 2 years")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import cell_value
 from abreast.engine.operations.typed_cells import as_choice, named_choices
 from abreast.engine.operations.yes_no import is_yes_no
@@ -34,26 +35,18 @@ class Correction:
     text: str | None = None
     candidate: int | None = None
 
-    def of(
-        self,
-        reading: Cell,
-        usual: Value | None,
-        column: GridColumn | None = None,
-        current: Cell | None = None,
-    ) -> Cell | None:
+    def of(self, reading: Cell, usual: Value | None, current: Cell | None = None) -> Cell | None:
         """`usual` is a value of the same aspect, for a unit or basis that is not typed."""
         if self.candidate is not None:
-            cell = _picked(reading, self.candidate)
-        elif self.text is not None:
-            cell = _typed(reading, self.text, usual)
-            known = (current or reading, reading, *reading.candidates)
-            cell = next((_again(own) for own in known if _says(own, cell)), cell)
-        else:
+            return _picked(reading, self.candidate)
+        if self.text is None:
             return None
-        return fitted(column, cell, reading) if column else cell
+        cell = _typed(reading, self.text, usual)
+        known = (current or reading, reading, *reading.candidates)
+        return next((_again(own) for own in known if _says(own, cell)), cell)
 
 
-def fitted(column: GridColumn, cell: Cell, reading: Cell) -> Cell:
+def fitted(column: GridColumn, cell: Cell, reading: Cell, glossary: Glossary) -> Cell:
     """A person's value in the form of its column. A yes or no keeps the clause that it is about."""
     if cell.status == "not_stated":
         return cell
@@ -62,7 +55,7 @@ def fitted(column: GridColumn, cell: Cell, reading: Cell) -> Cell:
         cell = replace(cell, text=said.capitalize(), answer=said)
     elif column.type == "yes_no":
         raise InvalidError(f"“{column.name}” takes yes, no or not stated.", "bad_value")
-    elif column.choices and (named := named_choices(column, cell)):
+    elif column.choices and (named := named_choices(column, cell, glossary)):
         cell = as_choice(cell, named)
     elif column.choices and not cell.citation:
         choices = listed([f"“{own}”" for own in column.choices], "or")

@@ -11,6 +11,7 @@ from typing import Literal
 from abreast.engine.compare.columns import tags_of
 from abreast.engine.compare.comparison import Column, Comparison, Difference, Row, Spread
 from abreast.engine.compare.rows import make_row
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import in_common_units
 from abreast.engine.operations.standards import standing
 from abreast.engine.reading.cell import Cell
@@ -125,7 +126,7 @@ def describe(
     )
 
 
-def as_comparison(grid: Grid, cells: Cells) -> Comparison:
+def as_comparison(grid: Grid, cells: Cells, glossary: Glossary) -> Comparison:
     tags = tags_of([d.name for d in grid.documents])
     columns = tuple(Column(d.id, d.name, tag) for d, tag in zip(grid.documents, tags, strict=True))
     unfinished = Notice(
@@ -134,7 +135,7 @@ def as_comparison(grid: Grid, cells: Cells) -> Comparison:
     return Comparison(
         tuple(document.id for document in grid.documents),
         columns,
-        tuple(_judged(_row(grid, own.name, cells), own) for own in grid.columns),
+        tuple(_judged(_row(grid, own.name, cells), own, glossary) for own in grid.columns),
         warnings=(*grid.warnings, unfinished) if grid.status == "running" else grid.warnings,
     )
 
@@ -163,8 +164,8 @@ def _row(grid: Grid, aspect: str, cells: Cells) -> Row:
     return make_row(aspect, [cells.get((d.id, aspect)) or _missing(d) for d in grid.documents])
 
 
-def _judged(row: Row, column: GridColumn) -> Row:
-    standings = tuple(own for cell in row.cells if (own := standing(column, cell)))
+def _judged(row: Row, column: GridColumn, glossary: Glossary) -> Row:
+    standings = tuple(own for cell in row.cells if (own := standing(column, cell, glossary)))
     return replace(row, standard=column.standard, fallback=column.fallback, standings=standings)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from abreast.documents.library.library import Library
 from abreast.engine.compare.comparison import Comparison
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import found_value
 from abreast.engine.reading.cell import Cell
 from abreast.features.grids.cells import (
@@ -17,7 +18,7 @@ from abreast.features.grids.cells import (
     reading_of,
     with_correction,
 )
-from abreast.features.grids.corrections import Correction
+from abreast.features.grids.corrections import Correction, fitted
 from abreast.features.grids.grid import (
     Grid,
     GridCell,
@@ -54,6 +55,7 @@ class Grids:
         self._store = store
         self._library = library
         self._planner = planner
+        self.glossary = planner.glossary
         self._job = job
         self._estimator = estimator
         self._with_folder = with_folder
@@ -116,7 +118,7 @@ class Grids:
 
     def follow(self, owner: str, grid_id: str) -> Generator[Update, None, None]:
         """The whole grid at once, then what is new, until it is done."""
-        tracker = _UpdateTracker(self._store)
+        tracker = _UpdateTracker(self._store, self.glossary)
         for _ in self._job.watching():
             stored = self._store.get(owner, grid_id)
             grid = self._describe(stored)
@@ -134,7 +136,7 @@ class Grids:
         stored = self._store.get(owner, grid_id)
         grid = self._describe(stored)
         whole = {(c.document_id, c.aspect): effective_cell(c) for c in self._store.cells(stored)}
-        return as_comparison(grid, whole)
+        return as_comparison(grid, whole, self.glossary)
 
     def reviewed(self, owner: str, grid_id: str) -> set[tuple[str, str]]:
         """The document id and aspect of each cell that is ticked."""
@@ -151,7 +153,7 @@ class Grids:
             place = rows.get(own.cell.document_id, 0), columns.get(own.aspect, 0)
             return *own.cell.sureness, *place
 
-        briefs = (brief_cell(stored.plan, own) for own in self._store.briefs(stored))
+        briefs = (brief_cell(stored.plan, own, self.glossary) for own in self._store.briefs(stored))
         return sorted(
             (c for c in briefs if not c.reviewed and c.cell.origin != "edited"), key=doubt
         )
@@ -165,7 +167,7 @@ class Grids:
     def cell(self, owner: str, grid_id: str, document_id: str, aspect: str) -> GridCell:
         stored = self._store.get(owner, grid_id)
         found = self._store.cells(stored, document_id=document_id, aspect=aspect)
-        return full_cell(stored.plan, found[0] if found else None)
+        return full_cell(stored.plan, found[0] if found else None, self.glossary)
 
     def amend(
         self,
@@ -183,12 +185,15 @@ class Grids:
         def amend(cell: StoredCell) -> StoredCell:
             if correction:
                 column, before = stored.plan.aspects.get(aspect), effective_cell(cell)
-                after = correction.of(reading_of(cell), usual, column, before)
+                reading = reading_of(cell)
+                if (after := correction.of(reading, usual, before)) and column:
+                    after = fitted(column, after, reading, self.glossary)
                 stays = cell.reviewed and after is not None and after.text == before.text
                 cell = replace(with_correction(cell, after), reviewed=stays)
             return cell if reviewed is None else replace(cell, reviewed=reviewed)
 
-        return full_cell(stored.plan, self._store.amend_cell(stored, document_id, aspect, amend))
+        amended = self._store.amend_cell(stored, document_id, aspect, amend)
+        return full_cell(stored.plan, amended, self.glossary)
 
     def _usual_value(self, stored: StoredGrid, aspect: str) -> Value | None:
         """One in the unit that most of the aspect's cells have."""
@@ -208,8 +213,9 @@ class Grids:
 class _UpdateTracker:
     """What is new in a grid since someone last looked."""
 
-    def __init__(self, store: GridStore) -> None:
+    def __init__(self, store: GridStore, glossary: Glossary) -> None:
         self._store = store
+        self._glossary = glossary
         self._last: Grid | None = None
         self._version = -1
         self._cells: dict[tuple[str, str], Cell] = {}
@@ -223,7 +229,7 @@ class _UpdateTracker:
         if is_whole:
             self._version, self._cells, self._stale = -1, {}, {*grid.aspects}
         briefs = self._store.briefs(stored, self._version)
-        changed = [brief_cell(stored.plan, cell) for cell in briefs]
+        changed = [brief_cell(stored.plan, cell, self._glossary) for cell in briefs]
         self._version = stored.version
         self._note(changed)
         if changed or grid != last:

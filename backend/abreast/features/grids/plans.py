@@ -42,7 +42,7 @@ class PlanChange:
 
 class GridPlanner:
     def __init__(self, glossary: Glossary, settings: Settings) -> None:
-        self._glossary = glossary
+        self.glossary = glossary
         self._settings = settings
 
     def changed(
@@ -58,7 +58,7 @@ class GridPlanner:
         order = [
             one
             for n in change.order
-            for one in (key(n) not in known and self._glossary.members(n)) or [n]
+            for one in (key(n) not in known and self.glossary.members(n)) or [n]
         ]
         columns = _ordered(columns, order)
         title = change.title or plan.title or _title([own.name for own in columns])
@@ -83,7 +83,7 @@ class GridPlanner:
 
     def _members(self, given: str | GridColumn) -> Sequence[str | GridColumn]:
         """A broad aspect, such as "financing", has no one value to put in a cell."""
-        return (self._glossary.members(given) if isinstance(given, str) else None) or [given]
+        return (self.glossary.members(given) if isinstance(given, str) else None) or [given]
 
     def _check_documents(self, count: int) -> None:
         if not count:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from abreast.documents.library.library import Library
 from abreast.engine.compare.comparer import Comparer
+from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.typed_cells import KINDS, as_choice, named_choices, of_type
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.reading.cell import Cell
@@ -54,10 +55,13 @@ class Approval:
 
 
 class Teaching:
-    def __init__(self, store: GridStore, library: Library, comparer: Comparer) -> None:
+    def __init__(
+        self, store: GridStore, library: Library, comparer: Comparer, glossary: Glossary
+    ) -> None:
         self._store = store
         self._library = library
         self._comparer = comparer
+        self._glossary = glossary
 
     def select(
         self, owner: str, grid_id: str, document_id: str, aspect: str, selection: Selection
@@ -67,13 +71,14 @@ class Teaching:
         if not (found := self._store.cells(grid, document_id=document_id, aspect=aspect)):
             raise cell_not_found()
         marks = self._marks(grid, column, document_id)
-        cell = _selected(column, reading_of(found[0]), marks, selection)
+        cell = _selected(column, reading_of(found[0]), marks, selection, self._glossary)
 
         def amend(stored: StoredCell) -> StoredCell:
             stays = stored.reviewed and effective_cell(stored).text == cell.text
             return replace(with_correction(stored, cell), reviewed=stays)
 
-        return full_cell(grid.plan, self._store.amend_cell(grid, document_id, aspect, amend))
+        amended = self._store.amend_cell(grid, document_id, aspect, amend)
+        return full_cell(grid.plan, amended, self._glossary)
 
     def offers(
         self, owner: str, grid_id: str, aspect: str
@@ -91,7 +96,8 @@ class Teaching:
             with suppress(NotFoundError, ConflictError):  # The document may have gone since.
                 marks = self._marks(grid, column, row.document_id)
                 if finding := lesson.find(marks, reading_of(row)):
-                    offer = _offer(column, row, finding, grid.plan.names[row.document_id])
+                    name = grid.plan.names[row.document_id]
+                    offer = _offer(column, row, finding, name, self._glossary)
             yield replace(step, rows_read=number, offer=offer)
 
     def approve(
@@ -116,7 +122,7 @@ class Teaching:
         found = self._store.cells(grid, document_id=id, aspect=column.name)
         with suppress(NotFoundError, ConflictError):
             if found and (mark := self._marks(grid, column, id).named(approval.key)):
-                cell = _taught(column, reading_of(found[0]), mark, approval.text)
+                cell = _taught(column, reading_of(found[0]), mark, approval.text, self._glossary)
         if not cell or cell.text != approval.text:
             return False
 
@@ -153,7 +159,9 @@ def _asks_yes_no(column: GridColumn, reading: Cell) -> bool:
     return column.type == "yes_no" or bool(is_untyped)
 
 
-def _selected(column: GridColumn, reading: Cell, marks: Marks, selection: Selection) -> Cell:
+def _selected(
+    column: GridColumn, reading: Cell, marks: Marks, selection: Selection, glossary: Glossary
+) -> Cell:
     passages, text = marks.document.passages, selection.text
     if not (places := places_in(passages, selection.parts)):
         places = places_of(passages, selection.quote, selection.page)
@@ -167,29 +175,32 @@ def _selected(column: GridColumn, reading: Cell, marks: Marks, selection: Select
     mark = marks.selected(places, KINDS.get(column.type or "", ()))
     if text is not None:
         cited = whole.selection(places)
-        typed = Correction(text).of(reading, mark.read.value if mark else None, column)
+        typed = Correction(text).of(reading, mark.read.value if mark else None)
         if not typed or typed.status != "found":
             raise InvalidError("Words on the page cannot stand for “not stated”.", "bad_value")
+        typed = fitted(column, typed, reading, glossary)
         return replace(typed, citation=cited.citation, continued=cited.continued, why=())
     if column.type == "clause":
         return replace(whole.selection(places), text=whole.fact.text)
     cell = (mark or marks.words(places)).selection(places)
     if _asks_yes_no(column, reading) and cell.text.casefold() not in ("yes", "no"):
         raise InvalidError("Say whether these words mean yes or no.", "value_needed")
-    if column.choices and not named_choices(column, cell):
+    if column.choices and not named_choices(column, cell, glossary):
         raise InvalidError("Say which of the column's choices these words mean.", "value_needed")
     if not mark and (cell.value is not None or of_type(column, cell) != cell):
         wanted = "amount" if column.type == "money" else column.type
         raise InvalidError(f"These words hold no one {wanted}. Say which is meant.", "value_needed")
-    return fitted(column, cell, reading)
+    return fitted(column, cell, reading, glossary)
 
 
-def _offer(column: GridColumn, row: StoredCell, finding: Finding, name: str) -> Offer | None:
+def _offer(
+    column: GridColumn, row: StoredCell, finding: Finding, name: str, glossary: Glossary
+) -> Offer | None:
     """A yes, a no or a choice that the words do not state is that of the nearest example."""
     mark, example, now = finding.mark, finding.example, effective_cell(row)
     negated = {bool(_NEGATION.search(own.fact.text)) for own in (mark, example.mark)}
     is_alike = len(negated) == 1 if mark.family == "clause" else mark.says(example.mark.cell)
-    cell = _taught(column, reading_of(row), mark, example.cell.text if is_alike else None)
+    cell = _taught(column, reading_of(row), mark, example.cell.text if is_alike else None, glossary)
     if not cell:
         return None
     is_same = cell.text == now.text or (not (cell.answer or column.choices) and mark.says(now))
@@ -199,17 +210,21 @@ def _offer(column: GridColumn, row: StoredCell, finding: Finding, name: str) -> 
     return Offer(mark.key, name, replace(now, candidates=()), offered)
 
 
-def _taught(column: GridColumn, reading: Cell, mark: Mark, answer: str | None) -> Cell | None:
+def _taught(
+    column: GridColumn, reading: Cell, mark: Mark, answer: str | None, glossary: Glossary
+) -> Cell | None:
     """In the form of its column, if it can take that."""
     why = ("It stands where the column's examples do, or is worded like them.", *mark.cell.why)
     cell = replace(mark.cell, origin="taught", why=why)
     if _asks_yes_no(column, reading):
         said = cell.text.capitalize() if cell.text.casefold() in ("yes", "no") else answer
         yes_no = replace(column, type="yes_no")
-        return fitted(yes_no, as_choice(cell, [said]), reading) if said in ("Yes", "No") else None
+        if said not in ("Yes", "No"):
+            return None
+        return fitted(yes_no, as_choice(cell, [said]), reading, glossary)
     if column.choices:
         given = [own for own in column.choices if own in [answer, *(answer or "").split("; ")]]
-        named = named_choices(column, cell) or given
+        named = named_choices(column, cell, glossary) or given
         return as_choice(cell, named) if named else None
     if column.type == "clause":
         return replace(cell, text=mark.fact.text) if cell.value is None else None

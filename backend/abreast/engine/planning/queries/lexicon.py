@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from abreast.engine.glossary.aspect import Aspect
-from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.magnitudes import found_value
 from abreast.engine.operations.detectors import choose_detector
 from abreast.engine.operations.query import CellTable
-from abreast.engine.operations.standards import ENDLESS, LONGEST_NAME, places_of
+from abreast.engine.operations.standards import ENDLESS, LONGEST_NAME
 from abreast.engine.operations.typed_cells import KINDS
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.errors import UnavailableError
@@ -55,9 +54,9 @@ class Tag:
 
 
 class Lexicon:
-    def __init__(self, table: CellTable, glossary: Glossary, embedder: Embedder | None) -> None:
+    def __init__(self, table: CellTable, embedder: Embedder | None) -> None:
         self.table = table
-        self.glossary = glossary
+        self.glossary = table.glossary
         self._embedder = embedder
         self._known: dict[str, set[str]] = {}
         self._aspects = {name: list(self._senses(name)) for name in table.columns}
@@ -246,7 +245,7 @@ class Lexicon:
 
     @cached_property
     def _places(self) -> dict[str, str]:
-        return {_key(name): own for name, own in places_of(self.glossary).items()}
+        return {_key(name): own for name, own in self.glossary.places.items()}
 
     def _senses(self, name: str) -> Iterator[Aspect]:
         for text in dict.fromkeys((name, self.table.columns[name].asked)):

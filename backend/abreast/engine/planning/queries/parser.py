@@ -45,10 +45,10 @@ _LINKED = re.compile(r"\b(?:and|but|or|nor)\b", re.I)
 
 
 def query_in(
-    message: str, table: CellTable, previous: Query | None, glossary: Glossary, embedder: Embedder
+    message: str, table: CellTable, previous: Query | None, embedder: Embedder
 ) -> Query | None:
     """None unless the message asks something of the grid's cells."""
-    query = _Parser(message, Lexicon(table, glossary, embedder), previous).query()
+    query = _Parser(message, Lexicon(table, embedder), previous).query()
     return query if query and (query.uses_grid or query.follows) else None
 
 
@@ -56,7 +56,7 @@ def several_conditions(message: str, glossary: Glossary) -> Query | None:
     """They are put to the documents as to a grid with no columns."""
     if not (_LINKED.search(message) and _SELECTS.match(_GOES_ON.sub("", message, 1).strip())):
         return None
-    query = _Parser(message, Lexicon(CellTable(), glossary, None), None).query()
+    query = _Parser(message, Lexicon(CellTable(glossary), None), None).query()
     leaves = query.where.leaves if query else []
     return query if len(leaves) > 1 and all(own.column for own in leaves) else None
 
