@@ -44,7 +44,7 @@ def main():
     with TemporaryDirectory() as folder, closing(Database(Path(folder, "db"))) as database:
         for way in ("verbatim", "checked"):
             judge, profile = Judge(models.embedder, models.entailment), Profile("local", way)
-            memories = Memories(MemoryStore(database), judge, models.entailment, None, settings)
+            memories = Memories(MemoryStore(database), judge, None, settings)
             warm = ["I like tea", "I like green tea"]
             add(memories, Profile("warming", way), warm, way == "verbatim")
             first, _ = cpu_timed(add, memories, profile, texts[:few], way == "verbatim")

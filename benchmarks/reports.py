@@ -21,7 +21,7 @@ from abreast.platform.storage.database import Database
 from benchmarks.samples import read
 from benchmarks.timing import TOKEN_CHARACTERS, TOKENS_A_SECOND
 from tests.answering import OWNER
-from tests.features.reports.desk import Desk
+from tests.features.reports.reporter import Reporter
 from tests.features.reports.scripted_author import ScriptedAuthor
 from tests.scripted_model import ScriptedModel
 
@@ -42,10 +42,10 @@ def main() -> None:
         ScriptedModel(respond=respond, tokens_a_second=TOKENS_A_SECOND) as model,
     ):
         judge = Judge(models.embedder, models.entailment)
-        desk = Desk(database, models, load_glossary(), judge, documents, model)
-        times, id = [time.monotonic()], desk.start(QUESTION)
-        times += (time.monotonic() for _ in desk.reports.watch(OWNER, id))
-        report = desk.finished(id)
+        reporter = Reporter(database, models, load_glossary(), judge, documents, model)
+        times, id = [time.monotonic()], reporter.start(QUESTION)
+        times += (time.monotonic() for _ in reporter.reports.watch(OWNER, id))
+        report = reporter.finished(id)
 
     streaming = sum(map(len, answers)) / TOKEN_CHARACTERS / TOKENS_A_SECOND
     print(f"{report.status}: {report.metadata.words:,} words in {times[-1] - times[0]:.0f} s")

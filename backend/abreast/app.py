@@ -45,11 +45,10 @@ from abreast.features.model_setup import ModelSetup
 from abreast.features.proximity.building import build_graphs
 from abreast.features.redline.redlines import Redlines
 from abreast.features.redline.versions import VersionFinder
-from abreast.features.reports.amendments import amend_report
-from abreast.features.reports.author import Author
-from abreast.features.reports.inquiry import Inquirer
+from abreast.features.reports.job import ReportJob, ReportWriter
 from abreast.features.reports.reports import Reports
-from abreast.features.reports.runner import Runner
+from abreast.features.reports.research import Researcher
+from abreast.features.reports.saved import amend_report
 from abreast.features.review import ReviewQueue, check_repetition
 from abreast.platform.accounts import Accounts
 from abreast.platform.jobs.peers import Peers
@@ -206,9 +205,7 @@ class App:
             REPORT: partial(amend_report, ReportStore(database)),
         }
         self.reviews = ReviewQueue(ReviewStore(database), amenders)
-        self.memories = Memories(
-            MemoryStore(database), self._judge, models.entailment, self._model, settings
-        )
+        self.memories = Memories(MemoryStore(database), self._judge, self._model, settings)
         tables = GridTables(lambda: self.grids)
         responder = Responder(library, self._answerer, ChatMemory(self.memories, glossary), tables)
         self.chats = Chats(self.chat_store, library, responder, self.reviews, tables)
@@ -222,12 +219,12 @@ class App:
         settings, database, library = self.settings, self._database, self.library
         glossary, models, judge = self._glossary, self._models, self._judge
         store = ReportStore(database)
-        inquirer = partial(Inquirer, self._answerer, self._retriever, models, glossary)
-        author = Author(
-            store, self.reviews, library, self._shortlist, inquirer, judge, self._model, settings
+        researcher = partial(Researcher, self._answerer, self._retriever, models, glossary)
+        writer = ReportWriter(
+            store, self.reviews, library, self._shortlist, researcher, judge, self._model, settings
         )
-        self._runner = Runner(store, author.write, self.jobs, settings.report_concurrency)
-        self.reports = Reports(store, library, self._runner, settings)
+        self._report_job = ReportJob(store, writer.write, self.jobs, settings.report_concurrency)
+        self.reports = Reports(store, library, self._report_job, settings)
         self.export_report = partial(export_report, sandbox=self._viewer)
         self.graphs = build_graphs(
             database, self._vectors, models.embedder, judge, glossary, self.jobs, settings
@@ -242,7 +239,7 @@ class App:
         tasks += [self.folder_grids.catch_up, self._database.tidy]
         if self.settings.run_jobs:
             resumes = [
-                job.resume for job in (self._indexer, self._grid_job, self.graphs, self._runner)
+                job.resume for job in (self._indexer, self._grid_job, self.graphs, self._report_job)
             ]
             for resume in resumes:
                 resume()

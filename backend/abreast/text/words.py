@@ -94,6 +94,12 @@ def alphanumeric(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
+def word_runs(text: str, length: int) -> set[tuple[str, ...]]:
+    """Each run of so many `words`."""
+    found = words(text)
+    return {tuple(found[at : at + length]) for at in range(len(found) - length + 1)}
+
+
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """ "A, B and C"."""
     if len(items) < 2:

@@ -20,7 +20,7 @@ def new_memories(memory_database, models, settings):
     store, judge = MemoryStore(memory_database), Judge(models.embedder, models.entailment)
 
     def new_memories(model=None, settings=settings):
-        return Memories(store, judge, models.entailment, model, settings)
+        return Memories(store, judge, model, settings)
 
     return new_memories
 

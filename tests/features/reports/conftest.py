@@ -9,8 +9,8 @@ from abreast.features.reports.report import ChapterPlan, Outline, SectionPlan
 from abreast.platform.models.network import Network
 from abreast.platform.storage.database import Database
 from tests.answering import document
-from tests.features.reports.desk import Desk
 from tests.features.reports.leases import PAGES, pages_of
+from tests.features.reports.reporter import Reporter
 from tests.features.reports.scripted_author import ScriptedAuthor
 from tests.scripted_model import ScriptedModel
 
@@ -86,11 +86,11 @@ def each_input_once(monkeypatch):
 
 
 @pytest.fixture
-def desk_with(database, models, glossary, judge, model, each_input_once):
+def reporter_with(database, models, glossary, judge, model, each_input_once):
     """Reports on two tiny leases, with limits to match."""
 
-    def desk(model=model, documents=None, **settings):
+    def reporter(model=model, documents=None, **settings):
         documents = documents or leases()
-        return Desk(database, models, glossary, judge, documents, model, **SMALL | settings)
+        return Reporter(database, models, glossary, judge, documents, model, **SMALL | settings)
 
-    return desk
+    return reporter

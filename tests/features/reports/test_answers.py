@@ -58,8 +58,8 @@ def annual_report(year):
 
 
 @pytest.fixture
-def ask(desk_with):
-    return desk_with(model=None, documents=[annual_report(2022), annual_report(2023)]).write
+def ask(reporter_with):
+    return reporter_with(model=None, documents=[annual_report(2022), annual_report(2023)]).write
 
 
 @pytest.mark.parametrize(
@@ -125,8 +125,8 @@ def test_the_conclusion_weighs_the_figures_and_says_what_is_open(ask):
     assert "is a judgement" in limits and "not found: share repurchases" in limits
 
 
-def test_each_lease_answers_and_nothing_else_is_quoted(desk_with):
-    report = desk_with(model=None).write("What is the rent, and is there a swimming pool?")
+def test_each_lease_answers_and_nothing_else_is_quoted(reporter_with):
+    report = reporter_with(model=None).write("What is the rent, and is there a swimming pool?")
     answer, unanswered = report.summary.markdown.split("**Is there a swimming pool?**")
     assert "$2,400" in answer and "$1,900" in answer and "Nothing was found" in unanswered
     assert "guide dogs" not in report.markdown and "$500,000" not in report.markdown
@@ -134,8 +134,8 @@ def test_each_lease_answers_and_nothing_else_is_quoted(desk_with):
     assert "higher in Elm by $500" in follows and "swimming pool" in limits
 
 
-def test_a_broad_question_opens_with_the_comparison_and_then_follows_the_headings(desk_with):
-    report = desk_with(model=None).write("How do the two leases compare?")
+def test_a_broad_question_opens_with_the_comparison_and_then_follows_the_headings(reporter_with):
+    report = reporter_with(model=None).write("How do the two leases compare?")
     assert [[own.title for own in chapter.sections] for chapter in report.chapters] == [
         ["How do the two leases compare?"],
         ["Parking"],  # All that they say on rent is in the comparison.
@@ -144,11 +144,11 @@ def test_a_broad_question_opens_with_the_comparison_and_then_follows_the_heading
     assert "$2,400" in report.summary.markdown and "$1,900" in report.summary.markdown
 
 
-def test_a_model_adds_questions_and_writes_around_the_same_figures(desk_with, author, model):
+def test_a_model_adds_questions_and_writes_around_the_same_figures(reporter_with, author, model):
     author.questions = ["What were the dividends?"]
     documents = [annual_report(2022), annual_report(2023)]
-    desk = desk_with(documents=documents, report_research_rounds=2)
-    report = desk.write("How has cold storage grown?")
+    reporter = reporter_with(documents=documents, report_research_rounds=2)
+    report = reporter.write("How has cold storage grown?")
 
     (asked,), (added,) = (chapter.sections for chapter in report.chapters)
     assert added.title == "What were the dividends?" and "$18M" in added.markdown
@@ -160,7 +160,7 @@ def test_a_model_adds_questions_and_writes_around_the_same_figures(desk_with, au
 
 
 @pytest.mark.parametrize("in_tags", [False, True])
-def test_a_model_that_thinks_by_default_writes_a_report(desk_with, model, in_tags):
+def test_a_model_that_thinks_by_default_writes_a_report(reporter_with, model, in_tags):
     thought = " ".join(f"Step {number}." for number in range(400))
 
     def respond(request):
@@ -168,16 +168,16 @@ def test_a_model_that_thinks_by_default_writes_a_report(desk_with, model, in_tag
         return f"<think>{thought}</think>" * in_tags + answer
 
     model.respond, model.reasoning = respond, thought * (not in_tags)
-    report = desk_with(report_research_rounds=1).write("Are pets allowed?")
+    report = reporter_with(report_research_rounds=1).write("Are pets allowed?")
     assert report.status == "done" and "Step" not in report.markdown
     assert "guide dogs [DocB:p3]" in report.chapters[0].sections[0].markdown
     assert "the landlord [DocA:p3]" in report.summary.markdown
     assert model.requests[-1]["max_tokens"] == 2048 + THINKING_TOKENS
 
 
-def test_one_pass_stands_in_when_no_outline_can_be_made(desk_with):
+def test_one_pass_stands_in_when_no_outline_can_be_made(reporter_with):
     notes = [document("Note", "<p>Rent: $900</p>"), document("Memo", "<p>Floors: 3</p>")]
-    report = desk_with(documents=notes, model=None).write("Write a full report")
+    report = reporter_with(documents=notes, model=None).write("Write a full report")
     assert report.status == "done" and not report.metadata.structured
     assert "no_outline" in [warning.code for warning in report.warnings]
     assert "$900" in report.markdown

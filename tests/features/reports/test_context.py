@@ -1,7 +1,7 @@
 import pytest
 
 from abreast.engine.writing.markup import Paragraph
-from abreast.features.reports.context import Earlier, context_of, digest, overview_of
+from abreast.features.reports.context import EarlierSection, context_of, digest, overview_of
 from abreast.features.reports.report import Draft
 from abreast.platform.llm.language import estimate_tokens
 
@@ -15,7 +15,7 @@ def section(number):
 @pytest.fixture(scope="module")
 def fifty(settings):
     drafts = [section(number) for number in range(50)]
-    return [Earlier(f"Part {n}", one, digest(one, settings)) for n, one in enumerate(drafts)]
+    return [EarlierSection(f"Part {n}", one, digest(one, settings)) for n, one in enumerate(drafts)]
 
 
 def test_a_summary_is_short_and_keeps_the_numbers(fifty):

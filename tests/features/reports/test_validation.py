@@ -22,7 +22,7 @@ def test_only_a_section_far_below_the_standard_is_written_again(judge, settings)
     assert validator.faults(Scores(90, 1, 0, 0, 1), is_thin=True) == []
 
 
-def test_scores_tell_a_copy_from_a_sequel_and_from_a_stranger(judge, settings):
+def test_scores_tell_a_copy_from_a_related_and_an_unrelated_text(judge, settings):
     def score(text, verified=True):
         own, others = draft(text, verified), [draft(SALES)]
         return Validator(judge.vectors, settings).score(own, own, others, others)

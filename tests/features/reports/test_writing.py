@@ -23,8 +23,8 @@ def warnings_of(report, code):
     return " ".join(warning.text for warning in report.warnings if warning.code == code)
 
 
-def test_a_model_writes_a_cited_report(desk_with, author, model):
-    report = desk_with().write(QUESTION)
+def test_a_model_writes_a_cited_report(reporter_with, author, model):
+    report = reporter_with().write(QUESTION)
 
     assert report.status == "done" and report.progress == 1
     assert re.findall(r"^#+ .*", report.markdown, re.M) == [
@@ -54,7 +54,7 @@ def test_a_model_writes_a_cited_report(desk_with, author, model):
     assert {request["max_tokens"] for request in model.requests} == {2048}
 
 
-def test_chapters_are_written_side_by_side(desk_with, author):
+def test_chapters_are_written_side_by_side(reporter_with, author):
     both = threading.Barrier(2, timeout=20)
 
     def meet(task):
@@ -62,11 +62,11 @@ def test_chapters_are_written_side_by_side(desk_with, author):
             both.wait()
 
     author.instead = meet
-    report = desk_with(report_parallel_chapters=2).write(QUESTION)
+    report = reporter_with(report_parallel_chapters=2).write(QUESTION)
     assert report.status == "done" and not both.broken and len(sections_of(report)) == 4
 
 
-def test_a_poor_section_is_written_again_and_the_best_attempt_kept(desk_with, author):
+def test_a_poor_section_is_written_again_and_the_best_attempt_kept(reporter_with, author):
     answers = {
         "Rent": ["Rent is due monthly [DocA:p1]."],
         "Parking": [
@@ -77,7 +77,7 @@ def test_a_poor_section_is_written_again_and_the_best_attempt_kept(desk_with, au
         "Pets": ["The pet fee is $7,777 [DocA:p9]."] * 3,
     }
     author.instead = lambda task: (answers.get(task["section"]) or [None]).pop(0)
-    report = desk_with().write(QUESTION)
+    report = reporter_with().write(QUESTION)
 
     asked = [task["section"] for task in author.sections]
     assert [asked.count(title) for title in ("Insurance", "Rent", "Parking")] == [1, 2, 3]
@@ -91,19 +91,19 @@ def test_a_poor_section_is_written_again_and_the_best_attempt_kept(desk_with, au
     assert "7,777" not in report.markdown and "guide dogs" in sections_of(report)["Pets"].markdown
 
 
-def test_a_section_that_is_cut_off_is_never_shown(desk_with, author, model):
+def test_a_section_that_is_cut_off_is_never_shown(reporter_with, author, model):
     def instead(task):
         is_first = task["section"] == "Rent" and "faults" not in task
         model.finish_reason = "length" if is_first else "stop"
         return "The rent is $2,400 [DocA:p1].\n\nAnd furtherm" if is_first else None
 
     author.instead = instead
-    report = desk_with().write(QUESTION)
+    report = reporter_with().write(QUESTION)
     assert "cut off" in author.sections[1]["faults"][0]
     assert "furtherm" not in report.markdown and "$90" in sections_of(report)["Rent"].markdown
 
 
-def test_a_repeat_waits_in_the_review_queue_and_can_be_restored(desk_with, author):
+def test_a_repeat_waits_in_the_review_queue_and_can_be_restored(reporter_with, author):
     repeat = "Visitors must find parking along the street, outside the gated yard [DocA:p2]."
     pets = PAGES["Oak"]["Pets"] + " [DocB:p3]\n\n" + PAGES["Elm"]["Pets"] + " [DocA:p3]"
     answers = {
@@ -111,36 +111,36 @@ def test_a_repeat_waits_in_the_review_queue_and_can_be_restored(desk_with, autho
         "Pets": f"### Pets\n\n{pets}\n\n{repeat.replace(' [DocA:p2]', '')}",
     }
     author.instead = lambda task: answers.get(task["section"])
-    desk = desk_with()
-    report = desk.write(QUESTION)
+    reporter = reporter_with()
+    report = reporter.write(QUESTION)
 
     def entries():
-        return [entry for entry in desk.reviews.entries(OWNER) if entry.source.id == report.id]
+        return [entry for entry in reporter.reviews.entries(OWNER) if entry.source.id == report.id]
 
     def pets_now():
-        return sections_of(desk.reports.get(OWNER, report.id))["Pets"].markdown
+        return sections_of(reporter.reports.get(OWNER, report.id))["Pets"].markdown
 
     (entry,) = [entry for entry in entries() if entry.section == "Pets"]
     assert (entry.depth, entry.decision.action, entry.title) == (1, "SKIP", QUESTION)
     assert pets_now().startswith("Pets are forbidden") and "Visitors" not in pets_now()
-    desk.reviews.rule(OWNER, entry.id, "kept")
+    reporter.reviews.rule(OWNER, entry.id, "kept")
     assert "Visitors" in pets_now()
-    desk.reviews.rule(OWNER, entry.id, "pending")
+    reporter.reviews.rule(OWNER, entry.id, "pending")
     assert "Visitors" not in pets_now()
-    desk.reports.delete(OWNER, report.id)
+    reporter.reports.delete(OWNER, report.id)
     assert entries() == []
 
 
-def test_a_models_markup_cannot_change_the_structure(desk_with, author):
+def test_a_models_markup_cannot_change_the_structure(reporter_with, author):
     rent = f"```markdown\n{PAGES['Elm']['Rent']} [DocA:p1]\n===\n\n{PAGES['Oak']['Rent']} [DocB:p1]"
     author.instead = lambda task: rent if task["section"] == "Rent" else None
-    report = desk_with().write(QUESTION)
+    report = reporter_with().write(QUESTION)
     assert "$1,900" in sections_of(report)["Rent"].markdown
     tags = [block.tag for block in blocks(report.markdown)]
     assert (tags.count("h1"), tags.count("h3"), tags.count("code")) == (1, 4, 0)
 
 
-def test_the_summary_may_repeat_a_section(desk_with, author, model):
+def test_the_summary_may_repeat_a_section(reporter_with, author, model):
     answer = f"{PAGES['Elm']['Rent']} [DocA:p1]"
     news = "Keeping a dog is easier under the first lease [DocA:p3]."
 
@@ -149,31 +149,31 @@ def test_the_summary_may_repeat_a_section(desk_with, author, model):
         return f"{answer}\n\n{news}" if is_summary else author(request)
 
     model.respond = respond
-    first, _ = desk_with().write(QUESTION).summary.paragraphs
+    first, _ = reporter_with().write(QUESTION).summary.paragraphs
     assert "$2,400" in first.markdown and first.flag
 
 
-def test_thin_evidence_is_not_padded(desk_with, author):
-    report = desk_with(report_min_passages=5, report_section_words=(300, 500)).write(QUESTION)
+def test_thin_evidence_is_not_padded(reporter_with, author):
+    report = reporter_with(report_min_passages=5, report_section_words=(300, 500)).write(QUESTION)
     assert len(author.sections) == 4 and all(task["words"] < 200 for task in author.sections)
     assert "“Parking”" in warnings_of(report, "thin_evidence")
 
 
-def test_a_deleted_document_gives_a_warning_and_tags_stay(desk_with, author):
-    desk = desk_with()
+def test_a_deleted_document_gives_a_warning_and_tags_stay(reporter_with, author):
+    reporter = reporter_with()
 
     def instead(task):
-        desk.library.pop("Elm", None)
+        reporter.library.pop("Elm", None)
         return "Nothing." if task["section"] == "Pets" else None  # So the briefing writes this one.
 
     author.instead = instead
-    report = desk.write(QUESTION)
+    report = reporter.write(QUESTION)
     assert report.status == "done" and "“Elm”" in warnings_of(report, "document_deleted")
     for title in ("Parking", "Pets"):
         assert set(re.findall(r"Doc\w", sections_of(report)[title].markdown)) == {"DocB"}
 
 
-def test_one_pass_is_chosen_by_a_setting(desk_with, model):
-    report = desk_with(report_structured=False).write(QUESTION)
+def test_one_pass_is_chosen_by_a_setting(reporter_with, model):
+    report = reporter_with(report_structured=False).write(QUESTION)
     assert len(model.requests) == 1 and not report.metadata.structured
     assert report.chapters == () and report.summary.citations and "Contents" not in report.markdown

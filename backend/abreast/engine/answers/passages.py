@@ -130,7 +130,7 @@ def _hits(question: str, document: DocumentIndex, is_why: bool, tools: Toolkit) 
         # Reasons stand in the commentary on the latest year, not in the statements.
         years = query.years or tuple(map(str, filter(None, [structure_of(document).year])))
         query = replace(
-            query, wanted=(*query.wanted, _CAUSE_WORDS), rows=(), sections=(), years=years
+            query, phrasings=(*query.phrasings, _CAUSE_WORDS), rows=(), sections=(), years=years
         )
     hits = tools.retriever.shortlisted(query, document, 2 * RERANKED)
     if is_why:

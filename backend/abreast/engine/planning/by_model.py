@@ -93,7 +93,7 @@ class ModelPlanner(Planner):
         """Asking would only make the user wait."""
         if plan.versions or plan.query or plan.selection == "limit" or plan.operation == "novelty":
             return True
-        are_known = all(self._glossary.knows(periods_in(own).rest) for own in plan.aspects)
+        are_known = all(self.glossary.knows(periods_in(own).rest) for own in plan.aspects)
         return are_known and max(self.intent(message).shares.values()) >= PLAIN
 
     def _checked(
@@ -109,7 +109,7 @@ class ModelPlanner(Planner):
         aspects = tuple(dict.fromkeys(" ".join(own.split()) for own in proposal.aspects))
         asked = set(terms(f"{message} {previous.question if previous else ''}"))
         is_own = not aspects or any(asked.intersection(terms(own)) for own in aspects)
-        is_own = is_own or all(map(self._glossary.knows, aspects))
+        is_own = is_own or all(map(self.glossary.knows, aspects))
         is_usual = operation in ("read", "compare", keyless.operation)
         # The classifier cannot doubt an operation that it was not fitted on.
         is_plausible = is_usual or self.intent(message).shares.get(operation, 1) >= PLAUSIBLE

@@ -60,7 +60,7 @@ _LIBRARY = re.compile(
 class Planner:
     def __init__(self, analyzer: Analyzer, glossary: Glossary, embedder: Embedder) -> None:
         self._analyzer = analyzer
-        self._glossary = glossary
+        self.glossary = glossary
         self._embedder = embedder
 
     def intent(self, message: str) -> Intent:
@@ -100,9 +100,9 @@ class Planner:
         operation: str | None = None,
     ) -> tuple[Plan, tuple[Notice, ...]]:
         """`operation` is the one that the user chose, after a wrong plan."""
-        text = spelt(message[:LONGEST_QUESTION], documents, self._glossary)
+        text = spelt(message[:LONGEST_QUESTION], documents, self.glossary)
         text = (
-            _LIBRARY.sub("", without_dismissed(text, self._glossary)) + message[LONGEST_QUESTION:]
+            _LIBRARY.sub("", without_dismissed(text, self.glossary)) + message[LONGEST_QUESTION:]
         )
         may_edit = not operation and len(text) <= LONGEST_QUESTION
         plan = edited(previous, text, documents) if previous and may_edit else None
@@ -129,7 +129,7 @@ class Planner:
             return whole
         own = self._analyzer.analyze(asked, documents, route)
         needs_lead = is_yes_no(asked) and points_back(asked)
-        if needs_lead or not own.phrases or self._glossary.aspects_in(text.replace(asked, "")):
+        if needs_lead or not own.phrases or self.glossary.aspects_in(text.replace(asked, "")):
             return whole
         if own.names_documents or not (whole.names_documents or whole.contrasts):
             return own
@@ -158,7 +158,7 @@ class Planner:
         operation = chosen or ("series" if spans_reports else None)
         operation = operation or self._operation(intent, question, previous)
         is_of_all = len(documents) > 1 and not (question.names_documents or names_limit(text))
-        query = several_conditions(text[:LONGEST_QUESTION], self._glossary) if is_of_all else None
+        query = several_conditions(text[:LONGEST_QUESTION], self.glossary) if is_of_all else None
         bounds = query and any(own.kind in ("bound", "name") for own in query.where.leaves)
         operation = chosen or ("select" if bounds else operation)
         ids = _documents(operation, question, documents, previous if follows else None)
@@ -189,7 +189,7 @@ class Planner:
 
     def _priced(self, aspect: str, text: str, documents: Sequence[DocumentIndex]) -> str:
         """Of leases, "cheaper" asks for the rent."""
-        names = self._glossary.listed("prices")
+        names = self.glossary.listed("prices")
         if aspect != names[0] or names[0] in text.lower():
             return aspect
         printed = (n for n in names if all(d.keywords.containing(terms(n)) for d in documents))
@@ -202,7 +202,7 @@ class Planner:
         if not direction_in(question.text) or not any(structure_of(d).year for d in documents):
             return False
         subject = figure_in(question.query)
-        is_known = self._glossary.knows(subject) if subject else bool(before)
+        is_known = self.glossary.knows(subject) if subject else bool(before)
         return is_known or len(periods_in(question.text).years) > 1
 
     def _with_years(
@@ -219,7 +219,7 @@ class Planner:
 
     def _in_context(self, plan: Plan, previous: Plan, question: Question) -> Plan:
         """After an open question, "and the costs?" is about the same passage, if that has any."""
-        was_open = previous.aspects and not self._glossary.aspect(previous.aspects[0]).is_listed
+        was_open = previous.aspects and not self.glossary.aspect(previous.aspects[0]).is_listed
         if plan.follows:
             return replace(plan, question=f"{subject_of(previous.question)}: {plan.question}")
         is_brief = points_back(plan.question) and len(terms(plan.question)) < 2
@@ -238,7 +238,7 @@ class Planner:
         names_years = len(periods.every) > 2 or periods.last
         is_one_year = len(periods.years) == 1 and not re.search(r"\b(?:since|from)\b", text)
         is_side_by_side = compares and not is_cut and (question.contrasts or is_ranking)
-        is_fragment = intent.shares["judge"] > SURE and not self._glossary.knows(text)
+        is_fragment = intent.shares["judge"] > SURE and not self.glossary.knows(text)
         asks_yes_no = is_yes_no(f"{text.rstrip('?')}?") or is_fragment
         is_one_figure = is_one_year or is_computed or condition_in(text)
         is_series = intent.shares["series"] >= SURE
@@ -250,7 +250,7 @@ class Planner:
             "breakdown": condition_in(text),
             "series": not names_years
             and ((is_ranking and question.contrasts) or (is_one_figure and not is_series)),
-            "summarize": question.contrasts or any(map(self._glossary.knows, question.phrases)),
+            "summarize": question.contrasts or any(map(self.glossary.knows, question.phrases)),
             "list": question.contrasts,
             "explain": question.contrasts and not text.lower().startswith("why"),
         }
@@ -260,7 +260,7 @@ class Planner:
             if not ruled_out.get(label) and OPERATIONS[_BY_LABEL[label]].uses_documents
         }
         label = max(shares, key=shares.__getitem__)
-        if not compares and label != "select" and names_nothing_but_terms(text, self._glossary):
+        if not compares and label != "select" and names_nothing_but_terms(text, self.glossary):
             return "summarize"
         if (is_cut and is_ranking) or (
             several and text.lower().startswith("which") and names_limit(text)
@@ -280,12 +280,12 @@ class Planner:
         aspects = (
             question.route.aspects
             if names_nothing
-            else aspects_of(question, self._glossary, subject)
+            else aspects_of(question, self.glossary, subject)
         )
         match plan.operation:
             case "compare":
                 is_open = intent.label == "differences" and not any(
-                    map(self._glossary.knows, aspects)
+                    map(self.glossary.knows, aspects)
                 )
                 is_open &= intent.shares["differences"] >= CLEAR and not names_subject(text)
                 ranks = question.names_documents and plan.goal in ("highest", "lowest")
@@ -295,7 +295,7 @@ class Planner:
                 return replace(plan, aspects=() if is_open else aspects)
             case "select":
                 plan = replace(plan, aspects=aspects, mode="standard")
-                plan = selecting(plan, question, before, self._glossary)
+                plan = selecting(plan, question, before, self.glossary)
                 if plan.selection == "values" and len(plan.document_ids) <= NAMES_SHOWN:
                     mode = question.route.mode
                     plain_plan = replace(
@@ -329,7 +329,7 @@ class Planner:
         where = listed(used) if len(used) <= NAMES_SHOWN else f"{len(used)} documents"
         if plan.query:
             return f"{plan.query.text} · {where}"
-        titles = [self._glossary.aspect(aspect).title for aspect in plan.aspects]
+        titles = [self.glossary.aspect(aspect).title for aspect in plan.aspects]
         what = ", ".join(titles) or "Key differences" * (plan.operation == "compare")
         how = {
             "highest": "Highest",

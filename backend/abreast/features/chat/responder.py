@@ -27,7 +27,7 @@ from abreast.features.chat.grid_tables import GridTable, GridTables
 from abreast.features.chat.history import History
 from abreast.features.chat.memory import ChatMemory, Recalled, lasting_facts
 from abreast.features.chat.replies import redline_asked, redline_events, redline_plan, small_talk
-from abreast.features.memory.statements import Reading, read
+from abreast.features.memory.statements import ParsedMessage, read
 from abreast.platform.cores import urgent
 from abreast.platform.storage.chats import Chat
 from abreast.platform.storage.memories import Profile
@@ -45,7 +45,7 @@ _WARNED_ONCE = ("document_deleted", "grid_deleted")
 @dataclass(frozen=True)
 class _Message:
     text: str
-    facts: Reading
+    facts: ParsedMessage
     """What it says about the user that should last."""
     profile: Profile
     history: History
@@ -174,7 +174,7 @@ class Responder:
             return _Turn(route(plan, columns), notices, chain(noted, redline_events(redline)))
         documents = [by_id[id] for id in plan.document_ids]
         columns = columns_of(documents)
-        table = CellTable(names={column.document_id: column.name for column in columns})
+        table = CellTable(self._planner.glossary, names={c.document_id: c.name for c in columns})
         request = self._request(message, plan, documents, columns, table)
         return _Turn(route(plan, columns), notices, noted, request)
 

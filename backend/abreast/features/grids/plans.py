@@ -79,7 +79,7 @@ class GridPlanner:
                 "Ask for fewer, or raise ABREAST_GRID_MAX_ASPECTS.",
                 "too_many_aspects",
             )
-        return checked([*distinct.values()])
+        return checked([*distinct.values()], self.glossary)
 
     def _members(self, given: str | GridColumn) -> Sequence[str | GridColumn]:
         """A broad aspect, such as "financing", has no one value to put in a cell."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from abreast.features.memory.fact import content, fact_of
 from abreast.features.memory.relation import Relations
-from abreast.features.memory.statements import LONGEST_FACT, Reading, Statement
+from abreast.features.memory.statements import LONGEST_FACT, ParsedMessage, Statement
 from abreast.platform.llm.language import LanguageModel, ask_json
 from abreast.platform.llm.prompts import memory_prompt
 from abreast.platform.storage.memories import Memory
@@ -16,7 +16,7 @@ MOST_FACTS = 20
 
 
 @dataclass(frozen=True)
-class Candidate:
+class NewFact:
     """A fact on its way into memory, and what the language model thinks it does there."""
 
     statement: Statement
@@ -24,42 +24,44 @@ class Candidate:
     replaces: Memory | None = None
 
 
-class _Fact(BaseModel):
+class _WrittenFact(BaseModel):
     text: str = Field(min_length=1, max_length=LONGEST_FACT)
     repeats: int | None = None
     replaces: int | None = None
 
 
-class _Answer(BaseModel):
-    facts: list[_Fact] = Field(max_length=MOST_FACTS)
+class _WrittenFacts(BaseModel):
+    facts: list[_WrittenFact] = Field(max_length=MOST_FACTS)
 
 
 def extract(
-    model: LanguageModel, relations: Relations, reading: Reading, related: Sequence[Memory]
-) -> list[Candidate]:
+    model: LanguageModel, relations: Relations, message: ParsedMessage, related: Sequence[Memory]
+) -> list[NewFact]:
     """The model sees only the clauses about the writer. What it leaves out of those that the
     rules found is kept as they found it. Raises UnavailableError if the model fails."""
-    said = reading.about_writer
-    answer = ask_json(model, memory_prompt(said, [memory.text for memory in related]), _Answer)
+    said = message.about_writer
+    answer = ask_json(
+        model, memory_prompt(said, [memory.text for memory in related]), _WrittenFacts
+    )
     facts = [fact for fact in answer.facts if relations.supports(said, fact.text)]
-    candidates = [_candidate(fact, reading, dict(enumerate(related, 1))) for fact in facts]
+    written = [_new_fact(fact, message, dict(enumerate(related, 1))) for fact in facts]
     missed = [
         statement
-        for statement in reading.statements
+        for statement in message.statements
         if not any(_overlap(statement, fact.text) for fact in facts)
     ]
-    return [*candidates, *map(Candidate, missed)]
+    return [*written, *map(NewFact, missed)]
 
 
-def _candidate(fact: _Fact, reading: Reading, related: dict[int, Memory]) -> Candidate:
-    sources = [found for found in reading.statements if _overlap(found, fact.text)]
+def _new_fact(fact: _WrittenFact, message: ParsedMessage, related: dict[int, Memory]) -> NewFact:
+    sources = [found for found in message.statements if _overlap(found, fact.text)]
     adds, changes = any(s.adds for s in sources), any(s.changes for s in sources)
     repeats, replaces = related.get(fact.repeats or 0), related.get(fact.replaces or 0)
     if repeats:
         new, old = fact_of(fact.text), fact_of(repeats.text)
         if new.is_negative != old.is_negative or not set(new.values) <= set(old.values):
             repeats = None
-    return Candidate(Statement(fact.text, adds, changes), repeats, None if adds else replaces)
+    return NewFact(Statement(fact.text, adds, changes), repeats, None if adds else replaces)
 
 
 def _overlap(statement: Statement, text: str) -> bool:

@@ -28,7 +28,9 @@ _NUMBERED = re.compile(r"(?<!^)\b([A-Z][a-z]+) (\d{1,3})\b(?![%.,]\d|%)")
 
 
 @dataclass(frozen=True)
-class Fact:
+class ParsedFact:
+    """A statement, taken apart so that two can be compared."""
+
     plain: str
     """With one wording for each kind of statement: "I'm a big jazz fan" is "I like jazz"."""
     affirmed: str
@@ -51,7 +53,7 @@ class Fact:
         return {name.lower() for name in _NAME.findall(self.plain)}
 
 
-def fact_of(text: str) -> Fact:
+def fact_of(text: str) -> ParsedFact:
     plain = _PADDING.sub("", spelt_out(text).rstrip(" .!"))
     plain = _THIRD_PERSON.sub(lambda m: f"I {m[1]}{_IRREGULAR.get(m[2], singular(m[2]))}", plain)
     # The number of "Fund 2" is part of its name, not a figure that may change.
@@ -61,8 +63,8 @@ def fact_of(text: str) -> Fact:
     affirmed = _NEGATION.sub("", plain, count=1)
     parts = _FRAME.fullmatch(affirmed)
     if not parts:
-        return Fact(plain, affirmed, "", affirmed)
-    return Fact(plain, affirmed, (parts[1] or parts[2]).lower(), parts[3])
+        return ParsedFact(plain, affirmed, "", affirmed)
+    return ParsedFact(plain, affirmed, (parts[1] or parts[2]).lower(), parts[3])
 
 
 def content(text: str) -> set[str]:

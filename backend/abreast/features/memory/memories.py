@@ -12,13 +12,12 @@ from abreast.errors import (
     UnavailableError,
     check_length,
 )
-from abreast.features.memory.extraction import Candidate, extract
+from abreast.features.memory.extraction import NewFact, extract
 from abreast.features.memory.fact import content
 from abreast.features.memory.relation import Relations
-from abreast.features.memory.statements import Reading, read
+from abreast.features.memory.statements import ParsedMessage, read
 from abreast.features.memory.wording import phrases
 from abreast.platform.llm.language import LanguageModel
-from abreast.platform.models.inference import Entailment
 from abreast.platform.settings import Settings
 from abreast.platform.storage.memories import Memory, MemoryStore, Profile
 from abreast.platform.work import current_work, fall_back
@@ -65,7 +64,6 @@ class Memories:
         self,
         store: MemoryStore,
         judge: Judge,
-        entailment: Entailment,
         model: LanguageModel | None,
         settings: Settings,
     ) -> None:
@@ -90,18 +88,18 @@ class Memories:
             outcome.skipped.append(Skipped(text, _NO_FACT))
         return outcome
 
-    def learn(self, profile: Profile, reading: Reading) -> Remembered:
+    def learn(self, profile: Profile, message: ParsedMessage) -> Remembered:
         outcome = Remembered()
-        candidates = [Candidate(statement) for statement in reading.statements]
-        if self._model and reading.about_writer:
-            related = self._related(profile, reading.about_writer)
+        facts = [NewFact(statement) for statement in message.statements]
+        if self._model and message.about_writer:
+            related = self._related(profile, message.about_writer)
             try:
-                candidates = extract(self._model, self._relations, reading, related)
+                facts = extract(self._model, self._relations, message, related)
             except UnavailableError as error:
                 outcome.warnings.append(fall_back(_RULES_ONLY, error))
-        for candidate in candidates:
+        for fact in facts:
             with self.store.exclusive(profile):  # Or one fact, sent twice, is stored twice.
-                self._decide(profile, candidate, outcome)
+                self._decide(profile, fact, outcome)
         return outcome
 
     def edit(self, owner: str, memory_id: str, text: str) -> Memory:
@@ -127,16 +125,16 @@ class Memories:
             current_work().cancellation.check()
             others = [other for other in kept if other is not memory]
             near = self._nearest(memory.text, others, self._duplicate_from)[:MOST_RELATED]
-            heir = next((m for m in near if self._relations.repeats(memory.text, m.text)), None)
-            if heir and self.store.merge(profile, heir, memory):
+            fuller = next((m for m in near if self._relations.repeats(memory.text, m.text)), None)
+            if fuller and self.store.merge(profile, fuller, memory):
                 kept = others
         return Compacted(len(memories), len(memories) - len(kept))
 
-    def _decide(self, profile: Profile, candidate: Candidate, outcome: Remembered) -> None:
-        statement = candidate.statement
+    def _decide(self, profile: Profile, fact: NewFact, outcome: Remembered) -> None:
+        statement = fact.statement
         related = self._related(profile, statement.text)
         known = next((m for m in related if self._relations.follows(statement, m.text)), None)
-        if known := known or candidate.repeats:
+        if known := known or fact.repeats:
             outcome.skipped.append(Skipped(statement.text, _KNOWN, known.id))
             return
         outdated = [
@@ -144,7 +142,7 @@ class Memories:
             for memory in related
             # Facts that are stated in one breath are meant to hold together.
             if memory not in outcome.stored
-            and (memory == candidate.replaces or self._relations.replaces(statement, memory.text))
+            and (memory == fact.replaces or self._relations.replaces(statement, memory.text))
         ]
         if self.store.count(profile) - len(outdated) >= self._most:
             outcome.skipped.append(Skipped(statement.text, _FULL.format(self._most)))

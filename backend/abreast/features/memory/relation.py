@@ -9,7 +9,7 @@ Its guards do not suit the first person: they read "In Texas I buy" as naming "T
 import re
 
 from abreast.engine.overlap.judge import LIKELY, Judge
-from abreast.features.memory.fact import Fact, content, fact_of, unclipped
+from abreast.features.memory.fact import ParsedFact, content, fact_of, unclipped
 from abreast.features.memory.limits import limit_of
 from abreast.features.memory.statements import Statement
 from abreast.features.memory.wording import EXCLUSIVE, phrases
@@ -74,7 +74,7 @@ class Relations:
         is_held = _names_stand_in(fact, message) and _figures(fact) <= _figures(said)
         return is_held and self._entails(message, text, LIKELY)
 
-    def _generalises(self, new: Fact, old: Fact) -> bool:
+    def _generalises(self, new: ParsedFact, old: ParsedFact) -> bool:
         """Who has daughters has children. Tastes do not carry over like that, though the model
         thinks so (from science fiction to fantasy), so for them it must hold both ways."""
         if not self._entails(old.plain, new.plain):
@@ -83,7 +83,7 @@ class Relations:
         is_same_thing = content(new.filler) == content(old.filler)
         return not is_taste or is_same_thing or self._entails(new.plain, old.plain)
 
-    def _denies(self, new: Fact, old: Fact) -> bool:
+    def _denies(self, new: ParsedFact, old: ParsedFact) -> bool:
         yes, no = (old, new) if new.is_negative else (new, old)
         if " and " in old.filler and not content(old.filler) <= content(new.filler):
             return False
@@ -101,7 +101,7 @@ class Relations:
         return self._judge.entails(f"{premise.rstrip('.')}.", f"{hypothesis.rstrip('.')}.", least)
 
 
-def _may_follow(new: Fact, old: Fact) -> bool:
+def _may_follow(new: ParsedFact, old: ParsedFact) -> bool:
     """Code finds no new figure, name or restriction, and no condition left out."""
     return (
         _figures(new) <= _figures(old)
@@ -111,15 +111,15 @@ def _may_follow(new: Fact, old: Fact) -> bool:
     )
 
 
-def _facts(text: str, memory: str) -> tuple[Fact, Fact]:
+def _facts(text: str, memory: str) -> tuple[ParsedFact, ParsedFact]:
     return fact_of(unclipped(text, memory)), fact_of(unclipped(memory, text))
 
 
-def _names_stand_in(fact: Fact, text: str) -> bool:
+def _names_stand_in(fact: ParsedFact, text: str) -> bool:
     return fact.names <= set(re.findall(r"\w+", text.lower()))
 
 
-def _figures(fact: Fact) -> set[object]:
+def _figures(fact: ParsedFact) -> set[object]:
     return {(value.magnitude, value.unit, value.per, value.range) for value in fact.values}
 
 
@@ -144,7 +144,7 @@ def _same_limit(text: str, memory: str) -> bool:
     return _moves_limit(text, memory) and _figures(fact_of(text)) == _figures(fact_of(memory))
 
 
-def _changes_figure(new: Fact, old: Fact) -> bool:
+def _changes_figure(new: ParsedFact, old: ParsedFact) -> bool:
     """The same words around another figure. Another year is another event, unless it is "my"."""
     kinds = [[value.kind for value in fact.values] for fact in (new, old)]
     if not kinds[0] or kinds[0] != kinds[1] or _figures(new) == _figures(old):
@@ -160,7 +160,7 @@ def _changes_figure(new: Fact, old: Fact) -> bool:
     return counts_the_same and content(new.plain) == content(old.plain)
 
 
-def _picks_other_option(new: Fact, old: Fact) -> bool:
+def _picks_other_option(new: ParsedFact, old: ParsedFact) -> bool:
     """Short answers, then long answers."""
     for options in EXCLUSIVE:
         mine, theirs = (next((o for o in options if o.search(f.plain)), None) for f in (new, old))
@@ -171,12 +171,12 @@ def _picks_other_option(new: Fact, old: Fact) -> bool:
     return False
 
 
-def _names_what_it_replaces(statement: Statement, old: Fact) -> bool:
+def _names_what_it_replaces(statement: Statement, old: ParsedFact) -> bool:
     dropped = re.search(r"\b(?:instead of|rather than|switched from|, not) (.+)", statement.text)
     return bool(dropped and content(old.filler) == content(dropped[1]))
 
 
-def _fills_same_slot(new: Fact, old: Fact, changes: bool) -> bool:
+def _fills_same_slot(new: ParsedFact, old: ParsedFact, changes: bool) -> bool:
     """Both give a value of one kind to something that has one value at a time."""
     are_alike = bool(new.names) == bool(old.names) and bool(new.values) == bool(old.values)
     if new.frame.startswith("my "):
@@ -198,5 +198,5 @@ def _fills_same_slot(new: Fact, old: Fact, changes: bool) -> bool:
     return changes and are_alike and not (is_open or is_possession) and len(set(has_article)) == 1
 
 
-def _head(fact: Fact) -> set[str]:
+def _head(fact: ParsedFact) -> set[str]:
     return content(fact.filler.rpartition(" ")[2])

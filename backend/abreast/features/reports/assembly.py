@@ -6,12 +6,18 @@ from dataclasses import replace
 from abreast.engine.compare.comparison import Column
 from abreast.engine.writing.markup import UNVERIFIED, caution, escape, inert
 from abreast.features.reports.report import Chapter, Metadata, Outline, Report, Section, Source
-from abreast.features.reports.saved import BELOW_STANDARD, SUMMARY, Place, Record, Written
+from abreast.features.reports.saved import (
+    BELOW_STANDARD,
+    SUMMARY,
+    ReportRecord,
+    SavedSection,
+    SectionPlace,
+)
 from abreast.platform.llm.language import estimate_tokens
 from abreast.platform.storage.reports import StoredReport
 
 
-def in_brief(stored: StoredReport, record: Record) -> Report:
+def in_brief(stored: StoredReport, record: ReportRecord) -> Report:
     """Without its text."""
     outline = record.outline
     return Report(
@@ -37,11 +43,13 @@ def in_brief(stored: StoredReport, record: Record) -> Report:
     )
 
 
-def assemble(stored: StoredReport, record: Record, written: Mapping[int, Written]) -> Report:
+def assemble(
+    stored: StoredReport, record: ReportRecord, written: Mapping[int, SavedSection]
+) -> Report:
     report = in_brief(stored, record)
     if not record.outline:
         return report
-    places = Place.all_of(record.outline)
+    places = SectionPlace.all_of(record.outline)
     sections = [section_at(place, written.get(place.number)) for place in places]
     chapters = _chapters(record.outline, places, sections, record.columns)
     report = replace(
@@ -62,7 +70,7 @@ def assemble(stored: StoredReport, record: Record, written: Mapping[int, Written
     return replace(report, markdown=markdown, metadata=metadata)
 
 
-def section_at(place: Place, written: Written | None) -> Section:
+def section_at(place: SectionPlace, written: SavedSection | None) -> Section:
     if written is None:
         return Section(place.plan.title)
     shown = written.shown
@@ -73,7 +81,7 @@ def section_at(place: Place, written: Written | None) -> Section:
 
 def _chapters(
     outline: Outline,
-    places: Sequence[Place],
+    places: Sequence[SectionPlace],
     sections: Sequence[Section],
     columns: Sequence[Column],
 ) -> list[Chapter]:
@@ -99,7 +107,7 @@ def _sources(sections: Iterable[Section], columns: Sequence[Column]) -> tuple[So
     )
 
 
-def _compression(written: Sequence[Written]) -> float:
+def _compression(written: Sequence[SavedSection]) -> float:
     whole = sum(estimate_tokens(one.shown.markdown) for one in written)
     digests = sum(estimate_tokens(one.digest) for one in written)
     return round(max(1 - digests / whole, 0.0), 2) if whole else 0.0

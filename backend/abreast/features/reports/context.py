@@ -19,14 +19,14 @@ _INSIGHT_TOKENS = 80
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierSection:
     title: str
     draft: Draft
     digest: str
 
 
 @dataclass(frozen=True)
-class Context:
+class WrittenContext:
     """Also the JSON in a prompt. Marks are left out: only given passages may be cited."""
 
     key_insights: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class Context:
 
 
 def digest(draft: Draft, settings: Settings) -> str:
-    """A section's most telling sentences, then the figures that they leave out.
+    """A section's most informative sentences, then the figures that they leave out.
 
     It is taken from the text rather than written, so it costs no call and invents nothing.
     """
@@ -51,20 +51,20 @@ def digest(draft: Draft, settings: Settings) -> str:
     while figures and estimate_tokens(_digest([], figures)) > room:
         figures.pop()
     kept: list[str] = []
-    for sentence in sorted(said, key=_worth, reverse=True):
+    for sentence in sorted(said, key=_sentence_score, reverse=True):
         more = [one for one in said if one in kept or one == sentence]
         kept = more if estimate_tokens(_digest(more, figures)) <= room else kept
     return _digest(kept, figures)
 
 
-def context_of(earlier: Sequence[Earlier], room: int, settings: Settings) -> Context:
+def context_of(earlier: Sequence[EarlierSection], room: int, settings: Settings) -> WrittenContext:
     """At most `room` tokens. The last sections go in whole, then summaries, the newest first."""
     fewest, most = settings.report_recent_sections
     insights = _insights(earlier, settings.report_key_insights, int(room * _INSIGHT_SHARE))
 
-    def context(whole: int, summarised: int) -> Context:
+    def context(whole: int, summarised: int) -> WrittenContext:
         cut = len(earlier) - whole
-        return Context(
+        return WrittenContext(
             insights,
             tuple((one.title, one.digest) for one in earlier[cut - summarised : cut]),
             tuple((one.title, plain(one.draft.markdown)) for one in earlier[cut:]),
@@ -82,10 +82,10 @@ def context_of(earlier: Sequence[Earlier], room: int, settings: Settings) -> Con
     return context(whole, summarised)
 
 
-def overview_of(earlier: Sequence[Earlier], room: int, settings: Settings) -> Context:
+def overview_of(earlier: Sequence[EarlierSection], room: int, settings: Settings) -> WrittenContext:
     """For the summary and the conclusion, which need a little of every section."""
     insights = _insights(earlier, settings.report_key_insights, int(room * _INSIGHT_SHARE))
-    overview = Context(insights, tuple((one.title, one.digest) for one in earlier))
+    overview = WrittenContext(insights, tuple((one.title, one.digest) for one in earlier))
     length = max((len(one.digest) for one in earlier), default=0)
     while overview.tokens > room and overview.summaries:
         length = length * 4 // 5
@@ -98,14 +98,14 @@ def _opening(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rpartition(" ")[0]
 
 
-def _insights(earlier: Sequence[Earlier], most: int, room: int) -> tuple[str, ...]:
+def _insights(earlier: Sequence[EarlierSection], most: int, room: int) -> tuple[str, ...]:
     """The best sentence of each section, the best of those first."""
     best = []
     for one in earlier:
         brief = [s for s in _sentences(one.draft) if estimate_tokens(s) <= _INSIGHT_TOKENS]
-        best += [max(brief, key=_worth)] if brief else []
-    insights = sorted(dict.fromkeys(best), key=_worth, reverse=True)[:most]
-    while insights and Context(tuple(insights)).tokens > room:
+        best += [max(brief, key=_sentence_score)] if brief else []
+    insights = sorted(dict.fromkeys(best), key=_sentence_score, reverse=True)[:most]
+    while insights and WrittenContext(tuple(insights)).tokens > room:
         insights.pop()
     return tuple(insights)
 
@@ -120,7 +120,7 @@ def _sentences(draft: Draft) -> list[str]:
     return list(dict.fromkeys(said))
 
 
-def _worth(sentence: str) -> int:
+def _sentence_score(sentence: str) -> int:
     return min(len(printed_figures(sentence)), 3) + bool(_CONTRAST.search(sentence))
 
 

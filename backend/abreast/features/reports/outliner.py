@@ -14,9 +14,9 @@ from abreast.engine.compare.sections import is_boilerplate, is_long, sections
 from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.engine.planning.subjects import asking, names_nothing_but_terms, plain, points_back
 from abreast.engine.reading.candidates import structure_of
-from abreast.features.reports.inquiry import Inquirer
+from abreast.features.reports.quotes import excerpts_in
 from abreast.features.reports.report import ChapterPlan, Outline, SectionPlan
-from abreast.features.reports.statements import statements_in
+from abreast.features.reports.research import Researcher
 from abreast.platform.settings import Settings
 from abreast.text.sentences import sentences
 from abreast.text.words import listed, terms, words
@@ -61,10 +61,10 @@ class _Heading:
 
 class Outliner:
     def __init__(
-        self, inquirer: Inquirer, documents: Sequence[DocumentIndex], settings: Settings
+        self, researcher: Researcher, documents: Sequence[DocumentIndex], settings: Settings
     ) -> None:
-        self._inquirer = inquirer
-        self._glossary = inquirer.glossary
+        self._researcher = researcher
+        self._glossary = researcher.glossary
         self._documents = sorted(documents, key=lambda own: -(structure_of(own).year or 0))
         self._settings = settings
         self._analyzer = Analyzer(self._glossary, settings)
@@ -101,7 +101,7 @@ class Outliner:
         """A company's usual subjects. Else the chat's overview, and then the documents' parts."""
         if self._is_financial:
             return self._survey(self._glossary.listed("usual_subjects"))
-        parts, comparer = self._survey(()), self._inquirer.comparer
+        parts, comparer = self._survey(()), self._researcher.comparer
         if len(self._documents) > 1 and not comparer.compare(self._documents, ()).rows:
             return parts
         return [ChapterPlan("Findings", "findings", self._sub_questions([question])), *parts]
@@ -110,11 +110,11 @@ class Outliner:
         """Without the words that ask for everything."""
         if names_nothing_but_terms(clause, glossary := self._glossary):
             return []
-        idle = glossary.terms_of("broad_words") | glossary.terms_of("asking_words")
-        idle |= glossary.terms_of("document_nouns") | {"a"}
-        idle |= {term for d in self._documents for term in terms(f"{d.name} {d.title}")}
+        ignored = glossary.terms_of("broad_words") | glossary.terms_of("asking_words")
+        ignored |= glossary.terms_of("document_nouns") | {"a"}
+        ignored |= {term for d in self._documents for term in terms(f"{d.name} {d.title}")}
         phrases = self._analyzer.analyze(clause, self._documents).phrases
-        return [own for own in phrases if glossary.knows(own) or not idle.issuperset(terms(own))]
+        return [own for own in phrases if glossary.knows(own) or not ignored.issuperset(terms(own))]
 
     def _broad_subjects(self, clause: str) -> list[str]:
         """A list of subjects in long documents, or a group such as "risks" on its own."""
@@ -180,7 +180,9 @@ class Outliner:
             return list(dict.fromkeys([*formulas, *named, *others]))
         if not subjects:
             return list(glossary.members(glossary.listed("usual_subjects")[0]))
-        labels = self._inquirer.segments(self._documents[0]).labels_in(self._without_issuer(clause))
+        labels = self._researcher.segments(self._documents[0]).labels_in(
+            self._without_issuer(clause)
+        )
         named = [own.title for own in glossary.aspects_in(clause)]
         known = filter(glossary.is_accounted, [*formulas, *named, *self._implied(clause), *members])
         shared = Counter(t for a in glossary.aspects() for t in set(terms(a.title)))
@@ -201,7 +203,7 @@ class Outliner:
         return {k: v for own in self._glossary.topics_in(text) for k, v in own.opens_into.items()}
 
     def _segments(self, clause: str) -> list[str]:
-        segments = [self._inquirer.segments(own) for own in self._documents]
+        segments = [self._researcher.segments(own) for own in self._documents]
         named = next(filter(None, (own.named_in(clause) for own in segments)), [])
         if not named and _ALL_SEGMENTS.search(clause):
             named = segments[0].with_results()
@@ -209,7 +211,7 @@ class Outliner:
 
     @cached_property
     def _is_financial(self) -> bool:
-        return self._inquirer.are_financial(self._documents)
+        return self._researcher.are_financial(self._documents)
 
     def _survey(self, subjects: Sequence[str]) -> list[ChapterPlan]:
         """A chapter for each subject. For several or none, the documents' own parts fill up."""
@@ -220,10 +222,10 @@ class Outliner:
         shortest, (fewest, most) = settings.report_section_words[0], settings.report_sections
         each = min(max((settings.report_target_words // shortest - 2) // count, fewest), most)
         planned = {own: self._sections_on(own)[:most] for own in subjects}
-        needy = [own for own, plans in planned.items() if len(plans) < fewest]
-        free = list(self._headings) if needy or len(planned) < count or not subjects else []
-        nearness = dict(zip(needy, self._nearness(needy), strict=True))
-        for subject in needy * each:  # In turns, so that each gets its best.
+        lacking = [own for own, plans in planned.items() if len(plans) < fewest]
+        free = list(self._headings) if lacking or len(planned) < count or not subjects else []
+        nearness = dict(zip(lacking, self._nearness(lacking), strict=True))
+        for subject in lacking * each:  # In turns, so that each gets its best.
             if len(planned[subject]) < each and free:
                 free.remove(best := max(free, key=nearness[subject].__getitem__))
                 planned[subject].append(self._section(best.title, f"{subject}: {best.title}"))
@@ -285,7 +287,7 @@ class Outliner:
         """By meaning. A heading with too little under it counts for less."""
         headings, full = self._headings if subjects else [], self._settings.report_section_words[0]
         texts = [f"{own.title}. {own.opening}" for own in headings]
-        for cosines in self._inquirer.ranker.cosines(subjects, texts):
+        for cosines in self._researcher.ranker.cosines(subjects, texts):
             pairs = zip(headings, cosines, strict=True)
             yield {own: cosine * min(own.words / full, 1) ** 0.25 for own, cosine in pairs}
 
@@ -298,7 +300,7 @@ class Outliner:
                 key = tuple(terms(section.topic))
                 if not 0 < len(key) <= LONGEST_HEADING:
                     continue
-                said = (statements_in(document, at, self._glossary) for at in section.positions)
+                said = (excerpts_in(document, at, self._glossary) for at in section.positions)
                 text = " ".join(own.text for some in said for own in some).split()
                 outer = topic(
                     section.passage.heading.rpartition(SEPARATOR)[0].partition(SEPARATOR)[0]
@@ -316,8 +318,8 @@ class Outliner:
                 count = own.words + (kept[own.outer].words if own.outer in kept else 0)
                 own = _Heading(own.outer, "", count, own.opening)
             kept[own.title] = own
-        worthy = (own for own in kept.values() if not is_boilerplate(own.title, self._glossary))
-        return [own for own in worthy if own.words >= least]
+        topical = (own for own in kept.values() if not is_boilerplate(own.title, self._glossary))
+        return [own for own in topical if own.words >= least]
 
 
 def clauses_of(question: str) -> list[str]:

@@ -27,7 +27,7 @@ _RATE = re.compile(r"percent|change|growth|increase|%|\b(?:impact|mix|rate)\b", 
 
 
 @dataclass(frozen=True)
-class _Line:
+class _RowReading:
     """One way to read a row: its heading, section or label may name the segment."""
 
     segment: str
@@ -62,12 +62,12 @@ class Segments:
     def named_in(self, text: str) -> list[str]:
         """In full. Or, if it is called a segment, by the word that it starts with."""
         asked, nouns = terms(text), self._glossary.terms_of("segment_nouns")
-        idle = nouns | self._glossary.terms_of("broad_words") | set(terms(self._document.title))
+        ignored = nouns | self._glossary.terms_of("broad_words") | set(terms(self._document.title))
         best: dict[str, tuple[tuple[int, bool], str]] = {}
         for line in self._revenues:
             name = terms(self._spelt_out.get(line.segment, line.segment))
             own = terms(line.segment) if line.segment in text.split() else name
-            if not (own := [term for term in own if term not in idle]) or own[0] not in asked:
+            if not (own := [term for term in own if term not in ignored]) or own[0] not in asked:
                 continue
             is_segment = line.segment in self._spelt_out or not nouns.isdisjoint(name)
             fit = len(set(own).intersection(asked)), is_segment
@@ -131,7 +131,7 @@ class Segments:
             if asked.intersection(terms(line.measure)[:1]) and not RESULT.search(line.measure):
                 yield self._title(line.measure) or line.measure
 
-    def _statement_of(self, title: str) -> Iterator[_Line]:
+    def _statement_of(self, title: str) -> Iterator[_RowReading]:
         headings = [set(terms(own)) for own in self._glossary.aspect(title).sections]
         for line in self._lines:
             if line.measure == _bare(line.row.label):
@@ -148,7 +148,7 @@ class Segments:
         return [own for own in labels if len(terms(own)) > 1 or own in dated][::-1]
 
     @cached_property
-    def _lines(self) -> list[_Line]:
+    def _lines(self) -> list[_RowReading]:
         return [
             line
             for position, passage in enumerate(self._document.passages)
@@ -164,7 +164,7 @@ class Segments:
         return {match[2]: match[1] for match in reversed(list(found))}
 
     @cached_property
-    def _revenues(self) -> list[_Line]:
+    def _revenues(self) -> list[_RowReading]:
         return [
             line
             for line in self._lines
@@ -173,14 +173,14 @@ class Segments:
             if not (RESULT.search(line.segment) or line.segment.startswith(("Total", "Other")))
         ]
 
-    def _is_a_part(self, line: _Line) -> bool:
+    def _is_a_part(self, line: _RowReading) -> bool:
         own, whole = self._years(line), self.revenue
         year = max(own.keys() & whole.keys(), default=None)
         if year is None or own[year].unit != whole[year].unit:
             return False
         return 0 < number(own[year]) < Decimal("0.98") * number(whole[year])
 
-    def _years(self, line: _Line) -> dict[int, Cell]:
+    def _years(self, line: _RowReading) -> dict[int, Cell]:
         aspect = self._glossary.aspect(self._title(line.measure) or line.measure)
         pool = self._cells.reader.pool(aspect, self._document, None)
         for fact in pool.facts.values(line.position):
@@ -193,11 +193,11 @@ class Segments:
     def _title(self, label: str) -> str:
         return self._titles.get(tuple(terms(label)), "")
 
-    def _page(self, line: _Line) -> int:
+    def _page(self, line: _RowReading) -> int:
         return self._document.passages[line.position].page
 
 
-def _readings(position: int, heading: str, row: TableRow) -> Iterator[_Line]:
+def _readings(position: int, heading: str, row: TableRow) -> Iterator[_RowReading]:
     label, section = _bare(row.label), _BY_PART.sub("", _bare(row.section))
     runs: list[list[TableEntry]] = []
     for entry in row.entries:
@@ -208,10 +208,12 @@ def _readings(position: int, heading: str, row: TableRow) -> Iterator[_Line]:
     if len(runs) > 1 and min(map(len, runs)) > 1:
         for run in runs:
             measure = max((_bare(_DATE.sub("", own.header)) for own in run), key=len)
-            yield _Line(label, measure.rstrip("/ "), position, row, run[0].start)
+            yield _RowReading(label, measure.rstrip("/ "), position, row, run[0].start)
     else:
-        yield _Line(label, section or heading, position, row, row.start)
-    yield from (_Line(name, label, position, row, row.start) for name in (heading, section) if name)
+        yield _RowReading(label, section or heading, position, row, row.start)
+    yield from (
+        _RowReading(name, label, position, row, row.start) for name in (heading, section) if name
+    )
 
 
 def is_a_result(measure: str) -> bool:

@@ -82,7 +82,7 @@ def results(trends: Sequence[Trend]) -> list[Trend]:
     return [own for own in trends if is_a_result(own.measure)]
 
 
-def table(trends: Sequence[Trend], citer: Citer) -> Paragraph:
+def trend_table(trends: Sequence[Trend], citer: Citer) -> Paragraph:
     years = _shown(trends, TABLE_YEARS)
     whose = trends[0].whose * (len({own.whose for own in trends}) == 1)
     body = [
@@ -98,20 +98,20 @@ def table(trends: Sequence[Trend], citer: Citer) -> Paragraph:
     )
 
 
-def chart(trend: Trend) -> Series:
+def trend_chart(trend: Trend) -> Series:
     cells = {y: replace(c, candidates=(), operands=(), why=()) for y, c in trend.years.items()}
     points = tuple(Point(str(year), cells[year]) for year in _shown([trend], CHART_YEARS))
     return Series(trend.measure, True, (Line(trend.whose or "By year", points),))
 
 
-def rows_of(trend: Trend) -> Iterator[Row]:
+def trend_rows(trend: Trend) -> Iterator[Row]:
     """What a language model's figures are held against."""
     yield from (Row(f"{trend.title} {year}", (cell,)) for year, cell in trend.years.items())
     if change := trend.change:
         yield Row(f"{trend.title}, change", (change,))
 
 
-def sentence(trend: Trend, citer: Citer, is_named: bool = True) -> str:
+def trend_sentence(trend: Trend, citer: Citer, is_named: bool = True) -> str:
     """`is_named` says whose figure it is, which the sentence before may have done."""
     end, first, last = max(trend.years), trend.years[trend.start], trend.last
     title = escape(trend.title if is_named else trend.measure)

@@ -28,7 +28,7 @@ def hang_at(title, author, model):
 
 
 def test_after_a_final_failure_a_retry_writes_only_what_is_missing(
-    desk_with, author, model, monkeypatch
+    reporter_with, author, model, monkeypatch
 ):
     monkeypatch.setattr(streaming, "BACKOFF_SECONDS", 0.001)
 
@@ -37,24 +37,24 @@ def test_after_a_final_failure_a_retry_writes_only_what_is_missing(
         return "Parking is" if model.cut else None
 
     author.instead = break_off
-    desk = desk_with()
-    failed = desk.write(QUESTION)
+    reporter = reporter_with()
+    failed = reporter.write(QUESTION)
     assert failed.status == "failed" and "cut off" in failed.error
     assert asked(author) == ["Rent", "Insurance", *["Parking"] * 4]
     assert finished(failed) == ["Rent", "Insurance"]
 
     author.instead, model.cut, calls = lambda task: None, False, len(model.requests)
-    report = desk.finished(desk.reports.retry(OWNER, failed.id).id)
+    report = reporter.finished(reporter.reports.retry(OWNER, failed.id).id)
     assert (report.status, report.error) == ("done", None)
     assert report.chapters[0] == failed.chapters[0]
     assert len(model.requests) - calls == 4, "two sections, the summary and the conclusion"
     with pytest.raises(ConflictError):
-        desk.reports.retry(OWNER, report.id)
+        reporter.reports.retry(OWNER, report.id)
 
 
-def test_a_server_that_starts_again_goes_on_from_the_last_section(desk_with, author, model):
+def test_a_server_that_starts_again_goes_on_from_the_last_section(reporter_with, author, model):
     hang_at("Parking", author, model)
-    first = desk_with()
+    first = reporter_with()
     id = first.start(QUESTION)
     until(lambda: "Parking" in asked(author))
     first.jobs.stopping.set()
@@ -62,24 +62,24 @@ def test_a_server_that_starts_again_goes_on_from_the_last_section(desk_with, aut
     assert stopped.status == "running" and finished(stopped) == ["Rent", "Insurance"]
 
     hang_at(None, author, model)
-    second = desk_with()
-    second.runner.resume()
+    second = reporter_with()
+    second.job.resume()
     assert second.finished(id).status == "done"
     assert asked(author) == ["Rent", "Insurance", "Parking", "Parking", "Pets"]
 
 
-def test_a_silent_model_still_gives_progress_and_can_be_cancelled(desk_with, author, model):
+def test_a_silent_model_still_gives_progress_and_can_be_cancelled(reporter_with, author, model):
     hang_at("Insurance", author, model)
-    desk = desk_with(report_heartbeat_seconds=0.01)
-    id, updates = desk.start(QUESTION), []
-    for update in desk.reports.watch(OWNER, id):
+    reporter = reporter_with(report_heartbeat_seconds=0.01)
+    id, updates = reporter.start(QUESTION), []
+    for update in reporter.reports.watch(OWNER, id):
         updates.append(update)
         waits = [u for u in updates if isinstance(u, Progress) and "Insurance" in u.activity]
         if len(waits) >= 2 and "Insurance" in asked(author):
-            desk.reports.cancel(OWNER, id)
+            reporter.reports.cancel(OWNER, id)
 
     assert [type(u) for u in updates if isinstance(u, Outline | Finished)] == [Outline, Finished]
     assert updates[-1].status == "cancelled" and finished(updates[-1]) == ["Rent"]
-    assert model.hung_up.wait(10) and desk.finished(id).status == "cancelled"
+    assert model.hung_up.wait(10) and reporter.finished(id).status == "cancelled"
     with pytest.raises(NotFoundError):
-        desk.reports.get("someone else", id)
+        reporter.reports.get("someone else", id)

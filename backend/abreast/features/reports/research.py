@@ -17,7 +17,7 @@ from abreast.engine.reading.candidates import structure_of
 from abreast.engine.reading.cell import Cell
 from abreast.engine.search.retriever import Retriever
 from abreast.engine.writing.markup import Paragraph
-from abreast.features.reports.ranking import Quotes, Ranker
+from abreast.features.reports.quotes import Quotes, Ranker
 from abreast.features.reports.report import SectionPlan
 from abreast.features.reports.segments import RESULT, Segments
 from abreast.features.reports.trends import Trend, results, stitched
@@ -32,7 +32,7 @@ _SETTLED = ("read", "judge", "select")
 
 
 @dataclass(frozen=True)
-class Reply:
+class SectionFindings:
     """All that was found for one section."""
 
     plan: SectionPlan
@@ -50,7 +50,7 @@ class Reply:
     """It asks for a value, or a yes or no, and none was found."""
 
 
-class Inquirer:
+class Researcher:
     """One for each report, since it holds on to the documents."""
 
     def __init__(
@@ -71,9 +71,9 @@ class Inquirer:
     def are_financial(self, documents: Sequence[DocumentIndex]) -> bool:
         return any(self.segments(own).revenue for own in documents)
 
-    def reply(
+    def research(
         self, plan: SectionPlan, documents: Sequence[DocumentIndex], columns: Sequence[Column]
-    ) -> Reply:
+    ) -> SectionFindings:
         glossary, is_financial = self.glossary, self.are_financial(documents)
         # Two offers are read side by side, though one of them also gives last year's figure.
         is_by_year = is_financial or len(documents) == 1
@@ -90,7 +90,7 @@ class Inquirer:
         material = self._answered(asked, documents, columns) if asked and is_wanted else None
         if material and material.comparison:
             compared = material.comparison.rows
-            return Reply(plan, (), (), material.composed, compared, Quotes(), (), False)
+            return SectionFindings(plan, (), (), material.composed, compared, Quotes(), (), False)
         if material and material.rows and not any(c.answer for c in material.rows[0].cells):
             known = {cell.citation for row in rows for cell in found_cells(row)}
             new = [r for r in material.rows if {c.citation for c in found_cells(r)} - known]
@@ -102,7 +102,7 @@ class Inquirer:
         is_on_results = plan.segment and RESULT.search(plan.question)
         measures = [own.measure for own in (results(trends) if is_on_results else trends)]
         quotes = self.ranker.quotes(plan, measures, documents, is_financial)
-        return Reply(plan, trends, rows, answer, (), quotes, missing, is_unsettled)
+        return SectionFindings(plan, trends, rows, answer, (), quotes, missing, is_unsettled)
 
     def _planned(self, section: SectionPlan, documents: Sequence[DocumentIndex]) -> Plan | None:
         if not section.question or section.segment:

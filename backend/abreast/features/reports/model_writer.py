@@ -11,12 +11,11 @@ from abreast.engine.writing.markup import MARK, Paragraph
 from abreast.engine.writing.model_writer import checked_paragraphs, no_room, with_mark
 from abreast.engine.writing.verifier.evidence import Evidence
 from abreast.errors import Notice, UnavailableError
-from abreast.features.reports.context import Earlier, context_of, overview_of
-from abreast.features.reports.editor import Editor, Write
-from abreast.features.reports.findings import Gathered
-from abreast.features.reports.journal import Journal
+from abreast.features.reports.context import EarlierSection, context_of, overview_of
+from abreast.features.reports.drafts import ComputedDraft
 from abreast.features.reports.report import Draft, Outline
-from abreast.features.reports.saved import Place
+from abreast.features.reports.saved import Journal, SectionPlace
+from abreast.features.reports.validation import SectionEditor, Write
 from abreast.platform.llm.language import (
     BadAnswerError,
     LanguageModel,
@@ -41,7 +40,7 @@ _FENCE_OR_UNDERLINE = re.compile(r"^ {0,3}(?:(?:`{3,}|~{3,})[\w-]*|=+|-+)[ \t\r]
 _UNUSABLE = "was cut off, or went in circles: write less"
 
 
-class _Proposal(BaseModel):
+class _SubQuestions(BaseModel):
     questions: list[str]
 
 
@@ -55,7 +54,7 @@ def proposed_questions(
         asked = [*planned, *proposed]
         prompt = sub_questions_prompt(outline.title, headings[:_MOST_HEADINGS], asked)
         try:
-            questions = ask_json(model, prompt, _Proposal).questions
+            questions = ask_json(model, prompt, _SubQuestions).questions
         except UnavailableError as error:
             if isinstance(error, ModelError) and not isinstance(error, BadAnswerError):
                 raise
@@ -67,50 +66,52 @@ def proposed_questions(
     return proposed
 
 
-class Prose:
+class ModelSectionWriter:
     def __init__(
         self,
         model: LanguageModel,
         outline: Outline,
         journal: Journal,
-        editor: Editor,
+        editor: SectionEditor,
         settings: Settings,
     ) -> None:
         self._model = model
         self._outline = outline
-        self._places = Place.all_of(outline)
+        self._places = SectionPlace.all_of(outline)
         self._journal = journal
         self._editor = editor
         self._settings = settings
 
-    def write(self, place: Place, gathered: Gathered) -> bool:
+    def write(self, place: SectionPlace, base: ComputedDraft) -> bool:
         """False if there is nothing to write from, or nothing that it wrote can be used."""
-        passages = list(dict.fromkeys([*gathered.draft.citations, *gathered.spare]))
+        passages = list(dict.fromkeys([*base.draft.citations, *base.spare]))
         if not passages:
             return False
         report, columns = self._journal.report, self._journal.record.columns
-        evidence = Evidence(columns, passages, gathered.rows, report.question)
+        evidence = Evidence(columns, passages, base.rows, report.question)
         most = int(_WORDS_FOR_A_WORD * sum(len(p.quote.split()) for p in passages))
         is_thin = not place.plan.question and (
             len(passages) < self._settings.report_min_passages
             or most < self._settings.report_section_words[0]
         )
-        writer = self._writer(place, gathered, evidence, min(self._target(place), most))
-        if not (is_written := self._editor.commission(place, writer, is_thin)):
+        writer = self._writer(place, base, evidence, min(self._target(place), most))
+        if not (is_written := self._editor.write_until_valid(place, writer, is_thin)):
             text = f"Nothing that the language model wrote for “{place.plan.title}” could be used"
             self._journal.warn([Notice("unverified", f"{text}, so any text there is computed.")])
         return is_written
 
-    def _target(self, place: Place) -> int:
+    def _target(self, place: SectionPlace) -> int:
         shortest, longest = self._settings.report_section_words
         if place.part == "chapter":
             return place.plan.target_words
         is_narrow = all(p.plan.question for p in self._places if p.part == "chapter")
         return shortest // (1 + is_narrow) if self._outline.chapters else longest
 
-    def _writer(self, place: Place, gathered: Gathered, evidence: Evidence, words: int) -> Write:
+    def _writer(
+        self, place: SectionPlace, base: ComputedDraft, evidence: Evidence, words: int
+    ) -> Write:
         part = place.part if self._outline.chapters else "whole"
-        figures = Draft(gathered.computed).markdown
+        figures = Draft(base.computed).markdown
         was_unusable = False
 
         def write(faults: Sequence[str]) -> Draft:
@@ -133,13 +134,13 @@ class Prose:
             prose = tuple(_without_headings([s for s in steps if isinstance(s, Paragraph)]))
             if not any(paragraph.verified for paragraph in prose):
                 return Draft(prose)  # A table would make it look cited.
-            computed = gathered.computed
+            computed = base.computed
             paragraphs = (*computed, *prose) if part == "chapter" else (*prose, *computed)
-            return replace(gathered.draft, paragraphs=paragraphs)
+            return replace(base.draft, paragraphs=paragraphs)
 
         return write
 
-    def _task(self, place: Place, words: int, faults: Sequence[str]) -> dict[str, object]:
+    def _task(self, place: SectionPlace, words: int, faults: Sequence[str]) -> dict[str, object]:
         settings = self._settings
         share = int(settings.report_context_share * settings.llm_context_tokens)
         room = min(share, self._model.room - _EVIDENCE_TOKENS)
@@ -163,13 +164,17 @@ class Prose:
             "question": self._journal.report.question,
         }
 
-    def _earlier(self, place: Place) -> list[Earlier]:
+    def _earlier(self, place: SectionPlace) -> list[EarlierSection]:
         """Those of its own chapter count as the latest, whatever was finished meanwhile."""
         written = self._journal.written
         places = [p for p in self._places if p.number in written and p.part == "chapter"]
         places.sort(key=lambda other: other.chapter == place.chapter)
         finished = ((other.plan.title, written[other.number]) for other in places)
-        return [Earlier(title, one.shown, one.digest) for title, one in finished if one.shown.words]
+        return [
+            EarlierSection(title, one.shown, one.digest)
+            for title, one in finished
+            if one.shown.words
+        ]
 
 
 def _without_headings(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:

@@ -8,11 +8,10 @@ from abreast.engine.answers.answerer import Answerer
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.search.retriever import Retriever
-from abreast.features.reports.amendments import amend_report
-from abreast.features.reports.author import Author
-from abreast.features.reports.inquiry import Inquirer
+from abreast.features.reports.job import ReportJob, ReportWriter
 from abreast.features.reports.reports import Reports
-from abreast.features.reports.runner import Runner
+from abreast.features.reports.research import Researcher
+from abreast.features.reports.saved import amend_report
 from abreast.features.review import ReviewQueue
 from abreast.platform.llm.configuration import language_model
 from abreast.platform.settings import Settings
@@ -63,7 +62,7 @@ class JobsInThreads:
             thread.join()
 
 
-class Desk:
+class Reporter:
     """A second one on the same database is a server that has started again."""
 
     def __init__(self, database, models, glossary, judge, documents, model=None, **settings):
@@ -76,19 +75,19 @@ class Desk:
         planner = Planner(Analyzer(glossary, settings), glossary, models.embedder)
         comparer = comparer_with(models, glossary, settings)
         answerer = Answerer(planner, retriever, comparer, judge, models, glossary, None, settings)
-        inquirer = partial(Inquirer, answerer, retriever, models, glossary)
-        author = Author(
+        researcher = partial(Researcher, answerer, retriever, models, glossary)
+        author = ReportWriter(
             store,
             self.reviews,
             self.library,
             self.library.shortlist,
-            inquirer,
+            researcher,
             judge,
             language_model(settings),
             settings,
         )
-        self.runner = Runner(store, author.write, self.jobs, settings.report_concurrency)
-        self.reports = Reports(store, self.library, self.runner, settings)
+        self.job = ReportJob(store, author.write, self.jobs, settings.report_concurrency)
+        self.reports = Reports(store, self.library, self.job, settings)
 
     def start(self, question, structured=None):
         return self.reports.create(OWNER, question, [*self.library], structured).id

@@ -1,7 +1,7 @@
 import pytest
 
 from abreast.errors import InvalidError
-from abreast.features.reports.choice import choose
+from abreast.features.reports.documents import choose
 from tests.answering import OWNER, sample
 
 NAMES = ["Lease_v1", "Lease_v2", "Property_A", "Property_B", "Property_C"]
@@ -20,8 +20,8 @@ def test_the_relevant_documents_are_chosen(question, most, chosen):
     assert choose(question, None, map(sample, NAMES), most) == chosen
 
 
-def test_an_empty_library_is_refused(desk_with):
-    desk = desk_with(model=None)
-    desk.library.clear()
+def test_an_empty_library_is_refused(reporter_with):
+    reporter = reporter_with(model=None)
+    reporter.library.clear()
     with pytest.raises(InvalidError, match="The library has no documents"):
-        desk.reports.create(OWNER, "What are the risks?", None)
+        reporter.reports.create(OWNER, "What are the risks?", None)

@@ -1,24 +1,33 @@
-"""Opening a report's documents, any of which may be unread, unreadable or deleted."""
+"""Choosing and opening a report's documents, any of which may be unread, unreadable or deleted."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import PurePath
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.library.library import Library
 from abreast.engine.compare.columns import columns_of
 from abreast.engine.search.library_search import Shortlist
 from abreast.errors import ConflictError, NotFoundError, Notice, UnavailableError
-from abreast.features.reports.choice import choose
-from abreast.features.reports.journal import Journal
+from abreast.features.reports.saved import Journal
 from abreast.platform.models.inference import Embedder
+from abreast.platform.models.network import Floats
 from abreast.platform.work import current_work, fall_back
+from abreast.text.words import terms
 
 _WAIT_SECONDS = 0.3
 _LOOKED_AT = 3
 """Documents of a large library that are opened for each one that may be chosen."""
 
+_NEAR_THE_BEST = 0.7
+"""A document that scores under this share of the best one is about something else."""
+_BEST_PASSAGES = 3
 
-class Shelf:
+
+class ReportDocuments:
     def __init__(
         self,
         library: Library,
@@ -50,7 +59,7 @@ class Shelf:
                 "no_documents",
             )
         if not columns:
-            self._journal.name(columns_of(documents))
+            self._journal.set_columns(columns_of(documents))
         return documents
 
     def _opened(self, id: str) -> DocumentIndex | None:
@@ -73,12 +82,12 @@ class Shelf:
     def _wait_for(self, id: str) -> None:
         """The library would wait too, but could not be cancelled."""
         if (document := self._library.get(self._owner, id)).status == "queued":
-            self._journal.say(f"Waiting for “{document.name}” to be read…")
+            self._journal.set_activity(f"Waiting for “{document.name}” to be read…")
         while self._library.get(self._owner, id).status == "queued":
             current_work().cancellation.sleep(_WAIT_SECONDS)
 
     def _chosen(self) -> list[str]:
-        self._journal.say("Choosing documents from the library…")
+        self._journal.set_activity("Choosing documents from the library…")
         question, vector = self._journal.report.question, None
         try:
             vector = self._embedder.embed_query(question)
@@ -96,3 +105,60 @@ class Shelf:
             with suppress(NotFoundError, ConflictError):  # Deleted or failed since it was listed.
                 self._wait_for(id)
                 yield self._library.open(self._owner, id)
+
+
+def choose(
+    question: str, vector: Floats | None, documents: Iterable[DocumentIndex], most: int
+) -> list[str]:
+    """The ids of those that it names, or else of the most relevant, in the order given."""
+    asked = frozenset(terms(question))
+    matches = [_match(document, asked, vector) for document in documents]
+    matches = [match for match in matches if match.is_named] or matches
+    scores = _scores(matches)
+    ranked = sorted(scores, key=lambda id: -scores[id])[:most]
+    return [
+        match.id
+        for match in matches
+        if match.id in ranked
+        and (match.is_named or scores[match.id] >= _NEAR_THE_BEST * scores[ranked[0]])
+    ]
+
+
+@dataclass(frozen=True)
+class _DocumentMatch:
+    """All that is kept of a document, so that a large library need not fit in memory."""
+
+    id: str
+    is_named: bool
+    in_name: frozenset[str]
+    in_text: frozenset[str]
+    cosine: float | None
+
+
+def _match(document: DocumentIndex, asked: frozenset[str], vector: Floats | None) -> _DocumentMatch:
+    name = set(terms(PurePath(document.name).stem))
+    cosine = None
+    if vector is not None and document.vectors is not None and len(document.vectors):
+        best = sorted((document.vectors @ vector).tolist())[-_BEST_PASSAGES:]
+        cosine = max(sum(best) / len(best), 0.0)
+    return _DocumentMatch(
+        document.id,
+        # One word, such as "Lease", is a subject rather than a name.
+        len(name) > 1 and name <= asked,
+        asked & {*name, *terms(document.title)},
+        frozenset(term for term in asked if document.keywords.containing([term])),
+        cosine,
+    )
+
+
+def _scores(matches: list[_DocumentMatch]) -> dict[str, float]:
+    """Rare words count most. Cosines count only if all have one, or new documents would lose."""
+    spread = Counter(term for match in matches for term in match.in_text | match.in_name)
+    weights = {term: math.log(1 + len(matches) / count) for term, count in spread.items()}
+    total = sum(weights.values()) or 1.0
+    has_cosines = all(match.cosine is not None for match in matches)
+    return {
+        match.id: sum(weights[term] for term in (*match.in_text, *match.in_name)) / total
+        + has_cosines * (match.cosine or 0.0)
+        for match in matches
+    }
