@@ -2,5 +2,5 @@
 
     python -m benchmarks.redline
 
-`contracts`, `samples`, `serving`, `shelves` and `timing` are what they share.
+`contracts`, `samples`, `serving`, `generated_library` and `timing` are what they share.
 """

@@ -13,7 +13,7 @@ from statistics import median
 
 from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
-from benchmarks import shelves
+from benchmarks import generated_library
 from benchmarks.samples import SAMPLES
 from benchmarks.serving import serving
 from benchmarks.timing import timed
@@ -22,7 +22,7 @@ ASPECTS = ["cap rate", "net operating income", "occupancy", "asking price", "yea
 QUESTIONS = [
     f"{asking} the {thing}?"
     for asking in ("Who checks", "When must we pay for", "How long is the guarantee on")
-    for thing in shelves.THINGS
+    for thing in generated_library.THINGS
 ]
 SEARCHES = 5
 
@@ -31,7 +31,7 @@ def searches(server, size):
     """Each asks for the one passage that has a certain reference."""
     seconds, found = [], 0
     for n in range(SEARCHES + 1):
-        reference = shelves.reference(n * (size - 1) // SEARCHES, n)
+        reference = generated_library.reference(n * (size - 1) // SEARCHES, n)
         took, hits = timed(server.post, "/v1/search", query=f"terms of reference {reference}")
         seconds.append(took)
         found += any(reference in hit["text"] for hit in hits["items"])
@@ -51,7 +51,7 @@ def two_documents(server):
     search = partial(timed, server.post, "/v1/search")
     whole, chosen = (
         median(search(query=question, document_ids=own)[0] for question in QUESTIONS[:SEARCHES])
-        for own in (None, [shelves.document_id(0), shelves.document_id(1)])
+        for own in (None, [generated_library.document_id(0), generated_library.document_id(1)])
     )
     comparisons = [timed(server.ask, ids, f"Compare the {aspect}")[0] for aspect in ASPECTS]
     return {
@@ -73,12 +73,12 @@ def measure(data_dir, size):
 
 def main(folder, sizes):
     embedder = load_models(Settings()).embedder
-    sentences, questions = embedder.embed(shelves.SENTENCES), embedder.embed(QUESTIONS)
+    sentences, questions = embedder.embed(generated_library.SENTENCES), embedder.embed(QUESTIONS)
     columns = []
     for size in sizes:
         library = folder / str(size), size, embedder.id, sentences
-        shelves.fill(*library)
-        recall = shelves.recall(*library, questions)
+        generated_library.fill(*library)
+        recall = generated_library.recall(*library, questions)
         columns.append(measure(*library[:2]) | {"recall of the 10 nearest": recall})
     print(f"{'documents':32}", *(f"{size:9,}" for size in sizes))
     for name in columns[0]:

@@ -24,9 +24,8 @@ import numpy as np
 
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.overlap.judge import Judge
-from abreast.features.proximity.building import build_graphs
 from abreast.features.proximity.graph import Item, Task
-from abreast.features.proximity.graphs import Graphs
+from abreast.features.proximity.graphs import Graphs, build_graphs
 from abreast.features.proximity.space import LINK, unit
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.models.loading import load_models

@@ -17,7 +17,7 @@ from random import Random
 import pymupdf
 
 from abreast.features.export.redline import redline_docx
-from abreast.features.redline.finder import find_changes
+from abreast.features.redline.redlines import find_changes
 from abreast.features.redline.tracked import tracked_text
 from benchmarks.samples import LEASE, read
 from benchmarks.timing import cpu_timed

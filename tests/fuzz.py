@@ -53,7 +53,7 @@ with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys
     from abreast.text.values.prose import find_values
     from tests.documents.reading import saved
     from tests.engine.planning.scope.chats import chat
-    from tests.engine.writing.test_verifier import TWO
+    from tests.engine.writing.verifier.test_verify import TWO
 
 INPUT_SECONDS = 2
 """Of CPU time, so that a busy machine makes no difference."""

@@ -3,8 +3,7 @@
 import lightgbm
 import numpy as np
 
-from abreast.engine.reading.scoring import standing
-from abreast.engine.reading.trees import Trees, matrix
+from abreast.engine.reading.scoring import Trees, matrix, standing
 
 WEIGHTS = {
     "generated": 0.4,

@@ -12,9 +12,8 @@ from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.reading.candidates import Pool
 from abreast.engine.reading.features import aspect_features, describe
 from abreast.engine.reading.reader import with_opinions
-from abreast.engine.reading.scoring import STAGES
+from abreast.engine.reading.scoring import STAGES, matrix
 from abreast.engine.reading.senses import aspect_in
-from abreast.engine.reading.trees import matrix
 from abreast.engine.search.query import aspect_query
 from abreast.engine.search.retriever import DocumentSearch, Retriever
 from abreast.platform.models.loading import load_models

@@ -21,7 +21,7 @@ from scipy.optimize import minimize
 
 from abreast.engine.magnitudes import cell_value
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell
-from abreast.engine.teaching.lesson import WEIGHTS, Field, Finding, Lesson, likeliest
+from abreast.engine.teaching.lesson import WEIGHTS, Field, Lesson, LikeliestMark, likeliest
 from benchmarks.teaching import COUNTS, Row, Rows, lessons, outcome, report
 from training import public
 from training.labels import is_right
@@ -159,7 +159,7 @@ def fit(cases):
 def tried(case, weights):
     field = case.field
     scores = field.table @ np.array([weights[name] for name in field.names])
-    return outcome(case.row, field.marks and Finding(*likeliest(field.marks, scores), None))
+    return outcome(case.row, field.marks and LikeliestMark(*likeliest(field.marks, scores), None))
 
 
 def left_out(cases):

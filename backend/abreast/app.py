@@ -42,9 +42,9 @@ from abreast.features.grids.plans import GridPlanner, rename_rows
 from abreast.features.grids.teaching import Teaching
 from abreast.features.memory.memories import Memories
 from abreast.features.model_setup import ModelSetup
-from abreast.features.proximity.building import build_graphs
+from abreast.features.proximity.graphs import build_graphs
+from abreast.features.redline.other_versions import VersionFinder
 from abreast.features.redline.redlines import Redlines
-from abreast.features.redline.versions import VersionFinder
 from abreast.features.reports.job import ReportJob, ReportWriter
 from abreast.features.reports.reports import Reports
 from abreast.features.reports.research import Researcher

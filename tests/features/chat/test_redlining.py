@@ -5,7 +5,7 @@ from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.writing.markup import MARK
 from abreast.features.chat.replies import redline_asked
-from abreast.features.redline import likeness
+from abreast.features.redline import other_versions
 from tests.answering import sample
 
 
@@ -34,7 +34,7 @@ def test_yearly_editions_that_were_much_rewritten_are_left_to_the_comparison(mon
     ]
     plan = Plan("compare", versions=("Lease_v1", "Lease_v2"))
     assert redline_asked(plan, editions)
-    monkeypatch.setattr(likeness, "MOST_YEARLY_EDITS", 4)
+    monkeypatch.setattr(other_versions, "MOST_YEARLY_EDITS", 4)
     assert redline_asked(plan, editions) is None
 
 

@@ -7,9 +7,8 @@ import pytest
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.overlap.judge import Judge
 from abreast.errors import UnavailableError
-from abreast.features.proximity.building import build_graphs
 from abreast.features.proximity.graph import Task
-from abreast.features.proximity.graphs import Graphs
+from abreast.features.proximity.graphs import Graphs, build_graphs
 from abreast.platform.jobs.queues import Jobs
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.graphs import GraphStore, Purpose

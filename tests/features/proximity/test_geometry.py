@@ -1,8 +1,8 @@
 import numpy as np
 
+from abreast.features.proximity.arranger import nearest
 from abreast.features.proximity.clusters import ALONE, renumbered
 from abreast.features.proximity.layout import lay_out
-from abreast.features.proximity.neighbours import nearest
 from abreast.features.proximity.space import unit
 
 SIZE = 240

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from abreast.features.export.redline import redline_docx
-from abreast.features.redline.finder import find_changes
+from abreast.features.redline.redlines import find_changes
 from abreast.features.redline.tracked import tracked_text
 from tests.features.redline.drafts import accepted, draft, rejected, word_file
 

@@ -2,9 +2,9 @@ import pymupdf
 import pytest
 
 from abreast.features.redline.changes import Run
-from abreast.features.redline.finder import find_changes
 from abreast.features.redline.markdown import redline_markdown
-from abreast.features.redline.weight import is_material
+from abreast.features.redline.materiality import is_material
+from abreast.features.redline.redlines import find_changes
 from tests.answering import SAMPLES, document, sample
 from tests.features.redline.drafts import draft, placed, word_file
 from tests.pdfs import table, words_under

@@ -143,7 +143,7 @@ _BESIDE = (Relation.BEFORE, Relation.LEFT, Relation.ROW)
 
 
 @dataclass(frozen=True)
-class Change:
+class Replacement:
     """Characters of a sentence."""
 
     old: Span | None
@@ -158,7 +158,7 @@ def subject_of_change(text: str) -> str | None:
     return found[1] or found[2] if found else None
 
 
-def changes_in(sentence: Sentence, in_amendment: bool) -> Iterator[Change]:
+def changes_in(sentence: Sentence, in_amendment: bool) -> Iterator[Replacement]:
     """Outside an amendment only a change that the sentence itself makes counts: "rose from" tells
     of two periods, and "shall be increased" of a step that is still to come."""
     text = fold(sentence.text)
@@ -191,17 +191,17 @@ def changes_in(sentence: Sentence, in_amendment: bool) -> Iterator[Change]:
         yield from [] if is_period else [change]
     for span, _ in items:
         if span not in paired and (verb := _SET.search(text, max(span[0] - REACH, 0), span[0])):
-            yield Change(None, span, verb.span())
+            yield Replacement(None, span, verb.span())
 
 
-def _change(text: str, first: Span, second: Span) -> Change | None:
+def _change(text: str, first: Span, second: Span) -> Replacement | None:
     for before, between, is_forward in _WAYS:
         lead = before.search(text, max(first[0] - REACH, 0), first[0])
         if lead and between.fullmatch(text, first[1], second[0]):
             start = lead.start("verb") if lead.lastgroup else first[0]
             if is_forward:
-                return Change(first, second, (start, second[0]))
-            return Change(
+                return Replacement(first, second, (start, second[0]))
+            return Replacement(
                 second, first, (start, first[0]) if lead.lastgroup else (first[1], second[1])
             )
     return None

@@ -22,7 +22,7 @@ from abreast.documents.headings import topic
 from abreast.documents.library.index import DocumentIndex
 from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.glossary.glossary import Glossary
-from abreast.engine.reading.matching import Match, Matcher, contains
+from abreast.engine.reading.matching import LabelMatch, Matcher, contains
 from abreast.engine.search.query import aspect_query, phrases
 from abreast.engine.search.retriever import DocumentSearch
 from abreast.engine.search.shortlist import Scores, keyword_parts, shortlist
@@ -72,7 +72,7 @@ class Candidate:
     fact: Fact
     label: Label | None
     """The one of its labels that fits the aspect best."""
-    match: Match
+    match: LabelMatch
     text: str
     value: Value | None
     period: str | None = None
@@ -308,8 +308,8 @@ class Pool:
             - 0.2 * around.is_label
         )
 
-    def _best_label(self, fact: Fact) -> tuple[Label | None, Match]:
-        def worth(label: Label) -> float:
+    def _best_label(self, fact: Fact) -> tuple[Label | None, LabelMatch]:
+        def fit(label: Label) -> float:
             doubt = 0.15 * label.taken + 0.01 * min(label.distance, 5) - 0.03 * label.marked
             is_context = label.relation in (
                 Relation.BLOCK,
@@ -320,9 +320,9 @@ class Pool:
             return self.matcher.match(label.text).fit - doubt - 0.1 * is_context
 
         if fact not in self._labels:
-            self._labels[fact] = max(fact.labels, key=worth, default=None)
+            self._labels[fact] = max(fact.labels, key=fit, default=None)
         best = self._labels[fact]
-        return best, self.matcher.match(best.text) if best else Match()
+        return best, self.matcher.match(best.text) if best else LabelMatch()
 
     def read(self, fact: Fact) -> Candidate:
         aspect, (label, match) = self.aspect, self._best_label(fact)

@@ -253,14 +253,14 @@ def _column(pool: Pool, candidate: Candidate) -> Features:
         around.row if label and label.relation is Relation.COLUMN else label.text if label else ""
     )
 
-    def worth(header: str) -> float:
+    def recall(header: str) -> float:
         return matcher.recall(named, matcher.found(header))
 
     others = [header for n, header in enumerate(around.peers) if n != around.order]
-    yield "column.adds", worth(around.header) - matcher.recall(named)
+    yield "column.adds", recall(around.header) - matcher.recall(named)
     yield (
         "column.leads",
-        worth(around.header) - max(map(worth, others), default=worth(around.header)),
+        recall(around.header) - max(map(recall, others), default=recall(around.header)),
     )
     yield "column.other_words", matcher.unexplained(around.header)
     yield "column.count", len(around.peers)

@@ -32,7 +32,7 @@ Found = Mapping[str, float]
 """The aspect's terms that a text has, each with how nearly."""
 
 
-class Match(NamedTuple):
+class LabelMatch(NamedTuple):
     """A label held against the way of putting the aspect that it fits best."""
 
     fit: float = 0
@@ -85,7 +85,7 @@ class Matcher:
         self._totals = [sum(self.weights[t] for t in set(w)) or 1 for w in self.wordings]
         self.in_document = {term: 1.0 for term, count in counts.items() if count}
         self._found: dict[str, Found] = {}
-        self._matches: dict[str, Match] = {}
+        self._matches: dict[str, LabelMatch] = {}
 
     def forbids(self, sentence: Sentence, span: Span = (0, 0)) -> bool:
         """Whether the aspect is never stated so. `span` is that of the value."""
@@ -112,11 +112,11 @@ class Matcher:
                 merged[term] = max(merged.get(term, 0), nearness)
         return max(self._recall(merged, n) for n in range(len(self.wordings))) if merged else 0
 
-    def match(self, label: str) -> Match:
+    def match(self, label: str) -> LabelMatch:
         if label not in self._matches:
             is_found = bool(self.found(label))
             matches = (self._match(label, n) for n in range(len(self.wordings) * is_found))
-            self._matches[label] = max(matches, key=lambda m: m.fit, default=Match())
+            self._matches[label] = max(matches, key=lambda m: m.fit, default=LabelMatch())
         return self._matches[label]
 
     def unexplained(self, text: str) -> int:
@@ -142,10 +142,10 @@ class Matcher:
             / self._totals[n]
         )
 
-    def _match(self, label: str, n: int) -> Match:
+    def _match(self, label: str, n: int) -> LabelMatch:
         wording, said = self.wordings[n], _terms(label)
         if not (recall := self._recall(self.found(label), n)):
-            return Match()
+            return LabelMatch()
         cut = _DESCRIPTION.search(label, 2)
         core = len(_terms(label[: cut.start()])) if cut else len(said)
         meant = [[own for own, _ in self._meant(term, label) if own in wording] for term in said]
@@ -169,7 +169,7 @@ class Matcher:
         precision = matched / (matched + extra + 0.1 * min(len(others) - extra, 3))
         in_order = tuple(own for owns in meant for own in owns) == wording
         fit = 2 * recall * precision / (recall + precision) - 0.001 * min(n, 10)
-        return Match(fit, recall, precision, extra, in_order, n)
+        return LabelMatch(fit, recall, precision, extra, in_order, n)
 
     def _meant(self, term: str, text: str) -> Sequence[tuple[str, float]]:
         if own := self._spellings.get(term):

@@ -13,7 +13,6 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.reading.amended import Keep, as_amended, as_last_written
 from abreast.engine.reading.candidates import EARLIER_ASKED, Candidate, Pool
 from abreast.engine.reading.cell import COULD_NOT_TELL, NOT_STATED, Cell
-from abreast.engine.reading.choice import chosen_from
 from abreast.engine.reading.features import describe
 from abreast.engine.reading.hallmarks import (
     by_default,
@@ -23,7 +22,7 @@ from abreast.engine.reading.hallmarks import (
     unconfirmed,
 )
 from abreast.engine.reading.matching import contains
-from abreast.engine.reading.opinions import Opinions
+from abreast.engine.reading.opinions import Opinions, chosen_from
 from abreast.engine.reading.scoring import STAGES, SURELY_RIGHT, Judgement, load_scorer
 from abreast.engine.reading.verdict import Verdict, decide
 from abreast.engine.search.retriever import DocumentSearch

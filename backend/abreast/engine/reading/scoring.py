@@ -1,7 +1,7 @@
 """From features to a ranking, and to how likely the first is right or the document silent."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import exp
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from abreast.engine.glossary.aspect import Aspect
 from abreast.engine.reading.candidates import Candidate, Pool
 from abreast.engine.reading.features import aspect_features
-from abreast.engine.reading.trees import Features, Trees
 
+Features = Mapping[str, float]
 WEIGHTS = Path(__file__).with_name("weights.npz")
 STAGES = ("quick", "full", "final")
 """By wording alone; with the embedder, reranker and reader; and with the chooser."""
@@ -33,8 +33,56 @@ UNMENTIONED = 0.35
 # A stage settles a cell only where the later ones would hardly ever change it.
 SURELY_RIGHT = 0.85
 SURELY_ABSENT = 0.85
-HOPELESS = 0.15
+UNLIKELY = 0.15
 """Where the best is no likelier than this, the chooser has nothing to choose from."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
+    """Each tree is complete, and stored level by level: node n has the children 2n+1 and 2n+2."""
+
+    names: Sequence[str]
+    splits: NDArray[np.int16]
+    """For each tree and inner node, the feature that it tests."""
+    thresholds: NDArray[np.float32]
+    """Above it, the way goes right."""
+    values: NDArray[np.float32]
+    """For each tree and node, the mean of the leaves under it."""
+
+    def predict(self, rows: Sequence[Features]) -> NDArray[np.float32]:
+        return self.predict_table(matrix(rows, self.names))
+
+    def predict_table(self, table: NDArray[np.float32]) -> NDArray[np.float32]:
+        leaves = self._paths(table)[-1]
+        odds: NDArray[np.float32] = self.values[np.arange(len(self.values)), leaves].sum(axis=1)
+        return odds
+
+    def contributions(self, row: Features) -> dict[str, float]:
+        """How far the tests of each feature moved the log odds."""
+        trees, nodes = (
+            np.arange(len(self.values)),
+            np.concatenate(self._paths(matrix([row], self.names))),
+        )
+        steps = np.diff(self.values[trees, nodes], axis=0)
+        moved = np.bincount(self.splits[trees, nodes[:-1]].ravel(), steps.ravel(), len(self.names))
+        return dict(zip(self.names, moved.tolist(), strict=True))
+
+    def _paths(self, table: NDArray[np.float32]) -> list[NDArray[np.intp]]:
+        """For each level, the node that each row is at in each tree."""
+        count, inner = self.splits.shape
+        starts, offsets = np.arange(count) * inner, np.arange(len(table))[:, None] * len(self.names)
+        levels = [np.zeros((len(table), count), np.intp)]
+        for _ in range(inner.bit_length()):
+            at = starts + levels[-1]
+            goes_right = table.take(offsets + self.splits.take(at)) > self.thresholds.take(at)
+            levels.append(2 * levels[-1] + 1 + goes_right)
+        return levels
+
+
+def matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
+    zeros = dict.fromkeys(names, 0.0)
+    table = [list((zeros | dict(row)).values())[: len(names)] for row in rows]
+    return np.array(table, np.float32).reshape(len(rows), len(names))
 
 
 @dataclass(frozen=True)
@@ -67,9 +115,9 @@ class Judgement:
         """To the glossary's wordings the models add little, so there they only settle a doubt."""
         if aspect.is_listed:
             return self.is_found or self.is_absent
-        is_hopeless = "quick.score" in self.row and self.right < HOPELESS
+        is_unlikely = "quick.score" in self.row and self.right < UNLIKELY
         return self.right >= SURELY_RIGHT or self.absent >= (
-            ABSENT if is_hopeless else SURELY_ABSENT
+            ABSENT if is_unlikely else SURELY_ABSENT
         )
 
 

@@ -57,7 +57,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Finding:
+class LikeliestMark:
     mark: Mark
     probability: float
     example: Example
@@ -82,7 +82,7 @@ class Lesson:
         hits = [own.mark.says(own.reading) for own in self.examples]
         self._trust = (2 * sum(hits) - len(hits)) / (len(hits) + 1)
 
-    def find(self, marks: Marks, reading: Cell) -> Finding | None:
+    def find(self, marks: Marks, reading: Cell) -> LikeliestMark | None:
         if not (field := self.field(marks, reading)).marks:
             return None
         field, weights = self.with_reading(field, reading), (self._weights or _fitted())[self.sort]
@@ -93,7 +93,7 @@ class Lesson:
             alike = _likeness(example.mark, mark)
             return sum(own * weights.get(f"mean.{name}", 0) for name, own in alike.items())
 
-        return Finding(mark, probability, max(self.examples, key=nearness))
+        return LikeliestMark(mark, probability, max(self.examples, key=nearness))
 
     def field(self, marks: Marks, reading: Cell) -> Field:
         rivals = self._rivals(marks, reading) if marks.document.passages else []

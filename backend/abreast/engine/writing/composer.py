@@ -9,7 +9,7 @@ from itertools import groupby
 from abreast.documents.facts.clauses import abridged
 from abreast.documents.passage import Citation
 from abreast.engine.compare.clause_diff import clause_edits, clause_figures
-from abreast.engine.compare.comparison import Comparison, Row
+from abreast.engine.compare.comparison import Comparison, Row, Unpaired
 from abreast.engine.compare.rows import agrees, found_cells, has_clauses
 from abreast.engine.planning.scope.question import Goal
 from abreast.engine.reading.cell import Cell
@@ -18,10 +18,12 @@ from abreast.engine.writing.conclusion import conclude
 from abreast.engine.writing.findings import gaps, workings
 from abreast.engine.writing.leads import has_leader, is_dated, leaders, proportions, stated
 from abreast.engine.writing.markup import Citer, Paragraph, escape
-from abreast.engine.writing.phrasing import quoted
-from abreast.engine.writing.topics import only_in_one, tell_topics
+from abreast.engine.writing.phrasing import everyone, names, quoted, subject
 from abreast.text.sentences import sentences
-from abreast.text.words import terms
+from abreast.text.values.display import show
+from abreast.text.values.prose import find_values
+from abreast.text.values.value import Kind
+from abreast.text.words import listed, terms
 
 MOST_ASKED = 12
 MOST_TOLD = 4
@@ -31,13 +33,17 @@ MOST_CLAUSES = 2
 CLAUSE_WORDS = 72
 """Of all that is quoted from clauses."""
 QUOTE_WORDS = 45
-TELLING_WORDS = 9
+FEWEST_QUOTED_WORDS = 9
 """A shorter sentence holds the value and nothing more."""
 
 _NO_CRITERION = (
     "Which is better depends on what matters to you: name a criterion, such as the lowest price, "
     "to get a ranking."
 )
+OPENING_WORDS = 14
+MOST_TOPICS = 3
+
+_LASTING = ("for ", "For ", "period of ")
 
 
 def compose(aspects: Sequence[str], goal: Goal, comparison: Comparison) -> list[Paragraph]:
@@ -45,7 +51,7 @@ def compose(aspects: Sequence[str], goal: Goal, comparison: Comparison) -> list[
     citer = Citer(comparison.columns)
     asked = [row for row in comparison.rows if not row.related]
     plain = [row for row in asked if not row.under]
-    told = plain[:MOST_ASKED] if len(plain) <= len(aspects) else _worth_telling(plain, goal)
+    told = plain[:MOST_ASKED] if len(plain) <= len(aspects) else _main_rows(plain, goal)
     related = [row for row in comparison.rows if row.related and has_leader(row)]
     paragraphs = [
         *_answer(told, goal, citer),
@@ -61,7 +67,7 @@ def compose(aspects: Sequence[str], goal: Goal, comparison: Comparison) -> list[
     return [*(own for own in paragraphs if own.markdown), conclude(asked, goal, citer)]
 
 
-def _worth_telling(rows: Sequence[Row], goal: Goal) -> list[Row]:
+def _main_rows(rows: Sequence[Row], goal: Goal) -> list[Row]:
     """The table holds the rest: prose that walks through twelve rows is not read."""
     wanted = [row for row in rows if agrees(row) == (goal == "similarities")] or rows
     whole = [row for row in wanted if len(found_cells(row)) > 1] or wanted
@@ -124,26 +130,83 @@ def _own_words(row: Row, comparison: Comparison, citer: Citer) -> Iterator[Parag
     """How each document puts it, where that is a sentence with more to it than the value."""
     paired = [passage for match in comparison.matches for passage in match.passages]
     cells = [] if has_clauses(row) else found_cells(row)
-    telling = [found for cell in cells if (found := _telling(cell, paired))]
-    wordings = {tuple(filter(str.isalpha, terms(sentence))) for sentence, _ in telling}
-    if telling and len(wordings) == len(telling):
+    quotes = [found for cell in cells if (found := _sentence_of(cell, paired))]
+    wordings = {tuple(filter(str.isalpha, terms(sentence))) for sentence, _ in quotes}
+    if quotes and len(wordings) == len(quotes):
         yield citer.paragraph(
             *(
                 f"{citer.name(source.document_id)} says "
                 f"{quoted(abridged(sentence, QUOTE_WORDS))}{citer.mark(source)}."
-                for sentence, source in telling
+                for sentence, source in quotes
             )
         )
 
 
-def _telling(cell: Cell, paired: Sequence[Citation]) -> tuple[str, Citation] | None:
+def _sentence_of(cell: Cell, paired: Sequence[Citation]) -> tuple[str, Citation] | None:
     own = cell.citation
-    if own and own.quote.endswith(".") and len(own.quote.split()) >= TELLING_WORDS:
+    if own and own.quote.endswith(".") and len(own.quote.split()) >= FEWEST_QUOTED_WORDS:
         return own.quote, own
     for passage in paired:
         if own and (passage.document_id, passage.page) == (own.document_id, own.page):
             for sentence in sentences(passage.quote):
-                is_telling = sentence.endswith(".") and len(sentence.split()) >= TELLING_WORDS
-                if is_telling and set(terms(cell.text)) <= set(terms(sentence)):
+                is_whole = sentence.endswith(".") and len(sentence.split()) >= FEWEST_QUOTED_WORDS
+                if is_whole and set(terms(cell.text)) <= set(terms(sentence)):
                     return sentence, passage
     return None
+
+
+def only_in_one(unpaired: Sequence[Unpaired], citer: Citer) -> Iterator[Paragraph]:
+    said = []
+    for document_id in citer.document_ids:
+        own = [passage for passage in unpaired if passage.document_id == document_id]
+        if topics := [
+            _named(passage) + citer.mark(passage.citation) for passage in own[:MOST_TOPICS]
+        ]:
+            said.append(f"Only {citer.name(document_id)} covers {listed(topics)}.")
+    if said:
+        yield citer.paragraph(*said)
+
+
+def tell_topics(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
+    """For the rows that a broad aspect opened into: what is shared, then what is not."""
+    shared = []
+    for row in rows:
+        if len(cells := found_cells(row)) > 1:
+            who = everyone(cells) if len(cells) == len(row.cells) else names(cells, citer)
+            marks = citer.marks(cells)
+            shared.append((who, _shared_topic(row) + marks))
+    if shared:
+        yield citer.paragraph(*_by_who(shared))
+    single = []
+    for document_id in citer.document_ids:
+        own = [
+            subject(row) + citer.mark(cells[0].citation)
+            for row in rows
+            if len(cells := found_cells(row)) == 1 and cells[0].document_id == document_id
+        ]
+        single += [f"Only {citer.name(document_id)} lists {listed(own)}."] if own else []
+    if single:
+        yield citer.paragraph(*single)
+
+
+def _by_who(shared: Sequence[tuple[str, str]]) -> Iterator[str]:
+    for who, run in groupby(shared, lambda pair: pair[0]):
+        yield f"{who} list {listed([topic for _, topic in run])}."
+
+
+def _shared_topic(row: Row) -> str:
+    first, *others = subject(row).split(" / ")
+    return f"{first} (also headed {listed(others, 'or')})" if others else first
+
+
+def _named(passage: Unpaired) -> str:
+    """With how long it binds, if its first sentence says so."""
+    if passage.topic:
+        first = sentences(passage.quote)[0]
+        lengths = {
+            show(mention.value)
+            for mention in find_values(first)
+            if mention.value.kind is Kind.DURATION and first[: mention.start].endswith(_LASTING)
+        }
+        return quoted(passage.topic) + (f" ({lengths.pop()})" if len(lengths) == 1 else "")
+    return quoted(abridged(sentences(passage.quote)[0], OPENING_WORDS))

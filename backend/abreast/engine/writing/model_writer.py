@@ -20,11 +20,11 @@ PROGRESS_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Progress:
+class WritingProgress:
     text: str
 
 
-Step = Paragraph | Progress | Notice
+Step = Paragraph | WritingProgress | Notice
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def checked_paragraphs(
     entailment: Entailment | None = None,
     *,
     is_draft: bool = False,
-) -> Generator[Paragraph | Progress, None, None]:
+) -> Generator[Paragraph | WritingProgress, None, None]:
     """The answer to any prompt, held against the evidence, with progress between paragraphs."""
 
     def checked(text: str) -> Paragraph:
@@ -86,7 +86,7 @@ def checked_paragraphs(
             yield from map(checked, splitter.feed(piece))
             if usage.output_tokens > 1 and time.monotonic() >= next_progress:
                 next_progress = time.monotonic() + PROGRESS_SECONDS
-                yield Progress(f"Writing… {usage.output_tokens} tokens so far")
+                yield WritingProgress(f"Writing… {usage.output_tokens} tokens so far")
     yield from map(checked, splitter.flush())
 
 

@@ -16,7 +16,7 @@ from abreast.errors import UnavailableError
 from abreast.features.memory.fact import content
 from abreast.features.memory.limits import Limit, Standing, is_about, limit_of, standings
 from abreast.features.memory.memories import Memories, Remembered
-from abreast.features.memory.statements import ParsedMessage, read
+from abreast.features.memory.statements import StatedFacts, read
 from abreast.platform.storage.memories import Memory, Profile
 from abreast.platform.work import fall_back
 from abreast.text.sentences import sentences
@@ -63,7 +63,7 @@ class ChatMemory:
         self._glossary = glossary
 
     def answer(
-        self, operation: str, profile: Profile, text: str, facts: ParsedMessage
+        self, operation: str, profile: Profile, text: str, facts: StatedFacts
     ) -> list[Event]:
         """The whole answer to a message that is about memory. Empty for any other."""
         if operation not in ("recall", "forget") and not facts.statements:
@@ -114,7 +114,7 @@ class ChatMemory:
                 return replace(plan, selection="bound", condition=condition, aspects=(aspect,))
         return plan
 
-    def listen(self, profile: Profile, facts: ParsedMessage) -> Iterator[Event]:
+    def listen(self, profile: Profile, facts: StatedFacts) -> Iterator[Event]:
         """Keeps the facts that come with a question."""
         if facts.about_writer and self._memories.store.is_enabled(profile):
             try:
@@ -153,7 +153,7 @@ class ChatMemory:
         return checks[:MOST_LIMITS]
 
 
-def lasting_facts(text: str, planner: Planner) -> ParsedMessage:
+def lasting_facts(text: str, planner: Planner) -> StatedFacts:
     """The message's facts, without those that are requests or passing remarks: "I'm looking for
     the rent". What only leads up to a request in its sentence is passing, unless it is a limit."""
     reading = read(text)

@@ -11,9 +11,9 @@ from abreast.engine.writing.markup import Paragraph
 from abreast.errors import Notice
 from abreast.features.redline.alignment import align
 from abreast.features.redline.changes import Redline
-from abreast.features.redline.finder import changes_of
-from abreast.features.redline.likeness import suits_redline
 from abreast.features.redline.markdown import listing, overview
+from abreast.features.redline.other_versions import suits_redline
+from abreast.features.redline.redlines import changes_of
 
 MOST_LISTED = 12
 

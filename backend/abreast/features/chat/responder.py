@@ -27,7 +27,7 @@ from abreast.features.chat.grid_tables import GridTable, GridTables
 from abreast.features.chat.history import History
 from abreast.features.chat.memory import ChatMemory, Recalled, lasting_facts
 from abreast.features.chat.replies import redline_asked, redline_events, redline_plan, small_talk
-from abreast.features.memory.statements import ParsedMessage, read
+from abreast.features.memory.statements import StatedFacts, read
 from abreast.platform.cores import urgent
 from abreast.platform.storage.chats import Chat
 from abreast.platform.storage.memories import Profile
@@ -45,7 +45,7 @@ _WARNED_ONCE = ("document_deleted", "grid_deleted")
 @dataclass(frozen=True)
 class _Message:
     text: str
-    facts: ParsedMessage
+    facts: StatedFacts
     """What it says about the user that should last."""
     profile: Profile
     history: History

@@ -12,7 +12,7 @@ from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.typed_cells import KINDS, as_choice, named_choices, of_type
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.reading.cell import Cell
-from abreast.engine.teaching.lesson import MOST_EXAMPLES, Example, Finding, Lesson
+from abreast.engine.teaching.lesson import MOST_EXAMPLES, Example, Lesson, LikeliestMark
 from abreast.engine.teaching.marks import Mark, Marks
 from abreast.engine.teaching.selection import Part, places_in, places_of
 from abreast.errors import ConflictError, InvalidError, NotFoundError
@@ -194,7 +194,7 @@ def _selected(
 
 
 def _offer(
-    column: GridColumn, row: StoredCell, finding: Finding, name: str, glossary: Glossary
+    column: GridColumn, row: StoredCell, finding: LikeliestMark, name: str, glossary: Glossary
 ) -> Offer | None:
     """A yes, a no or a choice that the words do not state is that of the nearest example."""
     mark, example, now = finding.mark, finding.example, effective_cell(row)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from abreast.features.memory.fact import content, fact_of
 from abreast.features.memory.relation import Relations
-from abreast.features.memory.statements import LONGEST_FACT, ParsedMessage, Statement
+from abreast.features.memory.statements import LONGEST_FACT, StatedFacts, Statement
 from abreast.platform.llm.language import LanguageModel, ask_json
 from abreast.platform.llm.prompts import memory_prompt
 from abreast.platform.storage.memories import Memory
@@ -35,7 +35,7 @@ class _WrittenFacts(BaseModel):
 
 
 def extract(
-    model: LanguageModel, relations: Relations, message: ParsedMessage, related: Sequence[Memory]
+    model: LanguageModel, relations: Relations, message: StatedFacts, related: Sequence[Memory]
 ) -> list[NewFact]:
     """The model sees only the clauses about the writer. What it leaves out of those that the
     rules found is kept as they found it. Raises UnavailableError if the model fails."""
@@ -53,7 +53,7 @@ def extract(
     return [*written, *map(NewFact, missed)]
 
 
-def _new_fact(fact: _WrittenFact, message: ParsedMessage, related: dict[int, Memory]) -> NewFact:
+def _new_fact(fact: _WrittenFact, message: StatedFacts, related: dict[int, Memory]) -> NewFact:
     sources = [found for found in message.statements if _overlap(found, fact.text)]
     adds, changes = any(s.adds for s in sources), any(s.changes for s in sources)
     repeats, replaces = related.get(fact.repeats or 0), related.get(fact.replaces or 0)

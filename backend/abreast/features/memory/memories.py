@@ -15,7 +15,7 @@ from abreast.errors import (
 from abreast.features.memory.extraction import NewFact, extract
 from abreast.features.memory.fact import content
 from abreast.features.memory.relation import Relations
-from abreast.features.memory.statements import ParsedMessage, read
+from abreast.features.memory.statements import StatedFacts, read
 from abreast.features.memory.wording import phrases
 from abreast.platform.llm.language import LanguageModel
 from abreast.platform.settings import Settings
@@ -88,7 +88,7 @@ class Memories:
             outcome.skipped.append(Skipped(text, _NO_FACT))
         return outcome
 
-    def learn(self, profile: Profile, message: ParsedMessage) -> Remembered:
+    def learn(self, profile: Profile, message: StatedFacts) -> Remembered:
         outcome = Remembered()
         facts = [NewFact(statement) for statement in message.statements]
         if self._model and message.about_writer:

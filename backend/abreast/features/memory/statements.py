@@ -72,7 +72,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class ParsedMessage:
+class StatedFacts:
     statements: tuple[Statement, ...] = ()
     unclear: tuple[str, ...] = ()
     """Clauses that speak of the writer in a way that no rule covers."""
@@ -85,9 +85,9 @@ class ParsedMessage:
         return " ".join(f"{clause}." for clause in clauses)
 
 
-def read(message: str) -> ParsedMessage:
+def read(message: str) -> StatedFacts:
     if len(message) > LONGEST_MESSAGE:
-        return ParsedMessage(rest=message)
+        return StatedFacts(rest=message)
     own = _BORROWED.sub("\n", message)
     statements: list[Statement] = []
     unclear, rest = [], []
@@ -104,7 +104,7 @@ def read(message: str) -> ParsedMessage:
                 rest.append(said)
                 unclear += [clause] if _is_unclear(said, clause) else []
     rest += _BORROWED.findall(message)
-    return ParsedMessage(tuple(dict.fromkeys(statements)), tuple(unclear), " ".join(rest))
+    return StatedFacts(tuple(dict.fromkeys(statements)), tuple(unclear), " ".join(rest))
 
 
 def spelt_out(text: str) -> str:

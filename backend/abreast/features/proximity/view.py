@@ -40,7 +40,7 @@ def view_of(
     pairs = linked_pairs(nodes)
     strong = pairs.at_least(settings.proximity_edge_threshold)
     edges = sparse(strong, len(nodes), settings.proximity_max_edges)
-    twins = pairs.at_least(settings.proximity_duplicate_threshold)
+    duplicates = pairs.at_least(settings.proximity_duplicate_threshold)
     clusters = _clusters(nodes, graph.purpose.domain)
     homes = {id: cluster.id for cluster in clusters for id in cluster.item_ids}
     coherence = sum(cluster.coherence_score * len(cluster.item_ids) for cluster in clusters)
@@ -55,7 +55,7 @@ def view_of(
             pending=max(total - len(nodes), 0),
             coverage=_share(len(homes), len(nodes)),
             coherence=_share(coherence, len(homes)),
-            duplicate_rate=_share(len({*twins.first, *twins.second}), len(nodes)),
+            duplicate_rate=_share(len({*duplicates.first, *duplicates.second}), len(nodes)),
             update_latency=round(graph.latency, 3),
             connectivity=_share(largest_group(edges, len(nodes)), len(nodes)),
         ),

@@ -5,8 +5,12 @@ from dataclasses import dataclass, replace
 
 from abreast.documents.library.index import DocumentIndex
 from abreast.features.redline.cells import RowPair, row_pairs, with_rows_by_cell
-from abreast.features.redline.clauses import Clause, clauses_of
-from abreast.features.redline.contents import PAGE_NUMBER, without_page_numbers
+from abreast.features.redline.clauses import (
+    PAGE_NUMBER,
+    VersionClause,
+    clauses_of,
+    without_page_numbers,
+)
 from abreast.features.redline.pairing import Pair, pair_up
 from abreast.features.redline.spelling import plain
 from abreast.features.redline.steps import Step, Wording
@@ -49,7 +53,11 @@ def align(first: DocumentIndex, second: DocumentIndex) -> Alignment:
 
 class _Aligner:
     def __init__(
-        self, before: Version, after: Version, old: Sequence[Clause], new: Sequence[Clause]
+        self,
+        before: Version,
+        after: Version,
+        old: Sequence[VersionClause],
+        new: Sequence[VersionClause],
     ) -> None:
         self._before, self._after, self._old, self._new = before, after, old, new
         self._pairs = pair_up(old, new)
@@ -103,7 +111,7 @@ class _Aligner:
         edits = tuple(edit.shifted(-old[0], -new[0]) for edit in self.wording.edits(old, new))
         return replace(step, edits=edits, is_layout=False) if edits else step
 
-    def _is_furniture(self, version: Version, clause: Clause) -> bool:
+    def _is_furniture(self, version: Version, clause: VersionClause) -> bool:
         if plain(clause.label + clause.body) in self._margins:
             return True
         if version.is_note_mark((clause.start, clause.end)):
@@ -111,12 +119,12 @@ class _Aligner:
         return clause.key in self._shared and self._is_column_header(version, clause)
 
     @staticmethod
-    def _is_column_header(version: Version, clause: Clause) -> bool:
+    def _is_column_header(version: Version, clause: VersionClause) -> bool:
         """It tops a page, as it does each page that its table runs over."""
         found = version.row_at(clause.start)
         above = version.page_at(max(clause.start - 1, 0))
         return bool(found and found[1].is_header and above < found[1].page)
 
 
-def _start(clauses: Sequence[Clause], at: int) -> int:
+def _start(clauses: Sequence[VersionClause], at: int) -> int:
     return clauses[min(at, len(clauses) - 1)].start if clauses else 0

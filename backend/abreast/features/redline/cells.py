@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from abreast.features.redline.edits import Edit
 from abreast.features.redline.spelling import plain
 from abreast.features.redline.steps import Step, Wording
-from abreast.features.redline.tables import Cell, Row, Table
+from abreast.features.redline.tables import VersionCell, VersionRow, VersionTable
 from abreast.features.redline.version import Version
 from abreast.text.diff import diff
 from abreast.text.tokens import Span
@@ -18,13 +18,13 @@ Columns = list[tuple[int | None, int | None]]
 
 @dataclass(frozen=True)
 class RowPair:
-    old_table: Table
-    new_table: Table
-    old: Row
-    new: Row
+    old_table: VersionTable
+    new_table: VersionTable
+    old: VersionRow
+    new: VersionRow
 
 
-def paired_columns(old: Table, new: Table) -> Columns:
+def paired_columns(old: VersionTable, new: VersionTable) -> Columns:
     """Lined up by their names, or failing those by where they stand. Renamed ones pair in order."""
     was, now = _places(old, new) or (_names(old), _names(new))
     if sorted(was) == sorted(now):
@@ -41,8 +41,8 @@ def paired_columns(old: Table, new: Table) -> Columns:
 
 def row_pairs(before: Version, after: Version, steps: Sequence[Step]) -> list[RowPair]:
     """The rows that share their clauses with each other alone, or else their label."""
-    partners: dict[Row, set[Row | None]] = {}
-    tables: dict[Row, Table] = {}
+    partners: dict[VersionRow, set[VersionRow | None]] = {}
+    tables: dict[VersionRow, VersionTable] = {}
     for step in steps:
         sides = _rows_in(before, step.old), _rows_in(after, step.new)
         for own, other in (sides, sides[::-1]):
@@ -115,9 +115,11 @@ def _row_step(wording: Wording, pair: RowPair, columns: Columns, steps: list[Ste
     return Step(*spans, old.start, new.start, shifted, moved)
 
 
-def _cell_edits(wording: Wording, old: Row, new: Row, columns: Columns) -> Iterator[Edit]:
-    first: dict[int | None, Cell] = {cell.column: cell for cell in old.cells}
-    second: dict[int | None, Cell] = {cell.column: cell for cell in new.cells}
+def _cell_edits(
+    wording: Wording, old: VersionRow, new: VersionRow, columns: Columns
+) -> Iterator[Edit]:
+    first: dict[int | None, VersionCell] = {cell.column: cell for cell in old.cells}
+    second: dict[int | None, VersionCell] = {cell.column: cell for cell in new.cells}
     a, b = old.start, new.start
     for i, j in columns:
         was, now = first.get(i), second.get(j)
@@ -129,7 +131,7 @@ def _cell_edits(wording: Wording, old: Row, new: Row, columns: Columns) -> Itera
         a, b = was.end if was else a, now.end if now else b
 
 
-def _rows_in(version: Version, span: Span | None) -> list[tuple[Table, Row] | None]:
+def _rows_in(version: Version, span: Span | None) -> list[tuple[VersionTable, VersionRow] | None]:
     """The row of each of its lines, or None for one of prose."""
     if not span:
         return []
@@ -142,18 +144,20 @@ def _rows_in(version: Version, span: Span | None) -> list[tuple[Table, Row] | No
     return found
 
 
-def _by_label(table: Table, partners: dict[Row, set[Row | None]]) -> dict[str, Row]:
+def _by_label(
+    table: VersionTable, partners: dict[VersionRow, set[VersionRow | None]]
+) -> dict[str, VersionRow]:
     """The rows with no partner, where one label is that of one row."""
     rows = [(plain(row.texts[0]), row) for row in table.rows if not row.cells[0].column]
     counts = Counter(label for label, _ in rows)
     return {label: row for label, row in rows if counts[label] == 1 and not partners.get(row)}
 
 
-def _names(table: Table) -> list[str]:
+def _names(table: VersionTable) -> list[str]:
     return [plain(name).casefold() for name in table.names]
 
 
-def _places(old: Table, new: Table) -> tuple[list[str], list[str]] | None:
+def _places(old: VersionTable, new: VersionTable) -> tuple[list[str], list[str]] | None:
     """Stand-ins for names, if one table has the other's columns where it has them, and more. With
     no header, a column is only seen while something stands in it."""
     if len(old.names) == len(new.names) or any(old.names) or any(new.names):
@@ -166,11 +170,11 @@ def _places(old: Table, new: Table) -> tuple[list[str], list[str]] | None:
     return (places, every) if len(old.names) < len(new.names) else (every, places)
 
 
-def _by_name(table: Table, row: Row) -> list[tuple[str, str]]:
+def _by_name(table: VersionTable, row: VersionRow) -> list[tuple[str, str]]:
     return sorted((plain(table.names[cell.column]), plain(cell.text)) for cell in row.cells)
 
 
-def _is_regular(row: Row) -> bool:
+def _is_regular(row: VersionRow) -> bool:
     """Each of its cells has a column to itself."""
     places = [cell.column for cell in row.cells]
     return places == sorted(set(places)) and not any(cell.is_wide for cell in row.cells)
@@ -183,7 +187,7 @@ def _is_reordered(pair: RowPair) -> bool:
     return was != now and sorted(was) == sorted(now) and is_body
 
 
-def _sure_columns(old: Table, new: Table) -> Columns:
+def _sure_columns(old: VersionTable, new: VersionTable) -> Columns:
     """None, if one table has a column more that may be only a cell that stands astray."""
     columns = paired_columns(old, new)
     gone = [old.names[i] for i, j in columns if i is not None and j is None]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from abreast.features.redline.numbering import is_label, labels_of
@@ -14,10 +14,16 @@ from abreast.text.tokens import Span
 _WORD = re.compile(r"\S+")
 
 _Context = tuple[str, ...]
+FRONT_MATTER = 12
+"""The most pages by which a printed page number is taken to lag behind the physical one."""
+PAGE_NUMBER = "…"
+"""Stands for it in an entry's key. No other key has it, for `plain` makes it three dots."""
+
+_CONTENTS_ENTRY = re.compile(r"(.*\D)(\d{1,4})")
 
 
 @dataclass(frozen=True)
-class Clause:
+class VersionClause:
     start: int
     end: int
     label: str
@@ -28,7 +34,7 @@ class Clause:
     is_note: bool = False
 
 
-def clauses_of(before: Version, after: Version) -> tuple[list[Clause], list[Clause]]:
+def clauses_of(before: Version, after: Version) -> tuple[list[VersionClause], list[VersionClause]]:
     """Reading guesses where paragraphs end, and guesses otherwise in another layout. So the words
     around a place decide for both versions: it is a cut if it is one wherever those words occur,
     or if a table row starts there."""
@@ -73,7 +79,7 @@ class _Cuts:
         return [(self._spans[start][0], self._spans[end - 1][1]) for start, end in pairwise(edges)]
 
 
-def _clauses(version: Version, spans: list[Span]) -> list[Clause]:
+def _clauses(version: Version, spans: list[Span]) -> list[VersionClause]:
     spans = list(_with_labels_attached(version.text, spans))
     texts = [version.text[start:end].replace("\n", " ") for start, end in spans]
     clauses = []
@@ -82,7 +88,9 @@ def _clauses(version: Version, spans: list[Span]) -> list[Clause]:
             label = text[: len(text) - len(text[len(note.mark) :].lstrip())]
         label = label if label != text else ""
         body = text[len(label) :]
-        clauses.append(Clause(*span, label, body, plain(body), version.line_at(span[0]).is_note))
+        clauses.append(
+            VersionClause(*span, label, body, plain(body), version.line_at(span[0]).is_note)
+        )
     return clauses
 
 
@@ -94,3 +102,22 @@ def _with_labels_attached(text: str, spans: list[Span]) -> Iterator[Span]:
         if end == spans[-1][1] or not is_label(text[start:end]):
             yield opened, end
             opened = None
+
+
+def without_page_numbers(version: Version, clauses: list[VersionClause]) -> list[VersionClause]:
+    """A table of contents is a series of lines, each a later heading and about its page."""
+    pages = {clause.key.casefold(): version.page_at(clause.start) for clause in clauses}
+    titles = {}
+    for at, clause in enumerate(clauses):
+        if (entry := _CONTENTS_ENTRY.fullmatch(clause.key)) and (
+            page := pages.get(entry[1].casefold())
+        ):
+            is_ahead = page >= version.page_at(clause.start)
+            if is_ahead and 0 <= page - int(entry[2]) <= FRONT_MATTER:
+                titles[at] = entry[1]
+    return [
+        replace(clause, key=titles[at] + PAGE_NUMBER)
+        if at in titles and (at - 1 in titles or at + 1 in titles)
+        else clause
+        for at, clause in enumerate(clauses)
+    ]

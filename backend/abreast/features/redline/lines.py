@@ -31,7 +31,7 @@ class PlacedWord(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class PlacedLine:
     """A heading, a table row or cell, or as much of a paragraph as one passage holds."""
 
     passage: Passage
@@ -75,18 +75,18 @@ class Line:
             PlacedWord(int(start), int(end), *box) for start, end, *box in self.boxes().tolist()
         ]
 
-    def parts(self, cuts: Sequence[int]) -> list["Line"]:
+    def parts(self, cuts: Sequence[int]) -> list["PlacedLine"]:
         """Cut at those places in the passage's text."""
         edges = sorted({self.start, *(at for at in cuts if self.start < at < self.end)})
         found = map(_LINE.search, [self.passage.text] * len(edges), edges, [*edges[1:], self.end])
         return [replace(self, start=part.start(), end=part.end()) for part in found if part]
 
 
-def lines_in(passages: Sequence[Passage], left_out: dict[int, list[Span]]) -> Iterator[Line]:
+def lines_in(passages: Sequence[Passage], left_out: dict[int, list[Span]]) -> Iterator[PlacedLine]:
     """`left_out` has stretches of text by the place of their passage."""
     frame = Frame()
     for at, passage in enumerate(passages):
         frame, text = passage.frame or frame, passage.text
         for start, end in left_out.get(at, ()):
             text = text[:start] + "\n" * (end - start) + text[end:]
-        yield from (Line(passage, frame, *line.span()) for line in _LINE.finditer(text))
+        yield from (PlacedLine(passage, frame, *line.span()) for line in _LINE.finditer(text))

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from abreast.features.redline.lines import Line, PlacedWord
+from abreast.features.redline.lines import PlacedLine, PlacedWord
 
 SMALL_TYPE = 0.95
 """Of the body's height. Word sets notes of 10 points under a text of 11."""
@@ -19,7 +19,7 @@ FOOT = 0.75
 _MARK = re.compile(r"(\d{1,3}|[ivx]{1,5})(?:[.)]?(?:\s|$)|(?=[A-Z][a-z]))|[*†‡]")
 
 
-def with_notes_last(lines: Sequence[Line]) -> list[Line]:
+def with_notes_last(lines: Sequence[PlacedLine]) -> list[PlacedLine]:
     """So that no sentence has a note in its middle, where it runs on to the next page."""
     pages = [list(page) for _, page in groupby(lines, key=lambda line: line.passage.page)]
     boxes = [np.concatenate([line.boxes() for line in page]) for page in pages]
@@ -36,7 +36,7 @@ def with_notes_last(lines: Sequence[Line]) -> list[Line]:
     return sorted(parts, key=lambda part: part.is_note)
 
 
-def is_raised_number(line: Line, text: str) -> bool:
+def is_raised_number(line: PlacedLine, text: str) -> bool:
     """Whether that is a number which the line has as a superscript."""
     words = line.words() if text.isdigit() else []
     full = RAISED * max((word.height for word in words), default=0)
@@ -51,7 +51,7 @@ class _Finder:
         self._number = 0
         self._has_notes = False
 
-    def parts(self, page: list[Line]) -> Iterator[Line]:
+    def parts(self, page: list[PlacedLine]) -> Iterator[PlacedLine]:
         """The page's lines, cut where a note starts."""
         placed = [(line, word) for line in page for word in line.words()]
         words = [word for _, word in placed]
@@ -74,7 +74,7 @@ class _Finder:
                 yield replace(part, is_note=at in noted, mark=marks.get(at, ""))
         self._has_notes |= bool(noted)
 
-    def _marks(self, placed: list[tuple[Line, PlacedWord]]) -> Iterator[tuple[int, str]]:
+    def _marks(self, placed: list[tuple[PlacedLine, PlacedWord]]) -> Iterator[tuple[int, str]]:
         """The words that open a note, each with its number. A star has none."""
         for at, (line, word) in enumerate(placed[:-1]):
             above, after = placed[at - 1][1], placed[at + 1][1]
@@ -92,7 +92,7 @@ class _Finder:
                 yield at, number
 
     @staticmethod
-    def _opens_sentence(placed: list[tuple[Line, PlacedWord]], at: int) -> bool:
+    def _opens_sentence(placed: list[tuple[PlacedLine, PlacedWord]], at: int) -> bool:
         (line, word), (_, after) = placed[at : at + 2]
         text = line.passage.text
         is_first = word.start == line.start or text[: word.start].rstrip().endswith(".")

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from abreast.features.redline.clauses import Clause
+from abreast.features.redline.clauses import VersionClause
 from abreast.text.diff import distance, matches
 from abreast.text.tokens import tokenizer
 
@@ -39,7 +39,7 @@ class Pair:
     moved: bool = False
 
 
-def pair_up(old: Sequence[Clause], new: Sequence[Clause]) -> list[Pair]:
+def pair_up(old: Sequence[VersionClause], new: Sequence[VersionClause]) -> list[Pair]:
     """In the order of `new`."""
     pairing = _Pairing(old, new)
     pairing.pair_edited()
@@ -52,7 +52,7 @@ def pair_up(old: Sequence[Clause], new: Sequence[Clause]) -> list[Pair]:
 
 
 class _Pairing:
-    def __init__(self, old: Sequence[Clause], new: Sequence[Clause]) -> None:
+    def __init__(self, old: Sequence[VersionClause], new: Sequence[VersionClause]) -> None:
         self._old, self._new = old, new
         self._symbols: dict[str, int] = {}
         keys = ([self._symbol(clause.key) for clause in side] for side in (old, new))
@@ -141,8 +141,8 @@ class _Pairing:
                 waiting.setdefault(self._new[j].key, []).append(j)
         for i in self._old_words:
             clause = self._old[i]
-            is_telling = counts[clause.key] == 2 or len(clause.body.split()) >= FEWEST_TO_MOVE
-            if is_telling and i not in self._partner and waiting.get(clause.key):
+            is_distinctive = counts[clause.key] == 2 or len(clause.body.split()) >= FEWEST_TO_MOVE
+            if is_distinctive and i not in self._partner and waiting.get(clause.key):
                 yield i, waiting[clause.key].pop()
 
     def _take(self, candidates: list[tuple[int, int]]) -> None:
@@ -156,7 +156,7 @@ class _Pairing:
         score, i, j = found
         return -score, i, j
 
-    def _words(self, clause: Clause) -> list[int]:
+    def _words(self, clause: VersionClause) -> list[int]:
         """A figure also counts as "some figure", so a row is known when all of its have changed."""
         words = []
         for word in _WORD.findall(clause.body.lower()) or [clause.key]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from abreast.features.redline.clauses import Clause
+from abreast.features.redline.clauses import VersionClause
 from abreast.features.redline.edits import Edit, edits_between
 from abreast.features.redline.numbering import counter
 from abreast.features.redline.spelling import hyphenated, plain
@@ -37,7 +37,7 @@ class Wording:
     """Compares stretches of the two versions, and passes over what their layouts decide."""
 
     def __init__(
-        self, before: Version, after: Version, paired: Iterable[tuple[Clause, Clause]]
+        self, before: Version, after: Version, paired: Iterable[tuple[VersionClause, VersionClause]]
     ) -> None:
         self.before, self.after = before, after
         self._numbers: dict[str, list[tuple[int, str]]] = {}

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from math import inf
 
 from abreast.documents.passage import Box
-from abreast.features.redline.lines import Line, PlacedWord
+from abreast.features.redline.lines import PlacedLine, PlacedWord
 
 CELL_GAP = 0.7
 """Of a word's height. A space is under a third of it, and a cell's padding about as much again."""
@@ -15,8 +15,8 @@ LONGEST_HEADER = 300
 
 
 @dataclass
-class Cell:
-    lines: list[Line]
+class VersionCell:
+    lines: list[PlacedLine]
     """More than one, if reading took the rest of a wrapped cell for another row."""
     x0: float
     x1: float
@@ -33,13 +33,13 @@ class Cell:
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
 
-    def overlaps(self, other: "Cell | _Column") -> bool:
+    def overlaps(self, other: "VersionCell | _Column") -> bool:
         return min(self.x1, other.x1) > max(self.x0, other.x0)
 
 
 @dataclass(eq=False)
-class Row:
-    cells: list[Cell]
+class VersionRow:
+    cells: list[VersionCell]
     """Those that are filled, from the left."""
     is_header: bool = False
 
@@ -61,8 +61,8 @@ class Row:
 
 
 @dataclass(eq=False)
-class Table:
-    rows: list[Row]
+class VersionTable:
+    rows: list[VersionRow]
     names: list[str]
     """Of every column. Empty where nothing stands above one."""
 
@@ -70,21 +70,21 @@ class Table:
     def span(self) -> tuple[int, int]:
         return self.rows[0].start, self.rows[-1].end
 
-    def extents(self) -> list[Cell]:
+    def extents(self) -> list[VersionCell]:
         """One cell for each column, as wide as all of those in it."""
-        found = [Cell([], inf, -inf) for _ in self.names]
+        found = [VersionCell([], inf, -inf) for _ in self.names]
         for cell in (c for row in self.rows if len(row.cells) > 1 for c in row.cells):
             own = found[cell.column]
             own.x0, own.x1 = min(own.x0, cell.x0), max(own.x1, cell.x1)
         return found
 
-    def name_of(self, cell: Cell) -> str:
+    def name_of(self, cell: VersionCell) -> str:
         return cell.header or self.names[cell.column] or f"column {cell.column + 1}"
 
 
-def rows_among(lines: Sequence[Line]) -> list[Line | Row]:
+def rows_among(lines: Sequence[PlacedLine]) -> list[PlacedLine | VersionRow]:
     """The lines in order, with those of tables as rows."""
-    found: list[Line | Row] = []
+    found: list[PlacedLine | VersionRow] = []
     for _, group in groupby(lines, key=lambda line: id(line.passage)):
         is_inside = has_rows = False
         for line in group:
@@ -94,39 +94,43 @@ def rows_among(lines: Sequence[Line]) -> list[Line | Row]:
             elif row:
                 headers = {entry.start: entry.header for entry in row.entries}
                 parts = line.parts(list(headers))
-                found.append(Row([_cell(part, headers.get(part.start, "")) for part in parts]))
+                found.append(
+                    VersionRow([_cell(part, headers.get(part.start, "")) for part in parts])
+                )
                 is_inside = has_rows = True
             elif any(line.text == row.section for row in table.rows) or has_rows:
-                found.append(Row([_cell(line)]))
+                found.append(VersionRow([_cell(line)]))
                 is_inside = True
             elif not line.is_heading and len(cells := _cells_of(line)) > 1:
-                found.append(Row(cells, is_header=True))
+                found.append(VersionRow(cells, is_header=True))
                 is_inside = True
             elif is_inside or (line.text not in table.caption and not line.is_heading):
-                found.append(Row([_cell(line)], line.text in table.caption))
+                found.append(VersionRow([_cell(line)], line.text in table.caption))
             else:
                 found.append(line)
     return list(_with_headers(found))
 
 
-def _with_headers(blocks: list[Line | Row]) -> Iterator[Line | Row]:
+def _with_headers(blocks: list[PlacedLine | VersionRow]) -> Iterator[PlacedLine | VersionRow]:
     """Over rows that have no figure, reading may take the header for a heading or a sentence."""
     for block, below in pairwise([*blocks, None]):
-        if isinstance(block, Line) and isinstance(below, Row) and not below.is_header:
+        if isinstance(block, PlacedLine) and isinstance(below, VersionRow) and not below.is_header:
             cells = _cells_of(block) if len(block.text) < LONGEST_HEADER else []
             if len(cells) >= max(len(below.cells), 3):
-                block = Row(cells, is_header=True)
+                block = VersionRow(cells, is_header=True)
         if block:
             yield block
 
 
-def levels_of(block: Line | Row) -> list[list[Cell]]:
+def levels_of(block: PlacedLine | VersionRow) -> list[list[VersionCell]]:
     """Its printed lines from the top, each cut at wide gaps and upright rules."""
-    lines = [block] if isinstance(block, Line) else [ln for c in block.cells for ln in c.lines]
+    lines = (
+        [block] if isinstance(block, PlacedLine) else [ln for c in block.cells for ln in c.lines]
+    )
     parts = [part for line in lines for part in _printed_parts(line)]
-    if isinstance(block, Row):
+    if isinstance(block, VersionRow):
         parts.sort(key=lambda part: (part[1].lines[0].passage.page, part[0].y0))
-    levels: list[list[Cell]] = []
+    levels: list[list[VersionCell]] = []
     for at, (word, cell) in enumerate(parts):
         if not at or not _is_level(parts[at - 1][0], word):
             levels.append([])
@@ -134,7 +138,7 @@ def levels_of(block: Line | Row) -> list[list[Cell]]:
     return levels
 
 
-def stacked(cells: Sequence[Cell], parts: Sequence[Cell]) -> list[Cell]:
+def stacked(cells: Sequence[VersionCell], parts: Sequence[VersionCell]) -> list[VersionCell]:
     """Each part at the end of the cell above it, or as a new one. None, if one is under two."""
     cells = list(cells)
     for part in parts:
@@ -144,16 +148,16 @@ def stacked(cells: Sequence[Cell], parts: Sequence[Cell]) -> list[Cell]:
         if over:
             own = cells.pop(over[0])
             extent = min(own.x0, part.x0), max(own.x1, part.x1)
-            part = Cell([*own.lines, *part.lines], *extent, own.header)
+            part = VersionCell([*own.lines, *part.lines], *extent, own.header)
         cells.append(part)
     return sorted(cells, key=lambda cell: cell.x0)
 
 
-def _cells_of(line: Line) -> list[Cell]:
+def _cells_of(line: PlacedLine) -> list[VersionCell]:
     return stacked([], [cell for _, cell in _printed_parts(line)])
 
 
-def _printed_parts(line: Line) -> Iterator[tuple[PlacedWord, Cell]]:
+def _printed_parts(line: PlacedLine) -> Iterator[tuple[PlacedWord, VersionCell]]:
     """Each with its first word."""
     rules = [rule for rule in line.frame.rules if rule[3] - rule[1] > rule[2] - rule[0]]
     runs: list[list[PlacedWord]] = []
@@ -163,7 +167,7 @@ def _printed_parts(line: Line) -> Iterator[tuple[PlacedWord, Cell]]:
         runs[-1].append(word)
     for run in runs:
         part = replace(line, start=max(run[0].start, line.start), end=min(run[-1].end, line.end))
-        yield run[0], Cell([part], min(w.x0 for w in run), max(w.x1 for w in run))
+        yield run[0], VersionCell([part], min(w.x0 for w in run), max(w.x1 for w in run))
 
 
 def _are_apart(before: PlacedWord, word: PlacedWord, rules: Sequence[Box]) -> bool:
@@ -178,35 +182,35 @@ def _is_level(first: PlacedWord, second: PlacedWord) -> bool:
     return min(first.y1, second.y1) - max(first.y0, second.y0) > first.height / 2
 
 
-def _cell(line: Line, header: str = "") -> Cell:
+def _cell(line: PlacedLine, header: str = "") -> VersionCell:
     boxes = line.boxes()
-    return Cell([line], float(boxes[:, 2].min()), float(boxes[:, 4].max()), header)
+    return VersionCell([line], float(boxes[:, 2].min()), float(boxes[:, 4].max()), header)
 
 
-def tables_among(blocks: Sequence[Line | Row]) -> Iterator[Line | Table]:
+def tables_among(blocks: Sequence[PlacedLine | VersionRow]) -> Iterator[PlacedLine | VersionTable]:
     """Rows that follow each other are one table, across pages too, until another header comes."""
-    for is_row, group in groupby(blocks, key=lambda block: isinstance(block, Row)):
+    for is_row, group in groupby(blocks, key=lambda block: isinstance(block, VersionRow)):
         run = list(group)
         if is_row:
-            yield from map(_table, _by_header([row for row in run if isinstance(row, Row)]))
+            yield from map(_table, _by_header([row for row in run if isinstance(row, VersionRow)]))
         else:
-            yield from (line for line in run if isinstance(line, Line))
+            yield from (line for line in run if isinstance(line, PlacedLine))
 
 
-def _by_header(rows: list[Row]) -> Iterator[list[Row]]:
+def _by_header(rows: list[VersionRow]) -> Iterator[list[VersionRow]]:
     start = 0
     for at, (above, row) in enumerate(pairwise(rows), 1):
         top = next((own for own in rows[start : start + 3] if own.is_header), rows[start])
         # Reading takes some rows of words for headers. Those have the columns of the row above.
         lines_up = len(row.cells) == len(top.cells) and row.page == above.page
-        lines_up = lines_up and all(map(Cell.overlaps, row.cells, top.cells))
+        lines_up = lines_up and all(map(VersionCell.overlaps, row.cells, top.cells))
         if row.is_header and not above.is_header and row.texts != top.texts and not lines_up:
             yield rows[start:at]
             start = at
     yield rows[start:]
 
 
-def _table(rows: list[Row]) -> Table:
+def _table(rows: list[VersionRow]) -> VersionTable:
     pages = [list(page) for _, page in groupby(rows, key=lambda row: row.page)]
     counts = {_set_columns(page) for page in pages}
     count = counts.pop() if len(counts) == 1 else _set_columns(rows)
@@ -221,10 +225,10 @@ def _table(rows: list[Row]) -> Table:
         for row in rows[len(header) :]
         if not (row.texts in repeated and (row.is_header or id(row) in tops))
     )
-    return Table([*header, *body], names)
+    return VersionTable([*header, *body], names)
 
 
-def _header(rows: list[Row]) -> list[Row]:
+def _header(rows: list[VersionRow]) -> list[VersionRow]:
     """Failing one that reading found, a first row of three or more cells that has no amount."""
     count = next((at for at, row in enumerate(rows) if not row.is_header), len(rows))
     first = rows[0].texts
@@ -236,7 +240,7 @@ def _header(rows: list[Row]) -> list[Row]:
 class _Column:
     x0: float
     x1: float
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[VersionCell] = field(default_factory=list)
     rows: set[int] = field(default_factory=set)
 
     def take(self, other: "_Column") -> None:
@@ -245,7 +249,7 @@ class _Column:
         self.rows |= other.rows
 
 
-def _set_columns(rows: list[Row]) -> int:
+def _set_columns(rows: list[VersionRow]) -> int:
     """Cells that stand above each other are a column. Gives the number of columns."""
     placed = [(at, cell) for at, row in enumerate(rows) for cell in row.cells]
     columns: list[_Column] = []

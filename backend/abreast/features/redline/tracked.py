@@ -14,7 +14,7 @@ from abreast.engine.compare.comparison import Column
 from abreast.features.redline.alignment import Alignment, align
 from abreast.features.redline.cells import paired_columns
 from abreast.features.redline.steps import Step
-from abreast.features.redline.tables import Row, Table
+from abreast.features.redline.tables import VersionRow, VersionTable
 from abreast.features.redline.version import Version
 from abreast.text.diff import diff, matches
 from abreast.text.tokens import COMPOUND, Span
@@ -71,7 +71,7 @@ class _Kept:
 
     old: Span
     new: Span
-    tables: tuple[Table, Table] | None = None
+    tables: tuple[VersionTable, VersionTable] | None = None
 
 
 def tracked_text(before: DocumentIndex, after: DocumentIndex) -> TrackedText:
@@ -113,7 +113,7 @@ def _kept(alignment: Alignment) -> list[_Kept]:
     items = [_Kept(*spans) for step in alignment.steps if (spans := _prose(alignment, step))]
     moved = {step.new for step in alignment.steps if step.moved}
     items = [item for item in items if item.new not in moved]
-    taken: set[Table] = set()
+    taken: set[VersionTable] = set()
     shared = Counter((pair.old_table, pair.new_table) for pair in alignment.rows)
     for (old, new), _ in shared.most_common():
         if taken.isdisjoint((old, new)):
@@ -243,7 +243,11 @@ def _compared(old: str, new: str, is_heading: bool = False) -> Iterator[Piece]:
 
 
 def _table(
-    before: Version, after: Version, old: Table, new: Table, partners: dict[Row, Row]
+    before: Version,
+    after: Version,
+    old: VersionTable,
+    new: VersionTable,
+    partners: dict[VersionRow, VersionRow],
 ) -> TrackedTable:
     """A row that moved is removed and added, for Word tracks no other move of one."""
     columns = paired_columns(old, new)
@@ -251,7 +255,7 @@ def _table(
         "added" if i is None else "removed" if j is None else "same" for i, j in columns
     ]
     first, second = (list(zip(fates, own, strict=True)) for own in zip(*columns, strict=True))
-    place: dict[Row | None, int] = {row: at for at, row in enumerate(old.rows)}
+    place: dict[VersionRow | None, int] = {row: at for at, row in enumerate(old.rows)}
     places = [place.get(partners.get(row), -1) for row in new.rows]
     rows: list[TrackedRow] = []
     a = b = 0
@@ -270,7 +274,7 @@ def _table(
 
 
 def _lone_row(
-    version: Version, row: Row, fate: Fate, columns: Sequence[tuple[Fate, int | None]]
+    version: Version, row: VersionRow, fate: Fate, columns: Sequence[tuple[Fate, int | None]]
 ) -> TrackedRow:
     texts = _texts(version, row)
     own = (
@@ -280,7 +284,7 @@ def _lone_row(
     return TrackedRow(fate, tuple(own), row.is_header)
 
 
-def _texts(version: Version, row: Row) -> dict[int | None, str]:
+def _texts(version: Version, row: VersionRow) -> dict[int | None, str]:
     """By column."""
     texts: dict[int | None, str] = {}
     column = 0

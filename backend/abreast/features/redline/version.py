@@ -7,34 +7,40 @@ from dataclasses import replace
 from abreast.documents.headings import SEPARATOR
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.passage import Citation, Passage
-from abreast.features.redline.furniture import margin_words
-from abreast.features.redline.lines import Line, lines_in
+from abreast.features.redline.lines import PlacedLine, lines_in
+from abreast.features.redline.margins import margin_words
 from abreast.features.redline.notes import is_raised_number, with_notes_last
 from abreast.features.redline.numbering import is_label, without_label
-from abreast.features.redline.tables import Cell, Row, Table, rows_among, tables_among
+from abreast.features.redline.tables import (
+    VersionCell,
+    VersionRow,
+    VersionTable,
+    rows_among,
+    tables_among,
+)
 from abreast.features.redline.wrapping import unwrapped
 from abreast.text.tokens import Span
 
 
 class Version:
     def __init__(
-        self, document_id: str, blocks: Iterable[Line | Table], margins: list[str]
+        self, document_id: str, blocks: Iterable[PlacedLine | VersionTable], margins: list[str]
     ) -> None:
         self.document_id = document_id
         self.margins = margins
         """The headers and footers that were left out of `text`."""
-        self.tables: list[Table] = []
-        self._lines: list[Line] = []
+        self.tables: list[VersionTable] = []
+        self._lines: list[PlacedLine] = []
         self._offsets: list[int] = []
         self._parts: list[str] = []
         self._length = 0
-        above: Line | Table | None = None
+        above: PlacedLine | VersionTable | None = None
         for block in blocks:
-            if isinstance(block, Table):
+            if isinstance(block, VersionTable):
                 self._add_table(block)
             else:
                 self._add(
-                    block, " " if isinstance(above, Line) and _runs_on(above, block) else "\n"
+                    block, " " if isinstance(above, PlacedLine) and _runs_on(above, block) else "\n"
                 )
             above = block
         self.text = "".join(self._parts)
@@ -44,10 +50,10 @@ class Version:
         self._rows = [(table, row) for table in self.tables for row in table.rows]
         self._row_starts = [row.start for _, row in self._rows]
 
-    def line_at(self, position: int) -> Line:
+    def line_at(self, position: int) -> PlacedLine:
         return self._lines[bisect_right(self._offsets, position) - 1]
 
-    def row_at(self, position: int) -> tuple[Table, Row] | None:
+    def row_at(self, position: int) -> tuple[VersionTable, VersionRow] | None:
         at = bisect_right(self._row_starts, position) - 1
         return self._rows[at] if at >= 0 and position <= self._rows[at][1].end else None
 
@@ -55,7 +61,7 @@ class Version:
         at = bisect_left(self._row_starts, span[1]) - 1
         return at >= 0 and self._rows[at][1].end > span[0]
 
-    def cell_at(self, position: int) -> Cell | None:
+    def cell_at(self, position: int) -> VersionCell | None:
         found = self.row_at(position)
         return next((c for c in found[1].cells if position <= c.end), None) if found else None
 
@@ -98,14 +104,14 @@ class Version:
             pages.setdefault(passage.page, []).append(passage.cite(self.document_id, a, b))
         return [_joined(page) for page in pages.values()]
 
-    def _add(self, line: Line, separator: str) -> None:
+    def _add(self, line: PlacedLine, separator: str) -> None:
         separator = separator if self._lines else ""
         self._lines.append(line)
         self._offsets.append(self._length + len(separator))
         self._parts += separator, line.text
         self._length = self._offsets[-1] + len(line.text)
 
-    def _add_table(self, table: Table) -> None:
+    def _add_table(self, table: VersionTable) -> None:
         self.tables.append(table)
         for row in table.rows:
             for cell in row.cells:
@@ -125,7 +131,7 @@ def versions_of(first: DocumentIndex, second: DocumentIndex) -> tuple[Version, V
     )
 
 
-def _read(passages: Sequence[Passage]) -> tuple[list[Line | Row], list[str]]:
+def _read(passages: Sequence[Passage]) -> tuple[list[PlacedLine | VersionRow], list[str]]:
     spans = {at: _merged(words, passages[at].text) for at, words in margin_words(passages).items()}
     margins = [passages[at].text[a:b] for at, own in spans.items() for a, b in own]
     lines = with_notes_last(list(lines_in(passages, spans)))
@@ -140,7 +146,7 @@ def _merged(words: list[Span], text: str) -> list[Span]:
     return spans
 
 
-def _runs_on(above: Line, line: Line) -> bool:
+def _runs_on(above: PlacedLine, line: PlacedLine) -> bool:
     if line.mark or above.is_note != line.is_note:
         return False
     if is_label(above.text) or above.text == above.mark:
@@ -153,7 +159,7 @@ def _runs_on(above: Line, line: Line) -> bool:
     return goes_on or (line.text[0].islower() and without_label(line.text) == line.text)
 
 
-def _is_one_word(above: Line, line: Line) -> bool:
+def _is_one_word(above: PlacedLine, line: PlacedLine) -> bool:
     """It was broken between two lines of a cell."""
     is_mended = above.passage is line.passage and above.end == line.start
     return is_mended or (above.text.endswith("-") and above.text[-2:-1].isalnum())

@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from abreast.features.redline.lines import Line
+from abreast.features.redline.lines import PlacedLine
 from abreast.features.redline.spelling import plain
-from abreast.features.redline.tables import Cell, Row, levels_of, stacked
+from abreast.features.redline.tables import VersionCell, VersionRow, levels_of, stacked
 
 MOST_LINES = 40
 """Of one row."""
 
-Blocks = list[Line | Row]
+Blocks = list[PlacedLine | VersionRow]
 
 
 def unwrapped(old: Blocks, new: Blocks) -> tuple[Blocks, Blocks]:
@@ -29,7 +29,7 @@ class _Model:
     """The rows of one version, by which those of the other are read."""
 
     def __init__(self, blocks: Blocks) -> None:
-        rows = [block for block in blocks if isinstance(block, Row)]
+        rows = [block for block in blocks if isinstance(block, VersionRow)]
         cells = [text.split() for row in rows for text in row.texts]
         self._rows = {_key(row.cells): row for row in rows if len(row.cells) > 1}
         self._inside = {_seam(a, b) for words in cells for a, b in pairwise(words)}
@@ -44,12 +44,12 @@ class _Model:
 
     def recut(self, blocks: Blocks) -> Blocks:
         """Printed lines that make up one of its rows become that row, however they were read."""
-        own = {_key(block.cells) for block in blocks if isinstance(block, Row)}
+        own = {_key(block.cells) for block in blocks if isinstance(block, VersionRow)}
         missing = [row for key, row in self._rows.items() if key not in own]
         words = {word for row in missing for text in row.texts for word in text.split()}
 
-        def is_doubtful(block: Line | Row) -> bool:
-            if isinstance(block, Row):
+        def is_doubtful(block: PlacedLine | VersionRow) -> bool:
+            if isinstance(block, VersionRow):
                 return bool(missing) and _key(block.cells) not in self._rows
             parts = block.text.split()
             # A row may have been read as the start of a paragraph, or as its end.
@@ -61,10 +61,10 @@ class _Model:
             done += self._recut(run) if doubtful else run
         return done
 
-    def _recut(self, blocks: Blocks) -> Iterator[Line | Row]:
+    def _recut(self, blocks: Blocks) -> Iterator[PlacedLine | VersionRow]:
         by_block = [levels_of(block) for block in blocks]
         levels = [level for own in by_block for level in own]
-        rows: dict[int, Row | None] = {}
+        rows: dict[int, VersionRow | None] = {}
         at = 0
         while at < len(levels):
             row, count = self._row(levels[at : at + MOST_LINES])
@@ -83,16 +83,16 @@ class _Model:
                     yield _rest(block, [cell for place in places for cell in levels[place]])
             at += len(own)
 
-    def _row(self, levels: list[list[Cell]]) -> tuple[Row | None, int]:
+    def _row(self, levels: list[list[VersionCell]]) -> tuple[VersionRow | None, int]:
         """The longest row that these lines start with, and how many it takes."""
-        found: tuple[Row | None, int] = None, 1
-        cells: list[Cell] = []
+        found: tuple[VersionRow | None, int] = None, 1
+        cells: list[VersionCell] = []
         for count, level in enumerate(levels, 1):
             if not (longer := stacked(cells, level)) or not _seams(cells, level) <= self._inside:
                 break
             cells = longer
             if row := self._rows.get(_key(cells)):
-                found = Row(cells, row.is_header), count
+                found = VersionRow(cells, row.is_header), count
         return found
 
     def continued(self, blocks: Blocks) -> Blocks:
@@ -101,17 +101,19 @@ class _Model:
         done: Blocks = []
         for block in blocks:
             above = done[-1] if done else None
-            if isinstance(above, Row) and (cells := self._with_rest(above.cells, block)):
+            if isinstance(above, VersionRow) and (cells := self._with_rest(above.cells, block)):
                 done[-1] = replace(above, cells=cells)
             else:
                 done.append(block)
         return done
 
-    def _with_rest(self, cells: list[Cell], block: Line | Row) -> list[Cell]:
-        is_own = block.is_note if isinstance(block, Line) else _key(block.cells) in self._rows
+    def _with_rest(
+        self, cells: list[VersionCell], block: PlacedLine | VersionRow
+    ) -> list[VersionCell]:
+        is_own = block.is_note if isinstance(block, PlacedLine) else _key(block.cells) in self._rows
         if is_own or _key(cells) in self._rows:
             return []
-        tops = [block.text] if isinstance(block, Line) else block.texts
+        tops = [block.text] if isinstance(block, PlacedLine) else block.texts
         if self._inside.isdisjoint(_seam(cell.text, top) for cell in cells for top in tops):
             return []
         seams: set[str] = set()
@@ -122,11 +124,11 @@ class _Model:
         return cells if seams & self._inside and seams - self._inside <= self._across else []
 
 
-def _key(cells: Sequence[Cell]) -> tuple[str, ...]:
+def _key(cells: Sequence[VersionCell]) -> tuple[str, ...]:
     return tuple(plain(cell.text) for cell in cells)
 
 
-def _seams(cells: Sequence[Cell], level: Sequence[Cell]) -> set[str]:
+def _seams(cells: Sequence[VersionCell], level: Sequence[VersionCell]) -> set[str]:
     return {_seam(own.text, cell.text) for cell in level for own in cells if cell.overlaps(own)}
 
 
@@ -140,8 +142,8 @@ def _bare(word: str) -> str:
     return plain(word).replace("-", "")
 
 
-def _rest(block: Line | Row, parts: list[Cell]) -> Line | Row:
+def _rest(block: PlacedLine | VersionRow, parts: list[VersionCell]) -> PlacedLine | VersionRow:
     """What is left of it when some of its lines have gone to another row."""
-    if isinstance(block, Line):
+    if isinstance(block, PlacedLine):
         return replace(block, start=parts[0].lines[0].start, end=parts[-1].lines[-1].end)
-    return Row(stacked([], parts) or parts, block.is_header)
+    return VersionRow(stacked([], parts) or parts, block.is_header)

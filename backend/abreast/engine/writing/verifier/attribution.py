@@ -1,10 +1,11 @@
-"""Which document a figure is said of."""
+"""Which document a figure is said of, and whether one that is called the highest is so."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from abreast.engine.compare.comparison import Column
+from abreast.engine.compare.comparison import Column, Row
+from abreast.engine.magnitudes import in_common_units
 from abreast.engine.writing.verifier.figures import Figure
 
 _AGAINST = re.compile(
@@ -19,10 +20,15 @@ _OPENS_ON_ITS_OWNER = re.compile(r"(?:At|With) (?:(?!, | vs| versus| against).)+
 _JOINED = re.compile(r"(?:['’]s)?[*_]*(?:,|,? +(?:and|&|or)) +(?:the +)?[*_]*")
 _COMPARED_WITH = re.compile(r"\b(?:than|exceeds?|above|below|over|beats?|trails?)\b[^,;\d]*$")
 _ITS_OWN = re.compile(r"[*_]*(?:['’]s\b[^,;]*| *\(|,? +(?:which|whose|where)\b.*)$")
+_UP = "higher|highest|greater|greatest|larger|largest|bigger|biggest|longer|longest"
+_DOWN = "lower|lowest|smaller|smallest|shorter|shortest"
+_RANK = re.compile(rf"\b(?:(?P<up>{_UP})|{_DOWN})\b")
+_CLAUSE = re.compile(r"(?:(?!\b(?:but|while|whereas|and|although|though|which)\b|[;:]|, ).)+")
+_HEDGE = re.compile(r"\b(?:not|no|if|would|could|may|might|second|next|your?|last year)\b|n't")
 
 
 @dataclass(frozen=True)
-class Name:
+class NamedDocument:
     document_id: str
     start: int
     end: int
@@ -44,10 +50,12 @@ class Names:
         groups = ("({})".format("|".join(_spellings(column, columns))) for column in columns)
         self._pattern = re.compile(rf"(?<![\w$€£.,-])(?:{'|'.join(groups)})(?![\w%-]|[.,]\d)")
 
-    def find(self, text: str) -> list[Name]:
+    def find(self, text: str) -> list[NamedDocument]:
         found = self._pattern.finditer(text)
         return [
-            Name(self._ids[name.lastindex - 1], *name.span()) for name in found if name.lastindex
+            NamedDocument(self._ids[name.lastindex - 1], *name.span())
+            for name in found
+            if name.lastindex
         ]
 
 
@@ -73,7 +81,7 @@ def owners(
     figure: Figure,
     sentence: str,
     figures: Sequence[Figure],
-    names: Sequence[Name],
+    names: Sequence[NamedDocument],
     everyone: Sequence[str],
 ) -> Owners:
     """With no name to go by, the figure may be any document's."""
@@ -106,7 +114,7 @@ def owners(
 
 
 def _owns_what_precedes(
-    sentence: str, figure: Figure, figures: Sequence[Figure], name: Name
+    sentence: str, figure: Figure, figures: Sequence[Figure], name: NamedDocument
 ) -> bool:
     """As in "6.2% for Property A" and "the 6.2% cap rate of Property A"."""
     is_next = not any(figure.span[1] <= other.span[0] < name.start for other in figures)
@@ -114,7 +122,7 @@ def _owns_what_precedes(
 
 
 def _respectively(
-    figure: Figure, sentence: str, figures: Sequence[Figure], names: Sequence[Name]
+    figure: Figure, sentence: str, figures: Sequence[Figure], names: Sequence[NamedDocument]
 ) -> Owners | None:
     """All the names stand on one side of as many figures."""
     alike = _alike(figure, figures)
@@ -126,7 +134,9 @@ def _respectively(
     return _in_order(figure, figures, before or after)
 
 
-def _in_order(figure: Figure, figures: Sequence[Figure], names: Sequence[Name]) -> Owners | None:
+def _in_order(
+    figure: Figure, figures: Sequence[Figure], names: Sequence[NamedDocument]
+) -> Owners | None:
     alike, ids = _alike(figure, figures), _ids(names)
     return Owners((ids[alike.index(figure)],)) if len(alike) == len(ids) > 1 else None
 
@@ -136,11 +146,11 @@ def _alike(figure: Figure, figures: Sequence[Figure]) -> list[Figure]:
     return [other for other in figures if (other.value.kind, other.value.unit) == kind]
 
 
-def _is_yardstick(sentence: str, before: Sequence[Name]) -> bool:
+def _is_yardstick(sentence: str, before: Sequence[NamedDocument]) -> bool:
     return bool(_COMPARED_WITH.search(sentence[before[-2].end : before[-1].start]))
 
 
-def _group(sentence: str, names: Sequence[Name]) -> list[Name]:
+def _group(sentence: str, names: Sequence[NamedDocument]) -> list[NamedDocument]:
     """The first name, and those that are listed with it: "A, B and C"."""
     group = [names[0]]
     for name in names[1:]:
@@ -151,12 +161,62 @@ def _group(sentence: str, names: Sequence[Name]) -> list[Name]:
     return group if _is_one_list(sentence, group) else group[:1]
 
 
-def _is_one_list(sentence: str, group: Sequence[Name]) -> bool:
+def _is_one_list(sentence: str, group: Sequence[NamedDocument]) -> bool:
     """Not so in "Unlike A, B has 5.8%", or in "It is 6.2% for A, and B has 5.8%"."""
     start, end = min(name.start for name in group), max(name.end for name in group)
     listing = sentence[start:end]
     return bool(re.search(r" (?:and|&) ", listing)) and (len(group) > 2 or "," not in listing)
 
 
-def _ids(names: Sequence[Name]) -> tuple[str, ...]:
+def _ids(names: Sequence[NamedDocument]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.document_id for name in names))
+
+
+def aspect_spans(row: Row, text: str) -> list[tuple[int, int]]:
+    """Where the text names the row, by its title or by a label that a document gave it."""
+    titles = {row.aspect, *(cell.label for cell in row.cells if cell.label)}
+    pattern = "|".join(re.escape(title) for title in sorted(titles, key=len, reverse=True))
+    return [found.span() for found in re.finditer(rf"\b(?:{pattern})s?\b", text, re.I)]
+
+
+def rank_claims(
+    sentence: str, names: Sequence[NamedDocument], rows: Sequence[Row]
+) -> Iterator[tuple[NamedDocument, Row, str, bool]]:
+    """The subject, row and word of each plain claim, and whether the table agrees with it."""
+    for clause in _CLAUSE.finditer(sentence):
+        words = list(_RANK.finditer(sentence, *clause.span()))
+        named = [name for name in names if clause.start() <= name.start < clause.end()]
+        if len(words) != 1 or not named or _HEDGE.search(clause[0]):
+            continue
+        word, before = words[0], sentence[clause.start() : words[0].start()]
+        meant = [
+            row for row in rows if _is_ranked(row, before, sentence[word.end() : clause.end()])
+        ]
+        than = sentence.find(" than ", word.end(), clause.end())
+        subjects = [name for name in named if than < 0 or name.start < than]
+        if len(meant) != 1 or len(subjects) != 1 or (than >= 0 and len(named) == 1):
+            continue
+        sizes = _sizes(meant[0], 1 if word["up"] else -1)
+        rivals = [n.document_id for n in named[1:]] or sizes.keys() - {subjects[0].document_id}
+        own = sizes.get(subjects[0].document_id)
+        if own is not None and rivals and all(id in sizes for id in rivals):
+            # Among several, "a higher rate" need not be the highest.
+            beats = [own > sizes[id] for id in rivals]
+            yield subjects[0], meant[0], word[0], (all if word[0].endswith("est") else any)(beats)
+
+
+def _is_ranked(row: Row, before: str, after: str) -> bool:
+    """As in "a higher cap rate" and "its cap rate is higher", but not "higher rent growth"."""
+    follows = any(
+        not after[:start].strip() and re.match(r" *(?:$|[.(]|than\b|of\b|at\b)", after[end:])
+        for start, end in aspect_spans(row, after)
+    )
+    link = r"(?: (?:of|for|at|in) .+| *\(.*\))? +(?:is|are|was|were) (?:\w+ly |much |the )?"
+    return follows or any(re.fullmatch(link, before[end:]) for _, end in aspect_spans(row, before))
+
+
+def _sizes(row: Row, sign: int) -> dict[str, float]:
+    """Empty for negative values, of which "larger" can mean either."""
+    pairs = zip(row.cells, in_common_units(row.cells), strict=True)
+    sizes = {cell.document_id: float(size) for cell, size in pairs if size is not None}
+    return {id: sign * size for id, size in sizes.items()} if min([0, *sizes.values()]) >= 0 else {}

@@ -39,7 +39,7 @@ _OF_BOTH = re.compile(r"(?:\w+ )?both\b", re.I)
 
 
 @dataclass(frozen=True)
-class Claim:
+class CitedClaim:
     text: str
     document_ids: tuple[str, ...]
     passages: tuple[Citation, ...]
@@ -51,7 +51,9 @@ def statements(sentence: str) -> list[str]:
     return _JOINT.split(sentence)
 
 
-def claims_in(worded: Sequence[str], evidence: Evidence, is_draft: bool = False) -> list[Claim]:
+def claims_in(
+    worded: Sequence[str], evidence: Evidence, is_draft: bool = False
+) -> list[CitedClaim]:
     """What cites nothing may rest on any passage. What cites several documents must hold for each,
     unless it sets them against each other."""
     names, claims = Names(evidence.columns), []
@@ -67,11 +69,13 @@ def claims_in(worded: Sequence[str], evidence: Evidence, is_draft: bool = False)
         ids = tuple(dict.fromkeys(named or sources or (c.document_id for c in evidence.columns)))
         for own in [(id,) for id in ids] if is_of_both or (cited and not named) else [ids]:
             within = _within(own, passages) or _within(own, evidence.citable)
-            claims.append(Claim(text, own, within))
+            claims.append(CitedClaim(text, own, within))
     return claims
 
 
-def unconfirmed(claims: Sequence[Claim], evidence: Evidence, entailment: Entailment) -> list[str]:
+def unconfirmed(
+    claims: Sequence[CitedClaim], evidence: Evidence, entailment: Entailment
+) -> list[str]:
     """A doubt for each claim that does not follow."""
     try:
         scores = support(claims, evidence, entailment)
@@ -85,7 +89,9 @@ def unconfirmed(claims: Sequence[Claim], evidence: Evidence, entailment: Entailm
     ]
 
 
-def support(claims: Sequence[Claim], evidence: Evidence, entailment: Entailment) -> list[float]:
+def support(
+    claims: Sequence[CitedClaim], evidence: Evidence, entailment: Entailment
+) -> list[float]:
     """How surely each follows. The model is better on a short premise, but a claim may rest on
     several sentences, so one that fails is read again while there is room."""
     premises = [_premises(claim, evidence) for claim in claims]
@@ -105,7 +111,7 @@ def _within(ids: Sequence[str], passages: Sequence[Citation]) -> tuple[Citation,
     return tuple(passage for passage in passages if passage.document_id in ids)
 
 
-def _is_copied(claim: Claim) -> bool:
+def _is_copied(claim: CitedClaim) -> bool:
     printed = (sentence for passage in claim.passages for sentence in sentences(passage.quote))
     return words(claim.text) in map(words, printed)
 
@@ -120,7 +126,7 @@ def _is_claim(marked: str, is_cited: bool, is_draft: bool) -> bool:
     return bool(words(text)) and not (is_draft or is_heading or _INFERENCE.match(text))
 
 
-def _premises(claim: Claim, evidence: Evidence) -> list[str]:
+def _premises(claim: CitedClaim, evidence: Evidence) -> list[str]:
     """The sentence that shares most with the claim, rare terms counting more; then the best few."""
     sources = list(dict.fromkeys(_sources(claim, evidence)))
     wanted = set(terms(claim.text)).difference(*map(terms, evidence.names.values()))
@@ -139,7 +145,7 @@ def _premises(claim: Claim, evidence: Evidence) -> list[str]:
     return list(dict.fromkeys(premise(near[:count]) for count in (1, WIDER) if near))
 
 
-def _sources(claim: Claim, evidence: Evidence) -> Iterator[tuple[str, str]]:
+def _sources(claim: CitedClaim, evidence: Evidence) -> Iterator[tuple[str, str]]:
     """Sentences, each after its document's id. The cells are put into words."""
     for passage in claim.passages:
         yield from ((passage.document_id, sentence) for sentence in sentences(passage.quote))

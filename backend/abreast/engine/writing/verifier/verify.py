@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from abreast.documents.passage import Citation
 from abreast.engine.writing.markup import MARK
 from abreast.engine.writing.verifier import marks
-from abreast.engine.writing.verifier.attribution import Name, Names, Owners, owners
+from abreast.engine.writing.verifier.attribution import (
+    NamedDocument,
+    Names,
+    Owners,
+    aspect_spans,
+    owners,
+    rank_claims,
+)
 from abreast.engine.writing.verifier.claims import claims_in, statements, unconfirmed
 from abreast.engine.writing.verifier.evidence import Evidence
-from abreast.engine.writing.verifier.figures import DIGITS, Figure, figures
-from abreast.engine.writing.verifier.ranks import aspect_spans, rank_claims
-from abreast.engine.writing.verifier.sources import Sources
+from abreast.engine.writing.verifier.figures import DIGITS, Figure, Sources, figures
 from abreast.platform.models.inference import Entailment
 from abreast.text.sentences import sentences
 from abreast.text.tokens import Span
@@ -40,7 +45,7 @@ SHORTEST_QUOTATION = 4
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     markdown: str
     """The text with its marks in one form, and without those that point at nothing."""
     citations: tuple[Citation, ...]
@@ -59,7 +64,7 @@ def verify(
     entailment: Entailment | None = None,
     *,
     is_draft: bool = False,
-) -> Verdict:
+) -> Verification:
     """Checks one paragraph's citations, figures, quotations and rankings by code and, with
     `entailment`, its claims in words alone. A draft claims only where it cites."""
     markdown, false_marks = marks.without_false_marks(marks.tidied(markdown), evidence)
@@ -73,7 +78,7 @@ def verify(
     if entailment and not doubts:
         doubts += unconfirmed(claims_in(reading.worded, evidence, is_draft), evidence, entailment)
     citations = tuple(marks.citations(markdown, evidence))
-    return Verdict(markdown, citations, tuple(dict.fromkeys(doubts)))
+    return Verification(markdown, citations, tuple(dict.fromkeys(doubts)))
 
 
 class _Reading:
@@ -91,7 +96,7 @@ class _Reading:
 
     def doubts(self, text: str) -> Iterator[str]:
         yield from self._false_quotations(text)
-        subject: list[Name] = []
+        subject: list[NamedDocument] = []
         for marked in sentences("\n".join(_tables_as_sentences(text.splitlines()))):
             sentence = _blanked(marked, (mark.span() for mark in MARK.finditer(marked)))
             names = self._names.find(sentence)
@@ -99,7 +104,9 @@ class _Reading:
                 names = subject[:1] + names
             elif not names and len(subject) == 1 and not _SEVERAL.search(sentence):
                 names = subject
-            subject = [Name(id, 0, 0) for id in dict.fromkeys(n.document_id for n in names)]
+            subject = [
+                NamedDocument(id, 0, 0) for id in dict.fromkeys(n.document_id for n in names)
+            ]
             yield from self._crossed_marks(marked)
             yield from self._false_figures(marked, sentence, names)
             ranks = list(rank_claims(sentence, names, self._evidence.rows))
@@ -134,7 +141,9 @@ class _Reading:
             if len(named) == 1 and not named & cited and is_plain:
                 yield f"What it says of {self._evidence.name(*named)} is cited to another document."
 
-    def _false_figures(self, marked: str, sentence: str, names: Sequence[Name]) -> Iterator[str]:
+    def _false_figures(
+        self, marked: str, sentence: str, names: Sequence[NamedDocument]
+    ) -> Iterator[str]:
         unnamed = _blanked(sentence, ((name.start, name.end) for name in names))
         found = [figure for figure in figures(unnamed) if not self._is_aside(figure, unnamed)]
         is_own = self._is_draft and not MARK.search(marked)

@@ -11,7 +11,7 @@ from abreast.documents.library.bundled import Sample
 from abreast.documents.library.names import NAME_LENGTH
 from abreast.documents.library.pages import Occurrences, PageSize, PrintedWord
 from abreast.errors import Notice
-from abreast.features.redline.versions import OtherVersion
+from abreast.features.redline.other_versions import OtherVersion
 from abreast.interfaces.api.dependencies import (
     AppDep,
     Cursor,

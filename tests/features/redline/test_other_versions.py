@@ -6,8 +6,8 @@ from sqlalchemy import func, select
 
 from abreast.documents.library.cache import IndexCache
 from abreast.documents.library.passages import to_stored
+from abreast.features.redline.other_versions import MOST_OPENED, VersionFinder
 from abreast.features.redline.sketch import Sketch, share
-from abreast.features.redline.versions import MOST_OPENED, VersionFinder
 from abreast.platform.storage.database import Database
 from abreast.platform.storage.documents import DocumentStore
 from abreast.platform.storage.indexes import SketchStore
