@@ -220,7 +220,7 @@ function modelFields(listButton, changed) {
       provider.value === inUse.provider &&
       (node.disabled || address.value.replace(/\/+$/, "") === inUse.base_url);
     key.placeholder = inUse.has_key && isSame ? "Saved, and not shown" : "";
-    setText(addressNote, node.disabled ? "" : PROVIDERS[provider.value].note);
+    setText(addressNote, node.disabled ? "" : (PROVIDERS[provider.value]?.note ?? ""));
     setText(keyNote, node.disabled ? "" : aboutKey(inUse.has_key, isSame));
     changed();
   }
