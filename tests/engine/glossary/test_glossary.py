@@ -44,8 +44,19 @@ def test_a_users_file_adds_entries_and_extends_existing_ones(tmp_path):
     assert glossary.aspect("draught").kinds == (Kind.COUNT,)
 
 
+@pytest.mark.parametrize("pair", ["BW = Baden", "BW=Baden", " BW= Baden "])
+def test_a_pair_in_a_users_list_is_read_however_it_is_spaced(tmp_path, pair):
+    (tmp_path / "mine.toml").write_text(f'[lists]\nplace_codes = ["{pair}"]')
+    assert load_glossary(tmp_path / "mine.toml").places["BW"] == "Baden"
+
+
 @pytest.mark.parametrize(
-    ("text", "cause"), [("[aspects.X]\nkind = 1", "aspects.X.kind"), ("[aspects", "mine.toml")]
+    ("text", "cause"),
+    [
+        ("[aspects.X]\nkind = 1", "aspects.X.kind"),
+        ("[aspects", "mine.toml"),
+        ('[lists]\nplace_codes = ["Baden"]', "“Baden” in place_codes"),
+    ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, text, cause):
     (tmp_path / "mine.toml").write_text(text)

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from abreast import GridColumn
+from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.operations.standards import standing
 from abreast.engine.operations.typed_cells import named_choices
 from abreast.engine.reading.cell import Cell
@@ -96,6 +97,13 @@ def test_a_cell_is_held_against_a_standard(glossary, standard, said, expected):
 )
 def test_a_figure_is_taken_as_its_column_names_it(glossary, name, standard, said, expected):
     assert standing(GridColumn(name, standard=standard), cell(said), glossary) == expected
+
+
+def test_a_standard_knows_the_places_of_a_users_glossary(glossary, tmp_path):
+    (tmp_path / "mine.toml").write_text('[lists]\nplace_codes = ["BW = Baden"]')
+    column, said = GridColumn("Governing law", standard="BW"), cell("Baden")
+    assert standing(column, said, load_glossary(tmp_path / "mine.toml")) == "meets"
+    assert standing(column, said, glossary) == "deviates"
 
 
 def test_a_choice_is_only_itself(glossary):

@@ -2,10 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from abreast.engine.glossary.formulas import checked
 from abreast.text.values.value import Kind
+
+_LISTS_OF_PAIRS = ("shorthand", "limits_by_unit", "place_codes", "place_adjectives", "place_groups")
 
 
 class _Strict(BaseModel):
@@ -80,3 +82,18 @@ class GlossaryFile(_Strict):
     kind_words: dict[Kind, tuple[str, ...]] = {}
     everyday: dict[str, tuple[str, ...]] = {}
     lists: dict[str, tuple[str, ...]] = {}
+
+    @field_validator("lists")
+    @classmethod
+    def _with_pairs_spaced(cls, lists: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        return {
+            name: tuple(_pair(name, item) for item in items) if name in _LISTS_OF_PAIRS else items
+            for name, items in lists.items()
+        }
+
+
+def _pair(name: str, item: str) -> str:
+    sides = [side.strip() for side in item.split(" = " if " = " in item else "=")]
+    if len(sides) != 2:
+        raise ValueError(f"write “{item}” in {name} as “a = b”")
+    return " = ".join(sides)
