@@ -58,8 +58,8 @@ def test_a_zip_becomes_a_folder_whose_documents_are_moved_and_asked(app, site):
     app.button("Save").click()
     expect(names(app)).to_have_text(["Ash.txt"])
 
-    names(app).hover()
-    app.button("Rename or move Ash.txt").click()
+    # By keyboard: while the uploads settle, the row can move from under the mouse.
+    app.button("Rename or move Ash.txt").press("Enter")
     dialog.get_by_label("Deal").uncheck()
     app.button("Save").click()
     app.page.get_by_label("Show a folder").select_option(label="Deal (1)")
