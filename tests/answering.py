@@ -8,6 +8,7 @@ from pathlib import Path
 from abreast.documents.library.index import DocumentIndex
 from abreast.documents.pdf.reader import read_pdf
 from abreast.engine.answers.answerer import Answerer
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.overlap.judge import Judge
 from abreast.engine.planning.planner import Planner
@@ -87,7 +88,7 @@ class Answer:
 class Conversation:
     def __init__(self, store, models, glossary, settings, documents, reviews=None, memory=None):
         answerer = Answerer(
-            Planner(Analyzer(glossary, settings), glossary, models.embedder),
+            Planner(Analyzer(glossary, settings), glossary, models.embedder, OPERATIONS),
             Retriever(models.embedder, models.reranker, glossary),
             comparer_with(models, glossary, settings),
             Judge(models.embedder, models.entailment),

@@ -24,8 +24,8 @@ from abreast.engine.operations.detectors import (
 from abreast.engine.operations.yes_no import DETECTED, UNDETECTED
 from abreast.platform.models.loading import load_models
 from abreast.platform.settings import Settings
+from abreast.text.words import alphanumeric
 from training.corpus import unembedded
-from training.labels import letters
 from training.linear import pruned, save, table_of
 
 EXAMPLES = Path(__file__).with_name("clauses.toml")
@@ -109,7 +109,7 @@ def fit(public, entailment):
     examples = tomllib.loads(EXAMPLES.read_text("utf-8"))
     written = [(n, a, s) for n in names for a, own in examples.get(n, {}).items() for s in own]
     sentences = [sentence for own in texts for sentence in own]
-    spelt = [letters(text) for text, _ in sentences]
+    spelt = [alphanumeric(text) for text, _ in sentences]
     owner = np.repeat(np.arange(len(texts)), [len(own) for own in texts])
     sentences += [(text, "") for *_, text in written]
     least = 2 + len(sentences) // 25_000
@@ -119,7 +119,7 @@ def fit(public, entailment):
     is_drawn = np.arange(len(sentences)) % (1 + len(sentences) // 40_000) == 0
     for name in names:
         answers, spans = zip(*(own[detectors()[name].label] for own in labels), strict=True)
-        answers, spans = np.array(answers), [[*map(letters, own)] for own in spans]
+        answers, spans = np.array(answers), [[*map(alphanumeric, own)] for own in spans]
         said = np.array(
             [answers[n] * is_marked(text, spans[n]) for text, n in zip(spelt, owner, strict=True)]
             + [answer * (own == name) for own, answer, _ in written]

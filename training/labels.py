@@ -1,10 +1,11 @@
 """A labelled document, and whether an answer agrees with a label."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from math import isclose
+
+from abreast.text.words import alphanumeric
 
 DAYS = {"day": 1, "week": 7, "month": 365 / 12, "year": 365}
 SPARE_CHARACTERS = 14
@@ -30,21 +31,17 @@ class Labelled:
     labels: list[Label]
 
 
-def letters(text):
-    return "".join(re.findall(r"[^\W_]", text.casefold()))
-
-
 def is_right(label, text, value, is_clause):
     """`value` is a `Value` or None."""
-    said, accept = letters(text), label.accept
+    said, accept = alphanumeric(text), label.accept
     if label.kind == "clause":
-        return (is_clause or len(text.split()) > 5) and any(letters(a) in said for a in accept)
+        return (is_clause or len(text.split()) > 5) and any(alphanumeric(a) in said for a in accept)
     if is_clause and label.kind != "text":
         return False
     if label.kind == "names":
-        return sum(letters(a) in said for a in accept) > 1
+        return sum(alphanumeric(a) in said for a in accept) > 1
     if label.kind == "text":
-        return any(_holds(said, letters(a)) for a in accept)
+        return any(_holds(said, alphanumeric(a)) for a in accept)
     if value is None or label.kind in ("absent", "many"):
         return False
     if isinstance(value.magnitude, date) or label.kind == "date":

@@ -17,6 +17,7 @@ from abreast.documents.library.reading import FileReader, part_reader_count
 from abreast.documents.limits import FileLimits
 from abreast.documents.sandbox import Sandbox
 from abreast.engine.answers.answerer import Answerer
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.compare.comparer import Comparer
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.overlap.judge import Judge
@@ -148,7 +149,7 @@ class App:
         self._judge = judge = Judge(models.embedder, models.entailment)
         self._comparer = comparer = Comparer(retriever, models, glossary, settings, model)
         analyzer = ModelAnalyzer(glossary, settings, model)
-        planner = ModelPlanner(analyzer, glossary, models.embedder, model, settings)
+        planner = ModelPlanner(analyzer, glossary, models.embedder, OPERATIONS, model, settings)
         self._answerer = Answerer(
             planner, retriever, comparer, judge, models, glossary, model, settings
         )
@@ -210,7 +211,7 @@ class App:
         responder = Responder(library, self._answerer, ChatMemory(self.memories, glossary), tables)
         self.chats = Chats(self.chat_store, library, responder, self.reviews, tables)
         without_memory = Responder(library, self._answerer, grids=tables)
-        keyless = Planner(Analyzer(glossary, settings), glossary, models.embedder)
+        keyless = Planner(Analyzer(glossary, settings), glossary, models.embedder, OPERATIONS)
         self.unsaved = UnsavedChats(
             without_memory, library, self._shortlist, self._documents, keyless, tables
         )

@@ -74,5 +74,5 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     """Libraries in C report it as an error of their own, which a reader may take for damage."""
     if error is None:
         return False
-    is_told = isinstance(error, MemoryError) or bool(_NO_MEMORY.search(str(error)))
-    return is_told or is_out_of_memory(error.__cause__)
+    is_named = isinstance(error, MemoryError) or bool(_NO_MEMORY.search(str(error)))
+    return is_named or is_out_of_memory(error.__cause__)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.platform.llm.configuration import language_model
@@ -71,7 +72,7 @@ def test_a_server_that_failed_is_screened_again(models, glossary, request):
 def test_a_model_that_guesses_does_not_plan(models, glossary, request):
     with ScriptedModel(respond=answering("$445")) as server:
         settings = screened(server, request)
-        parts = Analyzer(glossary, settings), glossary, models.embedder
+        parts = Analyzer(glossary, settings), glossary, models.embedder, OPERATIONS
         planner = ModelPlanner(*parts, language_model(settings), settings)
         planner.plan("what does it cost us if we bail early", [document("Elm", PAGE)])
     [only] = server.requests

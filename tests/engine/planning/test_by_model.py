@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.planning.by_model import ModelPlanner
 from abreast.engine.planning.plan import Plan
 from abreast.engine.planning.planner import Planner
@@ -26,7 +27,7 @@ def plan(models, glossary, leases):
         said = proposal if isinstance(proposal, str) else json.dumps(proposal)
         with ScriptedModel(said, **script) as server:
             settings = Settings(llm_base_url=server.url, llm_model="scripted")
-            parts = Analyzer(glossary, settings), glossary, models.embedder
+            parts = Analyzer(glossary, settings), glossary, models.embedder, OPERATIONS
             planned, notices = ModelPlanner(*parts, language_model(settings), settings).plan(
                 message, leases, previous
             )

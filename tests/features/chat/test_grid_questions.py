@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.answers.query import answer_query
 from abreast.engine.glossary.glossary import load_glossary
 from abreast.engine.operations.query import CellTable
@@ -104,7 +105,7 @@ def threads():
 
 @pytest.fixture(scope="module")
 def planner(models, glossary, settings):
-    return Planner(Analyzer(glossary, settings), glossary, models.embedder)
+    return Planner(Analyzer(glossary, settings), glossary, models.embedder, OPERATIONS)
 
 
 def answer(query, grid):

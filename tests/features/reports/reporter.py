@@ -5,6 +5,7 @@ from functools import partial
 from types import SimpleNamespace
 
 from abreast.engine.answers.answerer import Answerer
+from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import Analyzer
 from abreast.engine.search.retriever import Retriever
@@ -72,7 +73,7 @@ class Reporter:
         self.library = Library({document.id: document for document in documents})
         self.reviews = ReviewQueue(ReviewStore(database), {REPORT: partial(amend_report, store)})
         retriever = Retriever(models.embedder, models.reranker, glossary)
-        planner = Planner(Analyzer(glossary, settings), glossary, models.embedder)
+        planner = Planner(Analyzer(glossary, settings), glossary, models.embedder, OPERATIONS)
         comparer = comparer_with(models, glossary, settings)
         answerer = Answerer(planner, retriever, comparer, judge, models, glossary, None, settings)
         researcher = partial(Researcher, answerer, retriever, models, glossary)

@@ -1,1 +1,1 @@
-"""From a plan to its answer: the table of operations, a file for each, and the writer."""
+"""From a plan to its answer: the table of operations, their functions, and the writer."""

@@ -20,7 +20,7 @@ from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.plan import Plan
 from abreast.engine.reading.candidates import WHOLE_DOCUMENT
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell
-from abreast.engine.writing.extracts import tell_nothing, tell_rows, tell_verdicts
+from abreast.engine.writing.extracts import describe_absence, describe_rows, describe_verdicts
 from abreast.engine.writing.markup import Citer, Paragraph, escape
 from abreast.engine.writing.scales import in_one_scale
 from abreast.text.words import terms
@@ -45,13 +45,13 @@ def read(request: AnswerRequest, tools: Toolkit) -> Material:
     excerpts = _excerpts(plan, documents, request.cited)
     rows = _near_first(excerpts, documents, lambda own: tools.comparer.rows(own, plan.aspects))
     rows = [in_one_scale(row) for row in rows]
-    paragraphs, passages = list(tell_rows(rows, columns)), cited_in(rows)
+    paragraphs, passages = list(describe_rows(rows, columns)), cited_in(rows)
     if any(map(found_cells, rows)):
         is_pair = len(rows) == len(plan.aspects) == 1 and len(rows[0].cells) == len(documents) == 2
         if is_pair:
             rows[0], others = with_nearest_words(rows[0], plan.aspects[0], documents, tools)
             paragraphs = [
-                *tell_rows(rows, columns, True),
+                *describe_rows(rows, columns, True),
                 *quotes(others, Citer(columns), WORDS_BESIDE_SILENCE),
             ]
         return Material([*paragraphs, *_disputed(rows)], passages, rows=rows)
@@ -60,9 +60,9 @@ def read(request: AnswerRequest, tools: Toolkit) -> Material:
     is_near = nearest and nearest[0].score >= MAY_ANSWER
     if is_silent and not (is_near or any(_may_hide(plan, own) for own in documents)):
         first = next((own.citation for own in nearest if own.score >= NEAR), None)
-        return Material([tell_nothing(first, columns)], [], [NOT_FOUND], rows=rows)
+        return Material([describe_absence(first, columns)], [], [NOT_FOUND], rows=rows)
     doubts = [row for row in rows if any(cell.status == "unsure" for cell in row.cells)]
-    lead = list(tell_rows(doubts, columns, is_brief=True)) or [Paragraph(NEAREST)]
+    lead = list(describe_rows(doubts, columns, is_brief=True)) or [Paragraph(NEAREST)]
     words = quotes(nearest, Citer(columns), WORDS_BESIDE_GUESSES)
     passages += [citation for paragraph in words for citation in paragraph.citations]
     return Material([*lead, *words], passages, [UNSURE], rows=rows)
@@ -80,17 +80,17 @@ def judge(request: AnswerRequest, tools: Toolkit) -> Material:
     rows = _near_first(excerpts, documents, judged)
     cells = rows[0].cells
     if found_cells(rows[0]):
-        return Material([*tell_verdicts(cells, columns), *_disputed(rows)], [], rows=rows)
+        return Material([*describe_verdicts(cells, columns), *_disputed(rows)], [], rows=rows)
     nearest, citer = _nearest(plan, documents, excerpts, tools), Citer(columns)
     is_near = nearest and nearest[0].score >= MAY_ANSWER
     if all(cell.status == "not_stated" for cell in cells) and not is_near:
         near = quotes(
             [own for own in nearest[:1] if own.score >= NEAR], citer, WORDS_BESIDE_SILENCE
         )
-        return Material([*tell_verdicts(cells, columns), *near], [], [NOT_FOUND], rows=rows)
+        return Material([*describe_verdicts(cells, columns), *near], [], [NOT_FOUND], rows=rows)
     words = quotes(nearest, citer)
     passages = [citation for paragraph in words for citation in paragraph.citations]
-    paragraphs = [Paragraph(NEAREST), *words] if words else list(tell_verdicts(cells, columns))
+    paragraphs = [Paragraph(NEAREST), *words] if words else list(describe_verdicts(cells, columns))
     return Material(paragraphs, passages, [UNSURE], rows=rows)
 
 

@@ -16,21 +16,16 @@ from abreast.engine.answers.passages import explain, list_items
 from abreast.engine.answers.selection import read_every_document, select
 from abreast.engine.answers.series import breakdown, series
 from abreast.engine.answers.summary import summarize
+from abreast.engine.planning.plan import Plannable
 
 
 @dataclass(frozen=True)
-class Operation:
+class Operation(Plannable):
     answer: Callable[[AnswerRequest, Toolkit], Material | None] | None = None
-    """Where it gives None, the message is read as an open question. An operation with no function
-    is answered by the chat."""
+    """Where it gives None, the message is read as an open question. The rows with no function are
+    those that the chat's responder answers itself."""
     read_ahead: Callable[[AnswerRequest, Toolkit], Iterator[str]] | None = None
     """Does the slow reading before `answer`, and yields lines of progress."""
-    title: str = ""
-    """Opens the line that says what was understood."""
-    labels: tuple[str, ...] = ()
-    """Those of training/messages that ask for it, beside its own name."""
-    plan_hint: str | None = None
-    """Follows its name in the prompt for a plan. With None, a language model cannot choose it."""
     writing_task: str = ""
     """What a language model is to write from its passages. With none, the same as for `read`."""
     adds_search_hits: bool = False
@@ -39,7 +34,6 @@ class Operation:
     """A language model may write several paragraphs."""
     user_may_choose: bool = False
     """A message may name it, where the plan of an answer was wrong."""
-    uses_documents: bool = True
 
 
 OPERATIONS = {

@@ -24,7 +24,7 @@ from abreast.engine.reading.candidates import structure_of
 from abreast.engine.search.query import phrases, text_query
 from abreast.engine.search.retriever import PassageHit
 from abreast.engine.search.rewording import widened, without_parties
-from abreast.engine.writing.extracts import tell_nothing
+from abreast.engine.writing.extracts import describe_absence
 from abreast.engine.writing.markup import Citer, Paragraph
 from abreast.engine.writing.phrasing import quoted
 from abreast.text.words import terms
@@ -63,7 +63,7 @@ def nearest_passages(
 
 def material_of(found: Sequence[EvidenceClause], columns: Sequence[Column]) -> Material:
     if not found:
-        return Material([tell_nothing(None, columns)], [], [NOT_FOUND])
+        return Material([describe_absence(None, columns)], [], [NOT_FOUND])
     paragraphs = quotes(found, Citer(columns))
     passages = [citation for paragraph in paragraphs for citation in paragraph.citations]
     if found[0].score >= ANSWERING:

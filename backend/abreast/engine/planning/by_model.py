@@ -1,21 +1,20 @@
 """A language model fills the plan. Whatever of it does not hold, the keyless plan stands."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from abreast.documents.headings import topic
 from abreast.documents.library.file_names import display_names
 from abreast.documents.library.index import DocumentIndex
-from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import periods_in
 from abreast.engine.operations.conditions import condition_in
 from abreast.engine.operations.model_reader import may_read
 from abreast.engine.operations.yes_no import is_yes_no
-from abreast.engine.planning.plan import Plan
+from abreast.engine.planning.plan import Plan, Plannable
 from abreast.engine.planning.planner import Planner
 from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.errors import Notice, UnavailableError
@@ -36,12 +35,11 @@ MOST_OUTLINED = 12
 HEADINGS = 60
 """Of all the documents together."""
 
-_HINTS = {name: own.plan_hint for name, own in OPERATIONS.items() if own.plan_hint is not None}
 _UNPLANNED = "The language model failed, so the question was understood without it."
 
 
 class _Proposal(BaseModel):
-    operation: Literal[tuple(_HINTS)]  # type: ignore[valid-type]
+    operation: str
     aspects: list[str] = []
     documents: list[int] = []
     selection: Literal["values", "highest", "lowest", "total", "bound", "verdict"] | None = None
@@ -54,12 +52,18 @@ class ModelPlanner(Planner):
         analyzer: Analyzer,
         glossary: Glossary,
         embedder: Embedder,
+        operations: Mapping[str, Plannable],
         model: LanguageModel,
         settings: Settings,
     ) -> None:
-        super().__init__(analyzer, glossary, embedder)
+        super().__init__(analyzer, glossary, embedder, operations)
         self._model = model
         self._settings = settings
+        self._hints = {
+            name: own.plan_hint for name, own in operations.items() if own.plan_hint is not None
+        }
+        names: Any = Literal[tuple(self._hints)]
+        self._shape = create_model(_Proposal.__name__, __base__=_Proposal, operation=(names, ...))
 
     def plan(
         self,
@@ -73,11 +77,11 @@ class ModelPlanner(Planner):
             return keyless, notices
         numbers = {document.id: number for number, document in enumerate(documents, 1)}
         before = _previous_turn(previous, numbers) if previous else None
-        prompt = plan_prompt(message[:LONGEST_QUESTION], _outline(documents), before, _HINTS)
+        prompt = plan_prompt(message[:LONGEST_QUESTION], _outline(documents), before, self._hints)
         try:
             if not may_read(self._model, self._settings):
                 return keyless, notices
-            proposal = ask_json(self._model, prompt, _Proposal)
+            proposal = ask_json(self._model, prompt, self._shape)
         except WrongFormError:
             return keyless, notices
         except UnavailableError as error:

@@ -9,6 +9,19 @@ from abreast.engine.planning.scope.question import Goal, Mode, Route
 Selection = Literal["values", "highest", "lowest", "total", "average", "bound", "verdict", "limit"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Plannable:
+    """What a planner knows of an operation."""
+
+    title: str = ""
+    """Opens the line that says what was understood."""
+    labels: tuple[str, ...] = ()
+    """Those of training/messages that ask for it, beside its own name."""
+    plan_hint: str | None = None
+    """Follows its name in the prompt for a plan. With None, a language model cannot choose it."""
+    uses_documents: bool = True
+
+
 @dataclass(frozen=True)
 class Plan:
     operation: str

@@ -1,12 +1,11 @@
 """From a message and the plan before it to a plan, with no language model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from abreast.documents.library.file_names import are_versions, display_names
 from abreast.documents.library.index import DocumentIndex
-from abreast.engine.answers.operations import OPERATIONS
 from abreast.engine.glossary.glossary import Glossary
 from abreast.engine.operations.calculation import calculations, direction_in, periods_in
 from abreast.engine.operations.conditions import condition_in
@@ -14,7 +13,7 @@ from abreast.engine.operations.query import CellTable, Query
 from abreast.engine.operations.yes_no import is_yes_no
 from abreast.engine.planning.follow_ups import edited
 from abreast.engine.planning.intents import Intent, intent_of
-from abreast.engine.planning.plan import Plan
+from abreast.engine.planning.plan import Plan, Plannable
 from abreast.engine.planning.queries.parser import query_in, several_conditions
 from abreast.engine.planning.scope.analyzer import LONGEST_QUESTION, Analyzer
 from abreast.engine.planning.scope.question import Question
@@ -48,8 +47,6 @@ NAMES_SHOWN = 3
 LONGEST_SHOWN = 120
 TOO_MANY = "too_many_documents"
 
-_BY_LABEL = {label: name for name, own in OPERATIONS.items() for label in (name, *own.labels)}
-"""The operation that each of the classifier's labels asks for."""
 _OF_SEVERAL = re.compile(r"\b(?:all|both|these|those|them)\b", re.I)
 _LIBRARY = re.compile(
     r" ?\b(?:in|across|of|from) (?:my|our|the(?= whole| entire)) (?:whole |entire )?library\b,?",
@@ -58,10 +55,21 @@ _LIBRARY = re.compile(
 
 
 class Planner:
-    def __init__(self, analyzer: Analyzer, glossary: Glossary, embedder: Embedder) -> None:
+    def __init__(
+        self,
+        analyzer: Analyzer,
+        glossary: Glossary,
+        embedder: Embedder,
+        operations: Mapping[str, Plannable],
+    ) -> None:
         self._analyzer = analyzer
         self.glossary = glossary
         self._embedder = embedder
+        self._operations = operations
+        # The operation that each of the classifier's labels asks for.
+        self._by_label = {
+            label: name for name, own in operations.items() for label in (name, *own.labels)
+        }
 
     def intent(self, message: str) -> Intent:
         return intent_of(message, self._embedder)
@@ -69,11 +77,11 @@ class Planner:
     def without_documents(self, message: str) -> str | None:
         """What to do with a message that asks nothing of the documents."""
         intent = self.intent(message)
-        operation = _BY_LABEL[intent.label]
+        operation = self._by_label[intent.label]
         alike = sum(
-            share for label, share in intent.shares.items() if _BY_LABEL[label] == operation
+            share for label, share in intent.shares.items() if self._by_label[label] == operation
         )
-        return None if OPERATIONS[operation].uses_documents or alike < SURE else operation
+        return None if self._operations[operation].uses_documents or alike < SURE else operation
 
     def asks_for_draft(self, message: str) -> bool:
         """It takes less certainty to hand a request to a language model than to decline it."""
@@ -101,9 +109,7 @@ class Planner:
     ) -> tuple[Plan, tuple[Notice, ...]]:
         """`operation` is the one that the user chose, after a wrong plan."""
         text = spelt(message[:LONGEST_QUESTION], documents, self.glossary)
-        text = (
-            _LIBRARY.sub("", without_dismissed(text, self.glossary)) + message[LONGEST_QUESTION:]
-        )
+        text = _LIBRARY.sub("", without_dismissed(text, self.glossary)) + message[LONGEST_QUESTION:]
         may_edit = not operation and len(text) <= LONGEST_QUESTION
         plan = edited(previous, text, documents) if previous and may_edit else None
         notices: tuple[Notice, ...] = ()
@@ -257,7 +263,7 @@ class Planner:
         shares = {
             label: share
             for label, share in intent.shares.items()
-            if not ruled_out.get(label) and OPERATIONS[_BY_LABEL[label]].uses_documents
+            if not ruled_out.get(label) and self._operations[self._by_label[label]].uses_documents
         }
         label = max(shares, key=shares.__getitem__)
         if not compares and label != "select" and names_nothing_but_terms(text, self.glossary):
@@ -267,7 +273,7 @@ class Planner:
         ):
             return "select"
         if shares[label] >= CLEAR * sum(shares.values()) and label != "read":
-            return _BY_LABEL[label]
+            return self._by_label[label]
         if previous and previous.operation == "select" and question.goes_on and several:
             return "select"
         return "compare" if compares else "read"
@@ -339,7 +345,7 @@ class Planner:
         }.get(plan.selection or "")
         bound = plan.condition * (plan.selection in ("bound", "limit"))
         parts = (
-            how or OPERATIONS[plan.operation].title,
+            how or self._operations[plan.operation].title,
             what[:LONGEST_SHOWN],
             bound.strip(" ?"),
             where,

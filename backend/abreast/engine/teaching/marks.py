@@ -19,7 +19,7 @@ from abreast.text.tokens import tokenizer
 from abreast.text.values.display import show
 from abreast.text.values.prose import find_values
 from abreast.text.values.value import YEAR_UNIT, Kind
-from abreast.text.words import stem, terms, words
+from abreast.text.words import alphanumeric, stem, terms, words
 
 LONGEST_NAME = 12
 """In words. More are a clause."""
@@ -83,13 +83,16 @@ class Mark:
             return False
         if self.read.clause:
             own, quote = (
-                letters(self.fact.text),
-                letters(cell.citation.quote if cell.citation else ""),
+                alphanumeric(self.fact.text),
+                alphanumeric(cell.citation.quote if cell.citation else ""),
             )
             return bool(quote) and (quote[:60] in own or own[:60] in quote)
         if (value := self.read.value) and cell.value is not None:
             return (value.magnitude, value.range) == (cell.value, cell.range)
-        return letters(cell.text) in (letters(self.read.text), letters(self.fact.text))
+        return alphanumeric(cell.text) in (
+            alphanumeric(self.read.text),
+            alphanumeric(self.fact.text),
+        )
 
     @cached_property
     def before(self) -> list[str]:
@@ -300,10 +303,6 @@ class Marks:
         if re.search(r"[a-z]{4}\.$", kept) and len(kept.split()) <= LONGEST_NAME:
             kept = kept[:-1]
         return [*others, Place(at, start, start + len(kept or text))]
-
-
-def letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def _is_of(mark: Mark, kinds: Sequence[Kind]) -> bool:

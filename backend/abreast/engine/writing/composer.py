@@ -26,7 +26,7 @@ from abreast.text.values.value import Kind
 from abreast.text.words import listed, terms
 
 MOST_ASKED = 12
-MOST_TOLD = 4
+MOST_DESCRIBED = 4
 MOST_STATED = 2
 """Names and other values with no higher or lower. More would read the table aloud."""
 MOST_CLAUSES = 2
@@ -51,15 +51,15 @@ def compose(aspects: Sequence[str], goal: Goal, comparison: Comparison) -> list[
     citer = Citer(comparison.columns)
     asked = [row for row in comparison.rows if not row.related]
     plain = [row for row in asked if not row.under]
-    told = plain[:MOST_ASKED] if len(plain) <= len(aspects) else _main_rows(plain, goal)
+    shown = plain[:MOST_ASKED] if len(plain) <= len(aspects) else _main_rows(plain, goal)
     related = [row for row in comparison.rows if row.related and has_leader(row)]
     paragraphs = [
-        *_answer(told, goal, citer),
-        *_analysis(told, related, comparison.rows, citer),
-        *_clauses(told, citer),
+        *_answer(shown, goal, citer),
+        *_analysis(shown, related, comparison.rows, citer),
+        *_clauses(shown, citer),
     ]
     for under, rows in groupby(comparison.rows, lambda row: row.under):
-        paragraphs += tell_topics(list(rows), citer) if under else ()
+        paragraphs += describe_topics(list(rows), citer) if under else ()
     if not aspects and goal != "similarities":
         paragraphs += only_in_one(comparison.unpaired, citer)
     elif aspects and len(asked) == 1:
@@ -72,10 +72,10 @@ def _main_rows(rows: Sequence[Row], goal: Goal) -> list[Row]:
     wanted = [row for row in rows if agrees(row) == (goal == "similarities")] or rows
     whole = [row for row in wanted if len(found_cells(row)) > 1] or wanted
     values = [row for row in whole if not has_clauses(row)]
-    values = ([row for row in values if not is_dated(row)] or values)[:MOST_TOLD]
+    values = ([row for row in values if not is_dated(row)] or values)[:MOST_DESCRIBED]
     clauses = list(filter(has_clauses, whole))
     brief = list(filter(_can_be_put_briefly, clauses))[:MOST_CLAUSES]
-    return [*values, *(brief or clauses[: len(values) < MOST_TOLD])]
+    return [*values, *(brief or clauses[: len(values) < MOST_DESCRIBED])]
 
 
 def _can_be_put_briefly(row: Row) -> bool:
@@ -167,7 +167,7 @@ def only_in_one(unpaired: Sequence[Unpaired], citer: Citer) -> Iterator[Paragrap
         yield citer.paragraph(*said)
 
 
-def tell_topics(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
+def describe_topics(rows: Sequence[Row], citer: Citer) -> Iterator[Paragraph]:
     """For the rows that a broad aspect opened into: what is shared, then what is not."""
     shared = []
     for row in rows:

@@ -20,7 +20,7 @@ SENTENCE_WORDS = 12
 """A shorter quote holds the value and nothing more."""
 
 
-def tell_rows(
+def describe_rows(
     rows: Sequence[Row], columns: Sequence[Column], is_brief: bool = False
 ) -> Iterator[Paragraph]:
     """A paragraph for each document that states something, then what is missing. `is_brief` leaves
@@ -34,7 +34,9 @@ def tell_rows(
         ]
         if own:
             is_quoted = len(found) * FEWEST_WORDS <= WORDS
-            yield citer.paragraph(*(_told(cell, row, citer, room * is_quoted) for cell, row in own))
+            yield citer.paragraph(
+                *(_cell_sentence(cell, row, citer, room * is_quoted) for cell, row in own)
+            )
     doubted = [row for row in rows if any(cell.status == "unsure" for cell in row.cells)]
     missing = [
         s
@@ -45,7 +47,7 @@ def tell_rows(
         yield citer.paragraph(*missing)
 
 
-def tell_verdicts(cells: Sequence[Cell], columns: Sequence[Column]) -> Iterator[Paragraph]:
+def describe_verdicts(cells: Sequence[Cell], columns: Sequence[Column]) -> Iterator[Paragraph]:
     """Yes or no first, then the clause that decides it."""
     citer, groups = Citer(columns), dict[str, list[Cell]]()
     for cell in sorted(cells, key=lambda cell: (cell.answer or cell.status) != "yes"):
@@ -69,7 +71,7 @@ def tell_verdicts(cells: Sequence[Cell], columns: Sequence[Column]) -> Iterator[
         yield citer.paragraph(lead * (not n), *why, words)
 
 
-def tell_nothing(nearest: Citation | None, columns: Sequence[Column]) -> Paragraph:
+def describe_absence(nearest: Citation | None, columns: Sequence[Column]) -> Paragraph:
     if nearest is None:
         return Paragraph("No passage answers this. Try other words, or attach another document.")
     citer = Citer(columns)
@@ -79,7 +81,7 @@ def tell_nothing(nearest: Citation | None, columns: Sequence[Column]) -> Paragra
     )
 
 
-def _told(cell: Cell, row: Row, citer: Citer, room: int) -> str:
+def _cell_sentence(cell: Cell, row: Row, citer: Citer, room: int) -> str:
     name = citer.name(cell.document_id)
     if is_clause(cell):
         about = "" if is_question(row) else f"On {matter(row)}, "

@@ -135,6 +135,7 @@ class Responder:
 
     def _plan_turn(self, message: _Message, chat: Chat, operation: str | None) -> _Turn:
         """A message is for the chat's grid, for no document at all, or else for the documents."""
+        # An aside is a message, such as thanks or a fact to remember, that needs no document.
         aside = None if operation else self._without_documents(message)
         grid, notices = self._grid(message.profile.owner, chat)
         if grid:

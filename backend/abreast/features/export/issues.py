@@ -101,10 +101,10 @@ def _blocks(grid: Comparison, issues: list[list[Issue]], title: str) -> Iterator
     for name, own in named:
         yield from [f"## {name}"] * bool(own)
         for issue in own:
-            yield from _told(issue)
+            yield from _issue_lines(issue)
 
 
-def _told(issue: Issue) -> Iterator[str]:
+def _issue_lines(issue: Issue) -> Iterator[str]:
     cell = issue.cell
     is_blank = cell.text == COULD_NOT_TELL
     is_quoted = cell.citation and cell_text(cell) == full_text(cell)

@@ -88,13 +88,13 @@ class _Aligner:
 
     def _removed(self, i: int, j: int) -> Step:
         clause = self._old[i]
-        is_layout = self._is_furniture(self._before, clause)
+        is_layout = self._is_layout(self._before, clause)
         span = clause.start, clause.end
         return Step(span, None, clause.start, _start(self._new, j), is_layout=is_layout)
 
     def _added(self, i: int, j: int) -> Step:
         clause = self._new[j]
-        is_layout = self._is_furniture(self._after, clause)
+        is_layout = self._is_layout(self._after, clause)
         span = clause.start, clause.end
         return Step(None, span, _start(self._old, i), clause.start, is_layout=is_layout)
 
@@ -102,16 +102,16 @@ class _Aligner:
         first, second = self._old[pair.old.start], self._new[pair.new.start]
         old = first.start, self._old[pair.old[-1]].end
         new = second.start, self._new[pair.new[-1]].end
-        is_furniture = pair.moved and self._is_column_header(self._after, second)
+        is_header = pair.moved and self._is_column_header(self._after, second)
         moved = pair.moved and not (first.is_note or second.is_note)
-        step = Step(old, new, first.start, second.start, moved=moved, is_layout=is_furniture)
+        step = Step(old, new, first.start, second.start, moved=moved, is_layout=is_header)
         is_same = len(pair.old) == len(pair.new) == 1 and first.key == second.key
         if is_same and (first.key.endswith(PAGE_NUMBER) or first.body == second.body):
             return step
         edits = tuple(edit.shifted(-old[0], -new[0]) for edit in self.wording.edits(old, new))
         return replace(step, edits=edits, is_layout=False) if edits else step
 
-    def _is_furniture(self, version: Version, clause: VersionClause) -> bool:
+    def _is_layout(self, version: Version, clause: VersionClause) -> bool:
         if plain(clause.label + clause.body) in self._margins:
             return True
         if version.is_note_mark((clause.start, clause.end)):

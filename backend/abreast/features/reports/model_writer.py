@@ -1,4 +1,4 @@
-"""A language model's part in a report: further sub-questions, and the gathered text rewritten."""
+"""A language model's part in a report: further sub-questions, and the computed draft rewritten."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -161,7 +161,7 @@ def excerpts_in(document: DocumentIndex, position: int, glossary: Glossary) -> l
         for clause in structure.clauses(position)
         for own in _excerpts(document, clause)
         if own.clause.places[0].position == position and _is_prose(own.text)
-        if not (year and year - RETOLD <= (_year_told(own) or year) < year)
+        if not (year and year - RETOLD <= (_year_of(own) or year) < year)
     ]
 
 
@@ -350,7 +350,7 @@ class Ranker:
         return list(chosen.values())
 
 
-def _year_told(excerpt: Excerpt) -> int | None:
+def _year_of(excerpt: Excerpt) -> int | None:
     """Its own, or that of its paragraph, or of the nearest subheading or heading with one."""
     position, start, _ = excerpt.clause.places[0]
     passages = excerpt.document.passages

@@ -1,4 +1,4 @@
-"""Answering one sub-question of a report: its figures, the chat's answer, and what to quote."""
+"""Answering one sub-question of a report: its figures, its answer, and what to quote."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

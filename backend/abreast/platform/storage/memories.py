@@ -98,9 +98,9 @@ class MemoryStore(Store):
             self.exclusive(profile),
             self._database.transaction() as session,
         ):
-            heir, other = (_locked(session, profile.owner, own.id) for own in (kept, duplicate))
-            if (heir.text, other.text) == (kept.text, duplicate.text):
-                _absorb(session, heir, [other.id], "merged")
+            survivor, other = (_locked(session, profile.owner, own.id) for own in (kept, duplicate))
+            if (survivor.text, other.text) == (kept.text, duplicate.text):
+                _absorb(session, survivor, [other.id], "merged")
                 return True
         return False
 
@@ -138,11 +138,11 @@ def _locked(session: Session, owner: str, id: str) -> MemoryRow:
     return row
 
 
-def _absorb(session: Session, heir: MemoryRow, ids: Sequence[str], ending: Ending) -> None:
-    """Other memories end, and live on in the heir's history."""
-    query = select(MemoryRow).filter_by(owner=heir.owner).where(MemoryRow.id.in_(ids))
+def _absorb(session: Session, survivor: MemoryRow, ids: Sequence[str], ending: Ending) -> None:
+    """Other memories end, and live on in the survivor's history."""
+    query = select(MemoryRow).filter_by(owner=survivor.owner).where(MemoryRow.id.in_(ids))
     for row in session.scalars(query.with_for_update()).all():
-        _extend_history(heir, [MemoryVersion(row.text, ending, now()), *_memory(row).history])
+        _extend_history(survivor, [MemoryVersion(row.text, ending, now()), *_memory(row).history])
         session.delete(row)
 
 

@@ -1,4 +1,4 @@
-"""A text, its passages and the table go in; a verdict comes out."""
+"""A text, its passages and the table go in; a verification comes out."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
