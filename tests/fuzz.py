@@ -48,6 +48,7 @@ with atheris.instrument_imports(include=["abreast"] if "--repetitive" not in sys
     from abreast.platform.llm.streaming import LateReasoningError, ReasoningFilter
     from abreast.platform.settings import Settings
     from abreast.text import words as wording
+    from abreast.text.sentences import sentences as sentences_of
     from abreast.text.values.display import show
     from abreast.text.values.figures import find_scale, read_figure
     from abreast.text.values.prose import find_values
@@ -80,7 +81,7 @@ def values(text):
 
 
 def sentences(text):
-    wording.sentences(text), wording.terms(text), wording.located_stems(text)
+    sentences_of(text), wording.terms(text), wording.located_stems(text)
 
 
 def glossary(text):
@@ -191,10 +192,6 @@ PARSERS = {
     "sentences": (sentences, PROSE),
     "glossary": (glossary, "governed|run ... laws of * _ $\nmonthly rent 2021 governed by laws"),
     "model text": (model_text, "<think>a</think># Rent\n\nTwo:\n\n```\na\n\nb\n```\n\n$$\nx\n$$"),
-    "model stream": (
-        'data: {"type":"a","choices":[{"delta":{"content":"b"}}],"usage":{"prompt_tokens":1}}\n'
-        '{"error":{"message":"c"}}\ndata: [DONE]\n',
-    ),
     "marks": (marks, "**5%** Rent Property A (DocA, pp. 2-6). [DocA:p5]\n|a|b|\n|-|-|\n|1|[c](d)|"),
     "question": (
         question,
