@@ -19,7 +19,9 @@ DOMINANCE = 3
 
 _PLACING = frozenset({"in", "at", "on", "from", "for", "with", "near"})
 _BEFORE_SUBJECT = frozenset({"does", "about", "in", "of", "for", "at"})
-_AGAINST = frozenset({"with", "vs", "versus", "against", "than", "to"})
+_AGAINST = frozenset({"vs", "versus", "against", "than"})
+_AGAINST_IF_COMPARING = frozenset({"with", "to"})
+"""Elsewhere they are ordinary prepositions: "can we renew early with Acme?"."""
 
 
 def find_labelled(
@@ -121,6 +123,7 @@ def _described(
         return None
     before = start - 1 - (message.word(start - 1) == "the")
     is_proper = message.is_capitalized(start) and start > 0
+    compares = any(token.word in english.COMPARING for token in message.tokens)
     has_noun = bool(message.noun(end)) or (
         message.word(before) in _PLACING and message.noun(before - 1) == "DOC"
     )
@@ -134,14 +137,15 @@ def _described(
         if not (has_noun or is_name):
             return None
         is_subject = message.word(end) == "'s" or message.word(before) in _BEFORE_SUBJECT
-        is_subject &= not any(token.word in english.COMPARING for token in message.tokens)
+        is_subject &= not compares
         sure = is_name and (has_noun or (is_subject and _opens_with(phrase, documents[found[0]])))
         return DocumentMention(start, end, found, sure)
     if not phrase[0].isalpha() or message.is_known(end - 1, end):
         return None
     if has_noun and message.word(start - 1) == "the" and is_proper and not phrase.isupper():
         return DocumentMention(start, end, ())
-    is_opposed = message.word(before) in _AGAINST or message.word(end) in _AGAINST
+    against = _AGAINST | _AGAINST_IF_COMPARING if compares else _AGAINST
+    is_opposed = message.word(before) in against or message.word(end) in against
     is_capitalized = message.is_capitalized(start) and not phrase.isupper()
     if is_capitalized or (is_opposed and has_noun):
         glossary = message.glossary
