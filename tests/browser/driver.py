@@ -61,6 +61,11 @@ class App:
         expect(self.page.get_by_text("Drop to add to this chat")).to_be_visible()
         self.page.dispatch_event("main", "drop", transfer)
 
+    def point_at(self, name):
+        """Show a document's buttons. An upload has a row too, and the rest move when it goes."""
+        expect(self.library.get_by_role("progressbar", name="Uploading")).to_have_count(0)
+        self.library.get_by_text(name).hover()
+
     def send(self, question):
         self.question.fill(question)
         self.question.press("Enter")

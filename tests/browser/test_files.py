@@ -80,7 +80,7 @@ def test_a_partly_readable_file_shows_its_warning(app, site):
 def test_a_document_is_deleted_only_after_confirmation(compared, site):
     for choice in ("Cancel", "Delete"):
         assert len(site.get("/v1/documents")["items"]) == len(MEMOS)
-        compared.library.get_by_text("Alder.pdf").hover()
+        compared.point_at("Alder.pdf")
         compared.button("Delete Alder.pdf").click()
         compared.button(choice).click()
     expect(compared.attached).to_have_text(["Birch.pdf"])
@@ -101,7 +101,7 @@ def test_a_document_that_is_being_indexed_is_deleted_without_an_error(app):
     app.page.route("**/v1/documents/*", hold_polls)
     app.drop({"Alder.pdf": ALDER})
     until(lambda: app.page.title() and polls, "the page to ask how far the indexing is")
-    app.library.get_by_text("Alder.pdf").hover()
+    app.point_at("Alder.pdf")
     app.button("Delete Alder.pdf").click()
     app.button("Delete").click()
     expect(app.page.get_by_role("dialog")).to_have_count(0)

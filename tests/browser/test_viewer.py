@@ -42,7 +42,7 @@ def read(app, name, content):
     app.drop({name: content})
     if app.button("Documents and chats").is_visible():
         app.button("Documents and chats").click()
-    app.library.get_by_text(name).hover()
+    app.point_at(name)
     app.button(f"Read {name}").click()
     expect(app.viewer.get_by_role("img", name=f"Page 1 of {name}")).to_be_visible()
 
