@@ -26,7 +26,7 @@ ARITHMETIC: Mapping[type, Callable[[Decimal, Decimal], Decimal]] = {
     ast.Pow: operator.pow,
 }
 _RESULT = re.compile(r"income(?! tax)|profit|loss|earnings|result|cash|equity|capital|ebit", re.I)
-_SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
+PRINTED_SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
 
 
 class CannotComputeError(Exception):
@@ -184,7 +184,7 @@ def computed(
     value = Value(kind, Decimal(f"{number:.{places}f}"), unit, per)
     if unit == "x" and abs(number) < 1:
         value = replace(value, unit=None)
-    shown = shown.replace("**", "^").translate(_SIGNS)
+    shown = shown.replace("**", "^").translate(PRINTED_SIGNS)
     doubts = tuple(why for cell in operands if cell.status == "unsure" for why in cell.why[:1])
     cell = Cell(
         operands[0].document_id,

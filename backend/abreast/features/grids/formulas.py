@@ -12,7 +12,7 @@ from dateutil.relativedelta import relativedelta
 
 from abreast.engine.glossary.formulas import operands_of
 from abreast.engine.magnitudes import align, cell_value
-from abreast.engine.operations.compute import ARITHMETIC, CannotComputeError
+from abreast.engine.operations.compute import ARITHMETIC, PRINTED_SIGNS, CannotComputeError
 from abreast.engine.reading.cell import COULD_NOT_TELL, Cell, with_value
 from abreast.platform.storage.columns import GridColumn
 from abreast.text.values.display import show
@@ -21,7 +21,6 @@ from abreast.text.values.value import BUSINESS_DAYS, YEAR_UNIT, Kind, Value
 
 _OPERAND = re.compile(r"\{([^{}]+)\}")
 _IS_SHARE = re.compile(r"%|\b(?:per ?cent\w*|share|margin|growth|rate|yield)\b", re.I)
-_SIGNS = str.maketrans({"-": "−", "*": "×", "/": "÷"})
 _LARGEST = Decimal(10) ** 24
 
 
@@ -57,7 +56,9 @@ def formula_cell(column: GridColumn, row: Mapping[str, Cell]) -> Cell:
         citation=next((own.citation for own in cells.values() if own.citation), None),
         confidence=min(own.confidence or 1 for own in cells.values()),
         why=(*doubts, *notes),
-        formula="".join(part if n % 2 else part.translate(_SIGNS) for n, part in enumerate(parts)),
+        formula="".join(
+            part if n % 2 else part.translate(PRINTED_SIGNS) for n, part in enumerate(parts)
+        ),
         operands=tuple(replace(own, candidates=(), operands=(), why=()) for own in cells.values()),
     )
     return with_value(cell, value)
