@@ -7,7 +7,7 @@ import { NOT_BLANK, fill, h } from "../ui/dom.js";
 import { saveFile } from "../ui/export-menu.js";
 import { count } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { announce, showError, toast } from "../ui/notices.js";
+import { announce, showError, toast, whileDisabled } from "../ui/notices.js";
 
 // Each type's name, and an example of a standard for it.
 const TYPES = {
@@ -100,10 +100,8 @@ export function columnsField(initial, documentIds) {
 
 function tool(act, name, label) {
   async function onclick() {
-    button.disabled = true;
     button.ariaBusy = "true";
-    await act().catch(showError);
-    button.disabled = false;
+    await whileDisabled(button, act);
     button.ariaBusy = null;
   }
   const button = h("button.text-button", { type: "button", onclick }, icon(name), label);
