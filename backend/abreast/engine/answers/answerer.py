@@ -51,8 +51,8 @@ class Answerer:
         return bool(self._model)
 
     def read_ahead(self, request: AnswerRequest) -> Generator[Event, None, list[Notice]]:
-        """Reads the cells that take long, with events of progress. Returns the fallbacks. Only a
-        caller that shows progress needs this: `carry_out` reads whatever is lacking."""
+        """Reads the cells that take long, with events of progress. Returns the fallbacks.
+        `carry_out` reads whatever is lacking, except the columns that a query's table has not."""
         reading, fallbacks = OPERATIONS[request.plan.operation].read_ahead, list[Notice]()
         steps = reading(request, self._tools) if reading else iter(())
         while True:

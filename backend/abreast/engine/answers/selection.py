@@ -58,8 +58,10 @@ def _read_unlisted(
     query: Query, source: QuerySource, request: AnswerRequest, tools: Toolkit
 ) -> Iterator[str]:
     """What the table has no column for is read, in the rows that are not ruled out yet."""
+    if not query.unlisted:
+        return
     table = replace(source.table, cells=ChainMap(request.cells, dict(source.table.cells)))
-    ids = [column.document_id for column in request.columns] if query.unlisted else []
+    ids = [column.document_id for column in request.columns]
     for number, id in enumerate(ids, 1):
         yield _READING.format(number, len(ids))
         for name in query.unlisted:
